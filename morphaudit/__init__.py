@@ -1,0 +1,3 @@
+"""Audit and curation pipeline for UniMorph."""
+
+__version__ = "0.1.0"

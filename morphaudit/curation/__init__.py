@@ -1,0 +1,1 @@
+"""Findings and decisions to corrected data, diffs and releases."""

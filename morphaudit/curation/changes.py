@@ -1,0 +1,58 @@
+"""What the applied fixes do to each row."""
+
+import polars as pl
+
+from morphaudit.schema import bundle
+from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+
+_COLUMNS = ("line", "change", *FIELDS, *NEW_FIELDS, "new_text")
+
+
+def row_changes(dataset: Dataset, findings: pl.DataFrame) -> pl.DataFrame:
+    """A row for each changed, dropped or added row, with its old and its whole new values.
+
+    `change` is replace, drop, add, or merge: dropped because, once fixed, it repeats another row.
+    """
+    applied = findings.filter("applied")
+    edits = (
+        applied.filter(pl.col("action") != "add")
+        .group_by("line", maintain_order=True)
+        .agg(
+            pl.col(FIELDS).first(),
+            pl.col(*NEW_FIELDS, "new_text").drop_nulls().first(),
+            change=pl.col("action").first(),
+        )
+    )
+    # An added variant follows the fixes made to the row that it stands beside.
+    adds = (
+        applied.filter(pl.col("action") == "add")
+        .join(edits, on="line", how="left", suffix="_fixed", maintain_order="left")
+        .with_columns(
+            *(pl.coalesce(name, f"{name}_fixed") for name in NEW_FIELDS), change=pl.lit("add")
+        )
+    )
+    changes = pl.concat([edits.select(_COLUMNS), adds.select(_COLUMNS)]).with_columns(
+        pl.when(pl.col("change") != "drop").then(pl.coalesce(f"new_{name}", name)).name.keep()
+        for name in FIELDS
+    )
+    if dataset.layout.kind != "sentences" and changes.height:
+        changes = _without_repeats(changes, dataset.rows, edits["line"])
+    return changes.sort("line", maintain_order=True)
+
+
+def _without_repeats(changes: pl.DataFrame, rows: pl.DataFrame, edited: pl.Series) -> pl.DataFrame:
+    untouched = rows.filter(
+        pl.col("lemma").is_in(changes["new_lemma"].drop_nulls().unique().implode()),
+        ~pl.col("line").is_in(edited.implode()),
+    ).select(pl.col(FIELDS).name.prefix("new_"))
+    result = pl.concat([untouched, changes.select(NEW_FIELDS)])
+    result = result.with_columns(by_distinct(result["new_features"], bundle.cell))
+    is_first = result.select(pl.struct(NEW_FIELDS).is_first_distinct()).to_series()
+    repeats = ~pl.lit(is_first.tail(changes.height)) & (pl.col("change") != "drop")
+    return changes.with_columns(
+        change=pl.when(~repeats)
+        .then("change")
+        .when(pl.col("change") == "replace")
+        .then(pl.lit("merge"))
+    ).drop_nulls("change")

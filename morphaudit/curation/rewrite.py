@@ -1,0 +1,126 @@
+"""Makes the changes in the file's own bytes, so that all else stays exactly as it was."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+import polars as pl
+
+from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS
+
+_CONTEXT_LINES = 3
+_SCAN_BYTES = 1 << 26
+
+
+class Rewrite:
+    def __init__(self, dataset: Dataset, changes: pl.DataFrame) -> None:
+        self._content = dataset.content
+        self._columns = [getattr(dataset.layout, name) for name in FIELDS]
+        records = changes.select("line", "change", "new_text", *FIELDS, *NEW_FIELDS).iter_rows()
+        rewritten = (
+            (line, self._rewrite(line, group)) for line, group in groupby(records, itemgetter(0))
+        )
+        self._after = {line: text for line, text in rewritten if text != self._lines(line, line)}
+
+    @cached_property
+    def _ends(self) -> memoryview:
+        """The offset at which each line ends, after a 0 for the start of the file."""
+        data = np.frombuffer(self._content, np.uint8)
+        ends = [
+            np.flatnonzero(data[start : start + _SCAN_BYTES] == ord("\n")) + start + 1
+            for start in range(0, len(data), _SCAN_BYTES)
+        ]
+        if not self._content.endswith(b"\n"):
+            ends.append(np.array([len(data)]))
+        return np.concatenate([np.array([0]), *ends]).data
+
+    def _lines(self, first: int, last: int) -> bytes:
+        return self._content[self._ends[first - 1] : self._ends[last]]
+
+    def _rewrite(self, line: int, changes: Iterator[tuple[str, ...]]) -> bytes:
+        raw = self._lines(line, line)
+        body = raw.rstrip(b"\r\n")
+        line_end = raw[len(body) :]
+        bom = BOM_UTF8 if line == 1 and body.startswith(BOM_UTF8) else b""
+        kept, added = [body[len(bom) :]], []
+        for _, change, text, *values in changes:
+            old, new = values[:3], values[3:]
+            if change == "add":
+                added.append(self._with_fields(b"", ["", "", ""], new))
+            elif change == "replace":
+                kept = [self._with_fields(text.encode() if text else kept[0], old, new)]
+            else:
+                kept = []
+        if not kept and not added:
+            return b""
+        between = line_end or (b"\r\n" if self._lines(1, 1).endswith(b"\r\n") else b"\n")
+        return bom + between.join(kept + added) + line_end
+
+    def _with_fields(self, text: bytes, old: list[str], new: list[str]) -> bytes:
+        fields = text.split(b"\t")
+        for column, before, after in zip(self._columns, old, new, strict=True):
+            if after != before and after is not None:
+                fields += [b""] * (column + 1 - len(fields))
+                fields[column] = after.encode()
+        return b"\t".join(fields)
+
+    def corrected(self) -> Iterator[bytes | memoryview]:
+        """The corrected file, in pieces."""
+        content, position = memoryview(self._content), 0
+        for line, text in self._after.items():
+            yield content[position : self._ends[line - 1]]
+            yield text
+            position = self._ends[line]
+        yield content[position:]
+
+    def patch(self, file_name: str) -> Iterator[bytes]:
+        """A unified diff for `git apply`, in pieces; nothing where nothing changed."""
+        if not self._after:
+            return
+        yield b"--- %b\n+++ %b\n" % (_quoted(f"a/{file_name}"), _quoted(f"b/{file_name}"))
+        changed = np.fromiter(self._after, np.int64)
+        gaps = np.flatnonzero(np.diff(changed) > 2 * _CONTEXT_LINES + 1) + 1
+        growth = 0
+        for hunk in np.split(changed, gaps):
+            lines: list[int] = hunk.tolist()
+            first = position = max(lines[0] - _CONTEXT_LINES, 1)
+            last = min(lines[-1] + _CONTEXT_LINES, len(self._ends) - 1)
+            body, old_size = [], last - first + 1
+            new_size = old_size
+            for line in lines:
+                after = self._after[line]
+                body += [
+                    _marked(b" ", self._lines(position, line - 1)),
+                    _marked(b"-", self._lines(line, line)),
+                    _marked(b"+", after),
+                ]
+                new_size += after[:-1].count(b"\n") if after else -1
+                position = line + 1
+            body.append(_marked(b" ", self._lines(position, last)))
+            new_first = first + growth - (new_size == 0)
+            yield b"@@ -%d,%d +%d,%d @@\n" % (first, old_size, new_first, new_size)
+            yield b"".join(body)
+            growth += new_size - old_size
+
+
+def _marked(mark: bytes, lines: bytes) -> bytes:
+    if not lines:
+        return b""
+    if not lines.endswith(b"\n"):
+        return _marked(mark, lines + b"\n") + b"\\ No newline at end of file\n"
+    return mark + lines[:-1].replace(b"\n", b"\n" + mark) + b"\n"
+
+
+def _quoted(path: str) -> bytes:
+    """A path as git writes it: C-quoted where it holds anything but plain characters."""
+    name = path.encode(errors="surrogateescape")
+    spelt = (
+        b"%c" % byte if 32 < byte < 127 and byte not in b'"\\' else b"\\%03o" % byte
+        for byte in name
+    )
+    escaped = b"".join(spelt)
+    return name if escaped == name else b'"%b"' % escaped

@@ -1,0 +1,39 @@
+"""Chooses which of the proposed fixes to make."""
+
+from typing import Literal
+
+import polars as pl
+
+from morphaudit.schema.frames import NEW_FIELDS, TARGET_CATEGORIES
+
+Apply = Literal["none", "safe", "all"]
+
+
+def choose(findings: pl.DataFrame, apply: Apply) -> pl.DataFrame:
+    """Sets `applied`, so that the fixes made to any one row agree with each other."""
+    action, accepted = pl.col("action"), pl.col("status") == "accepted"
+    unasked = pl.col("safe")
+    if apply == "all":
+        unasked |= (pl.col("severity") != "info") | (action == "add")
+    wanted = accepted | ((pl.col("status") == "open") & unasked)
+    is_target = pl.col("category").is_in(TARGET_CATEGORIES)
+    # A paradigm or source rule saw the row already mended, so its value includes the mending.
+    ranked = (
+        findings.with_row_index("index")
+        .filter(wanted, action.is_not_null(), pl.col("line").is_not_null(), pl.lit(apply != "none"))
+        .sort("line", ~accepted, ~pl.col("safe"), ~is_target, "index")
+    )
+    adds, edits = ranked.filter(action == "add"), ranked.filter(action != "add")
+
+    # Two explanations of one form exclude each other, while the lemma is a question of its own.
+    explains_form = is_target & (pl.col("field") != "lemma")
+    edits = edits.filter(~explains_form | pl.struct("line", explains_form).is_first_distinct())
+    settled = accepted | pl.col("safe")
+    is_drop = action == "drop"
+    dropped = is_drop.first() | (~accepted.first() & (is_drop & settled).any())
+    edits = edits.filter(is_drop == dropped.over("line")).filter(
+        pl.col(name).is_null() | (pl.col(name) == pl.col(name).drop_nulls().first().over("line"))
+        for name in (*NEW_FIELDS, "new_text")
+    )
+    made = pl.concat([adds["index"], edits["index"]]).implode()
+    return findings.with_columns(applied=pl.int_range(pl.len(), dtype=pl.UInt32).is_in(made))

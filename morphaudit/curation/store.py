@@ -1,0 +1,90 @@
+"""An audit's folder: what users read, and the state that review and release open it from."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from xopen import xopen
+
+from morphaudit.curation.audit import FORMAT, FORMAT_VERSION, Audit
+from morphaudit.errors import InputError
+from morphaudit.schema.dataset import Witness
+from morphaudit.schema.frames import FINDINGS, conform
+from morphaudit.sources.unimorph import parse_dataset
+
+DECISIONS_FILE = "decisions.jsonl"
+_INPUT = "state/input.zst"
+_FOUND = "state/findings.parquet"
+_ATTESTATIONS = "state/attestations-{}.parquet"
+
+
+def save_audit(audit: Audit, folder: Path) -> None:
+    """Writes into an empty staging folder."""
+    (folder / _INPUT).parent.mkdir(parents=True)
+    with (folder / "corrected.tsv").open("wb") as stream:
+        stream.writelines(audit.rewrite.corrected())
+    with (folder / "changes.diff").open("wb") as stream:
+        stream.writelines(audit.rewrite.patch(audit.dataset.path.name))
+    shown = audit.findings.drop("cause", "title", "support", "against", "new_text")
+    shown.write_ndjson(folder / "findings.jsonl")
+    audit.patterns.write_ndjson(folder / "patterns.jsonl")
+    summary = json.dumps(audit.summary, ensure_ascii=False, indent=2)
+    (folder / "summary.json").write_text(f"{summary}\n", "utf-8", "backslashreplace")
+    with xopen(folder / _INPUT, "wb", compresslevel=1, threads=0) as packed:
+        packed.write(audit.dataset.content)
+    audit.found.write_parquet(folder / _FOUND, compression="lz4", statistics=False)
+    for number, witness in enumerate(audit.witnesses):
+        witness.attestations.write_parquet(folder / _ATTESTATIONS.format(number), compression="lz4")
+
+
+def read_summary(folder: Path) -> dict[str, Any] | None:
+    """The summary of the data set audited into `folder`, or None where it holds no audit."""
+    try:
+        summary = json.loads((folder / "summary.json").read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
+    if not isinstance(summary, dict) or summary.get("format") != FORMAT:
+        return None
+    if summary["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{folder} was written by a newer morphaudit; upgrade to open it")
+    return summary
+
+
+def audit_folders(out: Path) -> list[Path]:
+    """The data sets' folders in an audit's output folder, which may itself be one of them."""
+    if not out.is_dir():
+        raise InputError(f"{out}: no such folder")
+    folders = [folder for folder in (out, *sorted(out.iterdir())) if read_summary(folder)]
+    if not folders:
+        raise InputError(f"{out} holds no audit; make one with: morphaudit audit FILE --out {out}")
+    return folders
+
+
+def load_audit(folder: Path) -> Audit:
+    """Opens a saved audit as the rules left it: no decision is applied."""
+    summary = read_summary(folder)
+    if summary is None:
+        raise InputError(f"{folder} holds no audit")
+    try:
+        with xopen(folder / _INPUT, "rb", threads=0) as packed:
+            content = packed.read()
+        found = conform(_read_frame(folder / _FOUND), FINDINGS)
+        witnesses = tuple(
+            Witness(
+                source["name"],
+                source["kind"],
+                _read_frame(folder / _ATTESTATIONS.format(number)),
+                source["coverage"],
+            )
+            for number, source in enumerate(summary["sources"])
+        )
+    except (OSError, EOFError, pl.exceptions.PolarsError) as error:
+        raise InputError(f"{folder} is damaged ({error}); run the audit again") from error
+    path = Path(summary["input"]["path"])
+    dataset = parse_dataset(content, path, summary["lang"], summary["name"])
+    return Audit(dataset, found, found, witnesses, summary["speller"], summary["apply"])
+
+
+def _read_frame(path: Path) -> pl.DataFrame:
+    return pl.read_parquet(path, glob=False)

@@ -1,0 +1,75 @@
+"""Writing outputs whole or not at all, and naming files by their content."""
+
+import hashlib
+import os
+import signal
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from morphaudit.errors import InputError
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("MORPHAUDIT_CACHE") or user_cache_path("morphaudit"))
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def refuse_to_overwrite(target: Path, inputs: Iterable[Path]) -> None:
+    if target.exists() and any(path.exists() and target.samefile(path) for path in inputs):
+        raise InputError(f"{target} is an input, and inputs are never written to; change --out")
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Holds Ctrl-C back until the block ends."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held: list[int] = []
+    previous = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    if held:
+        raise KeyboardInterrupt
+
+
+@contextmanager
+def whole_files(folder: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+    """Yields an empty folder whose files move into `folder` once all of them are written.
+
+    Other files in `folder` stay as they are.
+    """
+    protected = list(inputs)
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
+        yield Path(scratch)
+        staged = sorted(path for path in Path(scratch).rglob("*") if path.is_file())
+        moves = {path: folder / path.relative_to(scratch) for path in staged}
+        for target in moves.values():
+            refuse_to_overwrite(target, protected)
+            if target.is_dir():
+                raise InputError(f"{target} is a folder, but a file of that name is to be written")
+            target.parent.mkdir(parents=True, exist_ok=True)
+        with _uninterrupted():
+            for path, target in moves.items():
+                path.replace(target)
+
+
+@contextmanager
+def whole_file(target: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+    """Yields a path to write to, which becomes `target` when the block ends without error."""
+    protected = list(inputs)
+    refuse_to_overwrite(target, protected)
+    with whole_files(target.parent, protected) as scratch:
+        yield scratch / target.name

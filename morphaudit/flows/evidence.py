@@ -1,0 +1,50 @@
+"""Reads the outside sources that a data set is audited against."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from morphaudit.errors import InputError
+from morphaudit.schema.dataset import Dataset, Speller, Witness
+from morphaudit.schema.profile import load_profile
+
+
+@dataclass(frozen=True)
+class Sources:
+    wiktionary: tuple[Path, ...] = ()
+    treebank: tuple[Path, ...] = ()
+    reference: tuple[Path, ...] = ()
+    hunspell: Path | None = None
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        spelling = (self.hunspell,) if self.hunspell else ()
+        return (*self.wiktionary, *self.treebank, *self.reference, *spelling)
+
+
+def read_witnesses(sources: Sources, dataset: Dataset) -> tuple[Witness, ...]:
+    profile = load_profile(dataset.lang)
+    witnesses: list[Witness] = []
+    if sources.wiktionary:
+        from morphaudit.sources.wiktionary.read import read_wiktionary
+
+        if dataset.lang is None:
+            raise InputError(f"{dataset.path}: its name gives no language, so pass --lang ISO")
+        lemmas = dataset.rows["lemma"].drop_nulls().unique()
+        witnesses += (read_wiktionary(path, profile, lemmas) for path in sources.wiktionary)
+    if sources.treebank:
+        from morphaudit.sources.treebank import read_treebanks
+
+        witnesses.append(read_treebanks(sources.treebank, profile))
+    if sources.reference:
+        from morphaudit.sources.reference import read_reference
+
+        witnesses += (read_reference(path, profile) for path in sources.reference)
+    return tuple(witnesses)
+
+
+def open_speller(sources: Sources) -> Speller | None:
+    if sources.hunspell is None:
+        return None
+    from morphaudit.sources.hunspell import open_hunspell
+
+    return open_hunspell(sources.hunspell)

@@ -1,0 +1,1 @@
+"""Frames to findings. Nothing here does I/O."""

@@ -1,0 +1,1 @@
+"""Faults that the language's other paradigms reveal."""

@@ -1,0 +1,1 @@
+"""Faults that a row shows by itself. These rules are `check`."""

@@ -1,0 +1,1 @@
+"""Faults that an outside source reveals."""

@@ -1,0 +1,109 @@
+"""Runs the rules over a data set and turns their claims into findings."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+
+import polars as pl
+
+from morphaudit.progress import progress
+from morphaudit.schema.dataset import Dataset, Speller, Witness
+from morphaudit.schema.frames import FIELDS, FINDINGS, SEVERITIES, by_distinct, conform, with_cells
+from morphaudit.schema.profile import load_profile
+from morphaudit.validators.registry import Rule, rules
+from morphaudit.validators.rule import Subject, nothing
+
+# Learning saturates long before this many rows, and parts keep memory flat and time linear.
+PART_ROWS = 1_500_000
+
+
+def check(dataset: Dataset) -> pl.DataFrame:
+    """The findings of the row rules."""
+    return _as_findings(_row_claims(dataset), dataset)
+
+
+def validate(
+    dataset: Dataset, witnesses: Sequence[Witness] = (), speller: Speller | None = None
+) -> pl.DataFrame:
+    """The findings of all rules, by line, and within a line the most likely first."""
+    from morphaudit.validators.verdict import weigh
+
+    claims = [_row_claims(dataset)]
+    chosen = rules("paradigm", "source") if witnesses else rules("paradigm")
+    profile = load_profile(dataset.lang)
+    with progress(f"Auditing {dataset.name}", dataset.rows.height) as advance:
+        for part in _parts(_well_formed(dataset, claims[0])):
+            subject = Subject(dataset, with_cells(part), profile, tuple(witnesses), speller)
+            claims.append(weigh(_claims(chosen, subject), subject))
+            advance(part.height)
+    return _as_findings(pl.concat(claims, how="diagonal"), dataset)
+
+
+def _row_claims(dataset: Dataset) -> pl.DataFrame:
+    return _claims(rules("row"), Subject(dataset, dataset.rows, load_profile(dataset.lang)))
+
+
+def _claims(chosen: Iterable[Rule], subject: Subject) -> pl.DataFrame:
+    said = [rule.find(subject).with_columns(rule=pl.lit(rule.name)) for rule in chosen]
+    return pl.concat([nothing().with_columns(rule=pl.lit("")), *said])
+
+
+def _well_formed(dataset: Dataset, claims: pl.DataFrame) -> pl.DataFrame:
+    """The rows to learn from: mended where that is safe, and without those that stay broken."""
+    mends = claims.filter("safe", pl.col("action") == "replace")
+    broken = claims.filter(
+        (pl.col("safe") & (pl.col("action") == "drop"))
+        | (~pl.col("safe") & (pl.col("severity") == "error") & (pl.col("category") == "format"))
+    )
+    rows = dataset.rows.select("line", *FIELDS)
+    if mends.height:
+        new = mends.group_by("line").agg(pl.col(f"new_{f}").drop_nulls().first() for f in FIELDS)
+        rows = rows.join(new, on="line", how="left", maintain_order="left").select(
+            "line", *(pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS)
+        )
+    return rows.filter(
+        ~pl.col("line").is_in(broken["line"].drop_nulls().implode()),
+        *(pl.col(name) != "" for name in FIELDS),
+    )
+
+
+def _parts(rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    count = -(-rows.height // PART_ROWS)
+    if count == 1:
+        yield rows
+    elif count:
+        # Lemmas are dealt out in turn, so that each part is a fair sample of the language.
+        lemmas = rows["lemma"].unique().sort()
+        part = rows["lemma"].replace_strict(lemmas, pl.int_range(len(lemmas), eager=True) % count)
+        yield from (found for n in range(count) if (found := rows.filter(part == n)).height)
+
+
+def pattern_id(key: str) -> str:
+    """The id for `language<tab>rule<tab>cause`."""
+    rule = key.split("\t")[1]
+    return f"{rule}-{hashlib.sha256(key.encode()).hexdigest()[:8]}"
+
+
+def _as_findings(claims: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
+    rows = dataset.rows.select("line", *FIELDS)
+    flagged = rows.filter(pl.col("line").is_in(claims["line"].drop_nulls().implode()))
+    found = claims.join(flagged, on="line", how="left", maintain_order="left")
+    keys = found.select(pl.concat_str(pl.lit(dataset.lang or ""), "rule", "cause", separator="\t"))
+    found = found.with_columns(
+        *(
+            pl.when(pl.col(f"new_{name}").ne_missing(pl.col(name))).then(f"new_{name}")
+            for name in FIELDS
+        ),
+        pl.col("confidence").round(4),
+        pattern=by_distinct(keys.to_series(), pattern_id),
+        status=pl.lit("open"),
+        applied=False,
+    ).sort(
+        "line",
+        pl.col("severity").cast(pl.Enum(SEVERITIES)) == "info",
+        -pl.col("confidence"),
+        "pattern",
+        "new_form",
+        "new_features",
+        maintain_order=True,
+    )
+    return conform(found, FINDINGS)
