@@ -1,0 +1,126 @@
+"""Lays rows out as a paradigm table and marks changed characters, as plain data for any page."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any, TypedDict
+
+from rapidfuzz.distance import Levenshtein
+
+from morphaudit.schema.bundle import BundleError, Feature, parse
+from morphaudit.schema.inventory import DIMENSIONS, dimension
+
+# The dimension that goes across is the first of these that varies; the others go down.
+_ACROSS = ("number", "gender", "definiteness", "person", "polarity")
+_DOWN = ("part-of-speech", "finiteness", "voice", "mood", "tense", "aspect", "possession", "case")
+
+
+class Piece(TypedDict):
+    text: str
+    changed: bool
+
+
+class TableRow(TypedDict):
+    label: str
+    cells: list[list[Mapping[str, Any]]]
+
+
+class Table(TypedDict):
+    caption: str
+    columns: list[str]
+    rows: list[TableRow]
+
+
+def _letters(text: str) -> list[str]:
+    """Characters with their combining marks, which markup must not part from them."""
+    letters: list[str] = []
+    for character in text:
+        if letters and unicodedata.category(character).startswith("M"):
+            letters[-1] += character
+        else:
+            letters.append(character)
+    return letters
+
+
+def mark_changes(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
+    """Both texts in pieces, each marked as changed or not."""
+    left, right = _letters(old), _letters(new)
+    before: list[Piece] = []
+    after: list[Piece] = []
+    for step in Levenshtein.opcodes(left, right):
+        for pieces, letters in (
+            (before, left[step.src_start : step.src_end]),
+            (after, right[step.dest_start : step.dest_end]),
+        ):
+            if letters:
+                pieces.append(Piece(text="".join(letters), changed=step.tag != "equal"))
+    return before, after
+
+
+def _spelt(feature: Feature) -> str:
+    inner = ",".join(map(_spelt, feature.children))
+    return f"{feature.text}({inner})" if inner else feature.text
+
+
+@cache
+def _tags(features: str) -> tuple[str, ...]:
+    """A bundle's tags. A lone layer is opened, so that `ACC(SG)` has a row and a column."""
+    try:
+        slots = parse(features)
+    except BundleError:
+        return (features,)
+    layers = [slot for slot in slots if slot.children]
+    if len(layers) == 1:
+        slots = (*(Feature(slot.text) for slot in slots), *layers[0].children)
+    return tuple(dict.fromkeys(_spelt(slot) for slot in slots if slot.text))
+
+
+def _dimension(tag: str) -> str:
+    return dimension(tag.partition("/")[0].partition("(")[0]) or ""
+
+
+@cache
+def _rank(tag: str) -> tuple[int, str, int, str]:
+    name, first = _dimension(tag), tag.partition("/")[0]
+    values = DIMENSIONS.get(name, ())
+    return (
+        _DOWN.index(name) if name in _DOWN else len(_DOWN),
+        name,
+        values.index(first) if first in values else len(values),
+        tag,
+    )
+
+
+def paradigm_table(entries: Iterable[Mapping[str, Any]], also: Iterable[str] = ()) -> Table:
+    """Places each entry by its `features`, with empty cells for the bundles in `also`.
+
+    Two tables over the same bundles have the same shape, so they can stand side by side.
+    """
+    listed = list(entries)
+    tags = {text: _tags(text) for text in {*also, *(entry["features"] or "" for entry in listed)}}
+    common = set.intersection(*map(set, tags.values())) if len(tags) > 1 else set()
+    varying = {_dimension(tag) for bundle in tags.values() for tag in bundle if tag not in common}
+    across = next((name for name in _ACROSS if name in varying), None)
+
+    def place(bundle: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        own = sorted(set(bundle) - common, key=_rank)
+        column = tuple(tag for tag in own if _dimension(tag) == across)
+        return tuple(tag for tag in own if tag not in column), column
+
+    def in_order(labels: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        return sorted(set(labels), key=lambda label: [_rank(tag) for tag in label])
+
+    places = {text: place(bundle) for text, bundle in tags.items()}
+    cells: defaultdict[object, list[Mapping[str, Any]]] = defaultdict(list)
+    for entry in listed:
+        cells[places[entry["features"] or ""]].append(entry)
+    columns = in_order(column for _, column in places.values())
+    return Table(
+        caption=";".join(sorted(common, key=_rank)),
+        columns=[";".join(column) for column in columns],
+        rows=[
+            TableRow(label=";".join(row), cells=[cells[row, column] for column in columns])
+            for row in in_order(row for row, _ in places.values())
+        ],
+    )
