@@ -1,0 +1,1 @@
+"""Speed and memory benchmarks. Run them with `python -m benchmarks`."""
