@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from morphaudit.sources.unimorph import read_dataset
+
 
 @dataclass(frozen=True)
 class Options:
@@ -65,14 +67,7 @@ def large_input(options: Options, rows: int, lang: str = "isl") -> Path:
     path = options.scratch / f"{lang}-{rows}.tsv"
     if path.exists():
         return path
-    real = pl.read_csv(
-        options.corpus / "unimorph" / lang / lang,
-        separator="\t",
-        has_header=False,
-        quote_char=None,
-        infer_schema=False,
-        new_columns=["lemma", "form", "features"],
-    ).drop_nulls()
+    real = read_dataset(options.corpus / "unimorph" / lang / lang).rows.drop_nulls("features")
     beginnings = real["lemma"].str.extract(r"^(\p{Ll}{3})").drop_nulls().unique().sort()
     beginnings = beginnings.sample(fraction=1, shuffle=True, seed=1)
     # In a form of several words, the stem is in the last one that begins like the lemma.
