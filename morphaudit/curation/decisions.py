@@ -1,0 +1,111 @@
+"""Applies reviewers' decisions to an audit."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from morphaudit.curation.agreement import agreements, judgements
+from morphaudit.curation.audit import Audit
+from morphaudit.curation.decisions_drift import (
+    KEYED_FINDINGS,
+    describe_stale,
+    patterns_decided_whole,
+    unproposed,
+)
+from morphaudit.curation.decisions_file import read_log
+from morphaudit.curation.decisions_votes import (
+    KEY,
+    Votes,
+    among,
+    concerning,
+    decide,
+    keyed_subjects,
+    standing,
+)
+from morphaudit.curation.store import DECISIONS_FILE, audit_folders, read_summary
+from morphaudit.errors import InputError
+from morphaudit.schema.frames import FINDINGS, STATUSES, conform
+
+_STALE_LISTED = 20
+
+
+def decisions_path(out: Path) -> Path:
+    """The decisions file of an audit's folder: the one it was audited with, or else its own."""
+    summaries = filter(None, map(read_summary, audit_folders(out)))
+    used = {Path(review["file"]) for summary in summaries if (review := summary.get("review"))}
+    own = (out.resolve().parent if read_summary(out) else out) / DECISIONS_FILE
+    # A copied audit folder still names the original's file, which must not be written to.
+    others = sorted(path for path in used if not _is_default(path) and path.exists())
+    if len(others) > 1:
+        names = " and ".join(map(str, others))
+        raise InputError(f"{out} was audited with {names}; choose one with --decisions")
+    if others:
+        return others[0]
+    return own if own.exists() else min((path for path in used if path.exists()), default=own)
+
+
+def _is_default(path: Path) -> bool:
+    return path.name == DECISIONS_FILE and path.with_name("index.html").exists()
+
+
+def apply_decisions(audit: Audit, path: Path) -> Audit:
+    """The audit with each finding's status, edited fixes and reviewers' own fixes.
+
+    Its summary gains `review`, which counts verdicts, new rows and stale decisions.
+    """
+    log, dataset = read_log(path), audit.dataset
+    found = audit.found.with_columns(KEY)
+    decisions = concerning(standing(log.decisions), dataset)
+    votes = Votes(decisions, keyed_subjects(log, dataset, found))
+    left = unproposed(dataset, found["key"], votes)
+    decided = settle(found, left.filter(pl.col("stale").is_null()), votes)
+    result = replace(audit, decided=conform(decided, FINDINGS))
+
+    stale = left.drop_nulls("stale")
+    siblings = [
+        name
+        for name in stale["made_on"].unique()
+        if name != dataset.name and read_summary(path.parent / name)
+    ]
+    review = _summary(decided, stale.filter(~pl.col("made_on").is_in(siblings)), votes)
+    result.summary["review"] = {"file": str(path.absolute()), **review, "torn_lines": len(log.torn)}
+    return result
+
+
+def settle(found: pl.DataFrame, placed: pl.DataFrame, votes: Votes) -> pl.DataFrame:
+    """The decided findings, with those `placed` by decisions alone, and with `new` set."""
+    findings = pl.concat(
+        [
+            conform(found, KEYED_FINDINGS).with_columns(proposed=True),
+            conform(placed, KEYED_FINDINGS).with_columns(proposed=False),
+        ]
+    )
+    status = pl.col("status")
+    accepted = status == "accepted"
+    new = (status == "open") & among("pattern", patterns_decided_whole(found, votes))
+    decided = decide(findings, votes).filter(
+        pl.col("proposed") | status.is_in(["accepted", "disputed"])
+    )
+    # Selection takes a row's safe fixes first, and then goes by order: the prevailing decision's.
+    return decided.with_columns(
+        new=new, safe=(pl.col("safe") & ~new) | (accepted & pl.col("action").is_not_null())
+    ).sort(
+        "line",
+        pl.when(accepted).then(-pl.col("rank").cast(pl.Int64)).otherwise(1),
+        maintain_order=True,
+    )
+
+
+def _summary(decided: pl.DataFrame, stale: pl.DataFrame, votes: Votes) -> dict[str, Any]:
+    statuses = dict(decided["status"].value_counts().iter_rows())
+    return {
+        "decisions": votes.decisions["id"].n_unique(),
+        "reviewers": votes.decisions["reviewer"].unique().sort().to_list(),
+        **{status: statuses.get(status, 0) for status in STATUSES},
+        "new": decided["new"].sum(),
+        "stale": stale.height,
+        "stale_examples": describe_stale(stale.head(_STALE_LISTED), votes).to_dicts(),
+        "agreement": agreements(judgements(votes)),
+    }

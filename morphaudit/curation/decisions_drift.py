@@ -1,0 +1,105 @@
+"""What becomes of decisions when the data or the rules change under them."""
+
+import polars as pl
+
+from morphaudit.curation.decisions_votes import FIXED, OWN_FIX, ROW, Votes, among, decide
+from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.frames import FIELDS, FINDINGS, TARGET_CATEGORIES, conform
+
+KEYED_FINDINGS = pl.Schema([*FINDINGS.items(), ("key", pl.UInt64())])
+
+_ACTION = pl.col("action")
+_RESULT = pl.struct(FIXED).hash()
+
+
+def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
+    """What was decided but is not among the findings' `keys`, as undecided findings.
+
+    `stale` says why one no longer counts. The others come once for each line with their row:
+    reviewers' own fixes, and those that the rules or sources of this audit do not propose.
+    """
+    about = votes.decisions.select(
+        "number", "rank", "pattern", "rule", "title", made_on="dataset", category="found_as"
+    )
+    left = votes.subjects.filter(~among("key", keys)).join(about, on="number")
+    left = left.sort("rank").unique("key", keep="last", maintain_order=True)
+    rows = dataset.rows if left.height else dataset.rows.clear()
+    rows = rows.select("line", row=ROW)
+    own = pl.col("rule") == OWN_FIX
+    left = left.with_columns(
+        row=ROW,
+        line=pl.lit(None, pl.UInt32),
+        cause=pl.lit(""),
+        message=pl.when(own)
+        .then(pl.lit("A reviewer corrected this row."))
+        .otherwise(pl.lit("Decided in review, though no rule proposes it in this audit.")),
+        severity=pl.when(_ACTION == "add").then(pl.lit("info")).otherwise(pl.lit("error")),
+        confidence=1.0,
+        safe=False,
+        status=pl.lit("open"),
+        applied=False,
+    )
+    stale = _why_stale(decide(left, votes), rows["row"])
+    left = left.with_columns(stale).drop("line")
+    placed = (
+        left.filter(pl.col("stale").is_null(), own | _ACTION.is_not_null())
+        .join(rows, on="row", maintain_order="left_right")
+        .filter(_ACTION.ne_missing("add") | pl.col("key").is_first_distinct())
+    )
+    return conform(
+        pl.concat([placed, left.drop_nulls("stale")], how="diagonal"),
+        pl.Schema([*KEYED_FINDINGS.items(), ("stale", pl.String()), ("made_on", pl.String())]),
+    )
+
+
+def _why_stale(decided: pl.DataFrame, rows: pl.Series) -> pl.Series:
+    accepted = pl.col("status") == "accepted"
+    facts = decided.select(
+        "row",
+        result=_RESULT,
+        gone=~among("row", rows) & (pl.col("field") != "file"),
+        moves=accepted & _ACTION.eq_missing("replace") & (pl.col("row") != _RESULT),
+        made=_ACTION.is_not_null() & among(_RESULT, rows) & (accepted | (_ACTION == "add")),
+        adds=_ACTION.eq_missing("add"),
+        drops=accepted & _ACTION.eq_missing("drop"),
+        # A repeated or badly laid out line can be mended while its three fields stay the same.
+        layout=(_ACTION.eq_missing("drop") | pl.col("new_text").is_not_null())
+        & ~pl.col("category").is_in(TARGET_CATEGORIES)
+        & ~pl.col("edited"),
+    )
+    # Once upstream has moved a form into a cell, the fix for that cell's old row must not move it.
+    while True:
+        arrived = facts.filter("gone", "moves", "made")["result"]
+        replaced = ~pl.col("gone") & among("row", arrived) & pl.col("made") & ~pl.col("adds")
+        if not facts.select(replaced.any()).item():
+            break
+        facts = facts.with_columns(gone=pl.col("gone") | replaced)
+    gone, made = pl.col("gone"), pl.col("made")
+    return facts.select(
+        stale=pl.when((made & (gone | pl.col("adds"))) | (gone & pl.col("drops")))
+        .then(pl.lit("fixed upstream"))
+        .when(gone)
+        .then(pl.lit("row gone"))
+        .when("layout")
+        .then(pl.lit("no longer flagged"))
+    ).to_series()
+
+
+def patterns_decided_whole(findings: pl.DataFrame, votes: Votes) -> pl.Series:
+    """The patterns with a pattern-wide verdict, whose open rows have therefore joined since.
+
+    A pattern that new rules have renamed is known by the rows that it inherited.
+    """
+    whole = votes.decisions.filter(pl.col("scope") == "pattern", pl.col("verdict").is_not_null())
+    renamed = whole.filter(~among("pattern", findings["pattern"].unique()))["number"]
+    if renamed.is_empty():
+        return whole["pattern"]
+    keys = votes.subjects.filter(among("number", renamed))["key"]
+    heirs = findings.select("pattern", "key").filter(among("key", keys))["pattern"]
+    return pl.concat([whole["pattern"], heirs.unique()])
+
+
+def describe_stale(stale: pl.DataFrame, votes: Votes) -> pl.DataFrame:
+    """Stale findings with their verdicts, for listing."""
+    columns = (*FIELDS, "action", "new_lemma", "new_form", "new_features", "status", "decided_by")
+    return decide(stale, votes.on(stale["key"])).select(*columns, "title", reason="stale")

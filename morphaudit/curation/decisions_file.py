@@ -1,0 +1,152 @@
+"""The decisions file: one JSON line a decision, only ever appended to.
+
+Each line stands alone and their order means nothing, so git's `union` driver merges two copies.
+"""
+
+import os
+from codecs import BOM_UTF8
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+import pandera.errors
+import pandera.polars as pa
+import polars as pl
+from pydantic_core import from_json
+
+from morphaudit.errors import InputError
+from morphaudit.schema.decision_model import DECISIONS, SUBJECT, Decisions, Subjects
+
+FORMAT_KEY = "morphaudit_decision"
+FORMAT_VERSION = 1
+
+# Both sides of a conflict are wanted, so a file merged without the union driver still reads.
+_CONFLICT_MARKS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
+_OPENING = b'{"%b"' % FORMAT_KEY.encode()
+
+Record = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Log:
+    decisions: pl.DataFrame  # DECISIONS, and `number`: the line in the file
+    subjects: pl.DataFrame  # SUBJECT, and the `number` of the decision
+    torn: tuple[int, ...] = ()  # lines whose writing was cut short, and so never confirmed
+
+
+def read_log(path: Path) -> Log:
+    records, torn = {}, []
+    with path.open("rb") as stream:
+        for number, raw in enumerate(stream, 1):
+            line = raw.removeprefix(BOM_UTF8).strip(b" \t\r\n\0")
+            if not line or line.startswith(_CONFLICT_MARKS):
+                continue
+            try:
+                records[number] = orjson.loads(line)
+            except orjson.JSONDecodeError as error:
+                if not _is_cut_short(line):
+                    raise InputError(f"{path}:{number}: not a decision: {error.msg}") from error
+                torn.append(number)
+    log = as_log(records, str(path))
+    return Log(log.decisions, log.subjects, tuple(torn))
+
+
+def _is_cut_short(line: bytes) -> bool:
+    if not _OPENING.startswith(line[: len(_OPENING)]):
+        return False
+    try:
+        from_json(line.decode(errors="ignore"))
+    except ValueError as error:
+        return str(error).startswith("EOF while parsing")
+    return False
+
+
+def as_log(records: Mapping[int, Record], place: str) -> Log:
+    """Checks records, given by their line numbers, and lays them out as frames."""
+    columns: dict[str, list[Any]] = {name: [] for name in ("number", *SUBJECT)}
+    for number, record in records.items():
+        _check_shape(record, f"{place}:{number}")
+        if rows := record.get("rows"):
+            sizes = {len(value) for value in rows.values() if isinstance(value, list)} or {1}
+            if len(sizes) > 1:
+                raise InputError(f"{place}:{number}: the lists in `rows` differ in length")
+            size = sizes.pop()
+            for name, column in columns.items():
+                value = number if name == "number" else rows.get(name)
+                column += value if isinstance(value, list) else [value] * size
+    heads = {name: [record.get(name) for record in records.values()] for name in DECISIONS}
+    return Log(
+        _checked(Decisions, heads | {"number": list(records)}, place),
+        _checked(Subjects, columns, place),
+    )
+
+
+def _check_shape(record: Record, place: str) -> None:
+    if not isinstance(record, dict) or not isinstance(record.get(FORMAT_KEY), int):
+        raise InputError(f"{place}: not a decision from `morphaudit review`")
+    if record[FORMAT_KEY] > FORMAT_VERSION:
+        raise InputError(f"{place}: written by a newer morphaudit; upgrade to read it")
+    if not isinstance(record.get("rows") or {}, dict):
+        raise InputError(f"{place}: `rows` is not an object")
+
+
+def _checked(
+    model: type[pa.DataFrameModel], columns: dict[str, list[Any]], place: str
+) -> pl.DataFrame:
+    schema = {name: pl.UInt32 if name == "number" else pl.String for name in columns}
+    try:
+        frame = pl.DataFrame(columns, schema)
+    except (TypeError, pl.exceptions.PolarsError) as error:
+        raise InputError(f"{place}: a decision holds a value that is not text") from error
+    try:
+        model.validate(frame, lazy=True)
+    except pandera.errors.SchemaErrors as errors:
+        case = errors.failure_cases.row(0, named=True)
+        line = "" if case["index"] is None else f":{frame['number'][int(case['index'])]}"
+        fault = f"`{case['column']}` fails the check {case['check']}"
+        raise InputError(f"{place}{line}: not a valid decision: {fault}") from errors
+    return frame
+
+
+def packed_rows(findings: pl.DataFrame) -> dict[str, Any]:
+    """The `rows` of a record: a list a column, or one value where all rows share it."""
+    packed = {}
+    for column in findings.select(SUBJECT):
+        if column.null_count() < len(column):
+            shared = column.eq_missing(column.head(1)).all()
+            packed[column.name] = column[0] if shared else column.to_list()
+    return packed
+
+
+def append(path: Path, records: Sequence[Record]) -> None:
+    """Returns once the records are on disk. The caller holds the file's lock."""
+    is_new = not path.exists()
+    if is_new:
+        _ask_git_to_merge(path)
+    _append_lines(path, b"".join(orjson.dumps(record) + b"\n" for record in records))
+    if is_new and os.name == "posix":
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _append_lines(path: Path, lines: bytes) -> None:
+    with path.open("a+b") as stream:
+        if stream.tell():
+            stream.seek(-1, os.SEEK_END)
+            if stream.read(1) != b"\n":
+                stream.write(b"\n")
+        stream.write(lines)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def _ask_git_to_merge(path: Path) -> None:
+    attributes = path.with_name(".gitattributes")
+    line = os.fsencode(f"/{path.name.replace(' ', '[[:space:]]')} merge=union")
+    if not attributes.exists() or line not in attributes.read_bytes():
+        _append_lines(attributes, line + b"\n")
