@@ -1,0 +1,29 @@
+"""Reads another file in UniMorph's format, such as another release, as attestations."""
+
+from pathlib import Path
+
+import polars as pl
+
+from morphaudit.errors import InputError
+from morphaudit.schema.dataset import Witness
+from morphaudit.schema.frames import ATTESTATIONS, FIELDS, conform
+from morphaudit.schema.profile import Profile
+from morphaudit.sources.unimorph import read_dataset
+
+
+def read_reference(path: Path, profile: Profile) -> Witness:
+    """Rows that lack a field are counted and left out; auditing the reference would name them."""
+    if not path.is_file():
+        raise InputError(f"{path}: a reference must be a file in UniMorph's format")
+    rows = read_dataset(path, profile.iso).rows
+    whole = rows.with_columns(pl.col(FIELDS).str.strip_chars()).filter(
+        pl.col(name) != "" for name in FIELDS
+    )
+    attestations = whole.with_columns(
+        source=pl.lit("reference"),
+        where=pl.format("{}:{}", pl.lit(path.name), "line"),
+        origin=pl.lit("row"),
+        count=1,
+    )
+    coverage = {"rows": rows.height, "rows_used": whole.height}
+    return Witness(path.name, "reference", conform(attestations, ATTESTATIONS), coverage)
