@@ -1,16 +1,19 @@
 """The parser of feature bundles, flat and layered."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from math import prod
 
-from morphaudit.schema.inventory import PARTS_OF_SPEECH, standard
+from morphaudit.schema.inventory import PARTS_OF_SPEECH, dimension, standard
 
 MAX_NESTING = 8
 MAX_READINGS = 4096
 _CACHED_BUNDLES = 1 << 17
+# A tag as written: all between the marks that give a bundle its structure.
+TAG = re.compile(r"(?<![^;,(){}/+\s])(?!(?i:non[{)]))[^;,(){}/+\s]+")
 
 
 class BundleError(ValueError):
@@ -31,9 +34,7 @@ class Feature:
     @property
     def options(self) -> tuple[str, ...]:
         """The slot's alternatives in today's spelling; one for a plain tag."""
-        body = re.sub(r"(?i)^\s*(non(?=\{)|\(non\))|[{}]", "", self.text)
-        spelt = ("+".join(map(standard, option.split("+"))) for option in body.split("/"))
-        return tuple(dict.fromkeys(option for option in spelt if option))
+        return _options(self.text)
 
     @property
     def key(self) -> str:
@@ -44,6 +45,13 @@ class Feature:
 
 
 Bundle = tuple[Feature, ...]
+
+
+@lru_cache(_CACHED_BUNDLES)
+def _options(slot: str) -> tuple[str, ...]:
+    body = re.sub(r"(?i)^\s*(non(?=\{)|\(non\))|[{}]", "", slot)
+    spelt = ("+".join(map(standard, option.split("+"))) for option in body.split("/"))
+    return tuple(dict.fromkeys(option for option in spelt if option))
 
 
 @lru_cache(_CACHED_BUNDLES)
@@ -107,6 +115,10 @@ def _slots(bundle: Bundle, path: str = "") -> list[tuple[str, ...]]:
     return slots
 
 
+def count_readings(text: str) -> int:
+    return prod(map(len, _slots(_lenient(text)))) if "/" in text else 1
+
+
 @lru_cache(_CACHED_BUNDLES)
 def readings(text: str) -> frozenset[frozenset[str]]:
     """Each way to read a bundle as a set of tags: `N;NOM/ACC` is {N, NOM} or {N, ACC}.
@@ -114,6 +126,37 @@ def readings(text: str) -> frozenset[frozenset[str]]:
     A nested tag carries its path: `NOM(1,SG)` is {NOM, NOM>1, NOM>SG}.
     """
     slots = _slots(_lenient(text))
-    if prod(map(len, slots)) > MAX_READINGS:
+    if count_readings(text) > MAX_READINGS:
         slots = [("/".join(sorted(options)),) for options in slots]
     return frozenset(map(frozenset, product(*slots)))
+
+
+def swap_tags(text: str, swaps: Mapping[str, str]) -> str:
+    """A bundle with tags replaced in place, at any depth, and all else spelt as it was.
+
+    `swaps` may spell a tag either way: {"INS": "COM"} turns `N;INST;SG` into `N;COM;SG`.
+    A tag that is swapped for "" is removed.
+    """
+    wanted = {standard(old): new for old, new in swaps.items()}
+    swapped = TAG.sub(lambda tag: wanted.get(standard(tag[0]), tag[0]), text)
+    return without_empty_slots(swapped) if "" in wanted.values() else swapped
+
+
+def without_empty_slots(text: str) -> str:
+    """`V;;PST;` as `V;PST`, and `NOM(1,)` as `NOM(1)`."""
+    for _ in range(MAX_NESTING + 1):
+        before = text
+        for empty in (r"(?<![^;,({/+])[,/+]+", r"[,/+](?![^;,)}])", r"(?<![^;(]);+", r";(?![^)])"):
+            text = re.sub(empty, "", text)
+        text = re.sub(r"\(\)|(?i:non)?\{\}", "", text)
+        if text == before:
+            break
+    return text
+
+
+@lru_cache(_CACHED_BUNDLES)
+def is_bundle(text: str) -> bool:
+    """Whether at least half of a text's words are tags, in whichever case and however parted."""
+    words = re.findall(r"[\w.]+", text)
+    known = sum(dimension(word) is not None for word in words)
+    return known > 0 and 2 * known >= len(words)

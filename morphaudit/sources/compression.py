@@ -1,0 +1,94 @@
+"""Opens files that may be compressed, and says clearly what is wrong with one that can't be."""
+
+import io
+import lzma
+import re
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from xopen import xopen
+
+from morphaudit.errors import InputError
+from morphaudit.sources.discovery import skip_reason
+
+if sys.version_info >= (3, 14):
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError
+
+MAX_BYTES = 8 << 30
+# Real paradigms shrink by less than 50 times. Small files may expand by any amount.
+MAX_EXPANSION = 300
+_ALWAYS_ALLOWED = 64 << 20
+_BLOCK = 4 << 20
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, ZstdError, zipfile.BadZipFile)
+
+
+@contextmanager
+def open_compressed(path: Path) -> Iterator[IO[bytes]]:
+    """Yields the bytes of a plain, .gz, .xz, .bz2 or .zst file, or of a .zip's one data file.
+
+    A missing, cut-off or damaged file raises InputError, also while it is being read.
+    """
+    try:
+        raw = path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    try:
+        with raw:
+            if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
+                with zipfile.ZipFile(raw) as archive, _data_file(archive, path) as member:
+                    yield member
+            elif not raw.seekable():
+                yield raw
+            else:
+                with xopen(path, "rb", threads=0) as stream:
+                    yield stream
+    except (*_DAMAGE, OSError) as error:
+        # The decompressors' OSErrors carry no number; a real one, such as a full disk, does.
+        if isinstance(error, OSError) and error.errno:
+            raise
+        raise InputError(f"{path}: the compressed file is damaged or cut off ({error})") from error
+
+
+def _data_file(archive: zipfile.ZipFile, path: Path) -> IO[bytes]:
+    names = [name for name in archive.namelist() if not name.endswith("/")]
+    if {"[Content_Types].xml", "mimetype"} & set(names):
+        raise InputError(f"{path}: an office document; save it as tab-separated text in UTF-8")
+    if len(names) > 1:
+        names = [
+            name
+            for name in names
+            if not re.search(r"(^|/)(\.|__MACOSX)", name) and not skip_reason(Path(name))
+        ]
+    if len(names) != 1:
+        raise InputError(
+            f"{path}: the archive holds {len(names)} data files, not one; "
+            "unpack it and give the folder"
+        )
+    try:
+        return archive.open(names[0])
+    except RuntimeError as error:  # a password, or an unknown method
+        raise InputError(f"{path}: the archive can't be opened ({error})") from error
+
+
+def read_whole(path: Path) -> bytes:
+    """All of a file's bytes, decompressed, within the limits of size and expansion."""
+    with open_compressed(path) as stream, io.BytesIO() as content:
+        stored = path.stat().st_size
+        limit = max(_ALWAYS_ALLOWED, stored * MAX_EXPANSION) if path.is_file() else MAX_BYTES
+        while block := stream.read(_BLOCK):
+            content.write(block)
+            if max(stored, content.tell()) > MAX_BYTES:
+                raise InputError(f"{path}: over the limit of {MAX_BYTES >> 30} GiB; split the file")
+            if content.tell() > limit:
+                raise InputError(
+                    f"{path}: expands to over {MAX_EXPANSION} times its size, which is the limit; "
+                    "if you trust it, decompress it first"
+                )
+        return content.getvalue()
