@@ -1,0 +1,183 @@
+"""The diacritics that a lemma should have, as its own forms and its look-alikes show them."""
+
+import polars as pl
+
+from morphaudit.schema.frames import without_marks
+from morphaudit.validators.evidence.edits import align
+
+LEXEME = ("lemma", "pos")
+
+_SAMPLE_ROWS = 20_000
+_FORMS_HEARD = 16  # of one lemma; more only repeat them
+_LONGEST_WORD = 80
+_TRUSTED = 0.5
+
+
+def citation_forms(rows: pl.DataFrame) -> pl.DataFrame:
+    """The forms that repeat their lemma, marks aside, in the cells where that is the rule.
+
+    Has lemma, pos, cited (the form) and exact (whether it is the lemma, marks and all).
+    """
+    lemma, form = pl.col("lemma").str.normalize("NFC"), pl.col("form").str.normalize("NFC")
+    repeats = without_marks(lemma) == without_marks(form)
+    exact = pl.col("exact")
+    cells = (
+        rows.lazy()
+        .filter(pl.col("line").hash(0) % (rows.height // _SAMPLE_ROWS + 1) == 0)
+        .with_columns(repeats=repeats, exact=lemma == form)
+        .group_by("pos", "cell")
+        .agg(pl.col("repeats").mean(), exact.filter("repeats").mean(), rows=pl.len())
+        .filter(pl.col("repeats") >= 0.8, pl.col("rows") >= 3)
+        # A cell that adds a mark, as the Latin ablative does, matches less often than the true one.
+        .filter(exact >= exact.max().over("pos") - 0.15)
+        .collect()
+    )
+    return (
+        rows.lazy()
+        .filter(pl.col("cell").is_in(cells["cell"].implode()))
+        .unique([*LEXEME, "form"], maintain_order=True)
+        .filter(repeats)
+        .select(*LEXEME, cited=form, exact=lemma == form)
+        .collect()
+    )
+
+
+def marks_of(text: pl.Expr) -> pl.Expr:
+    """The accents of any script, but not one script's own vowel signs and points."""
+    return text.str.normalize("NFD").str.extract_all("[\u0300-\u036f\u1dc0-\u1dff]")
+
+
+def without(marks: str, text: pl.Expr) -> pl.Expr:
+    """The text, decomposed and without these marks."""
+    return text.str.normalize("NFD").str.replace_all(f"[{marks}]", "")
+
+
+def restore(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataFrame:
+    """Puts `marks` back on the lemmas of `rows`, which have no citation form.
+
+    A letter of the ending is marked as in the `cited` forms that end alike. A letter of the stem
+    is marked as in the lemma's own forms, or else as in the lemmas that rhyme with it.
+    Has lemma, pos, restored and `guessed`: whether any letter rests on other lemmas' stems.
+    """
+    known = _letters(cited.select("pos", word="cited"), marks)
+    bearers = known.filter(pl.col("mark") != "")["letter"].unique()
+    rows = rows.filter(pl.col("lemma").str.len_chars() <= _LONGEST_WORD)
+    heard = _heard(rows, marks)
+    bearers = pl.concat([bearers, heard.filter(pl.col("mark") != "")["letter"]]).unique().implode()
+    heard = _with_trust(heard.filter(pl.col("letter").is_in(bearers)))
+    known = known.filter(pl.col("letter").is_in(bearers))
+
+    lemmas = rows.select(LEXEME).unique(maintain_order=True).with_columns(word="lemma")
+    letters = _letters(lemmas, marks).rename({"mark": "present"})
+    own = _vote(heard, [*LEXEME, "at"], "own", pl.col("trust"))
+    letters = letters.join(own, on=[*LEXEME, "at"], how="left", maintain_order="left")
+    sure = letters.filter(pl.col("own_votes") >= _TRUSTED).with_columns(mark="own")
+    relatives = pl.concat([part.select("pos", "tail", "rhyme", "mark") for part in (known, sure)])
+    for name, source, key in (
+        ("ending", known, "tail"),
+        ("kin", relatives, "rhyme"),
+        ("alike", relatives, "tail"),
+    ):
+        votes = _vote(source, ["pos", key], name, pl.lit(1.0))
+        letters = letters.join(votes, on=["pos", key], how="left", maintain_order="left")
+
+    def agreed(name: str, votes: int, share: float) -> pl.Expr:
+        agree = (pl.col(f"{name}_votes") >= votes) & (pl.col(f"{name}_share") >= share)
+        return pl.when(agree).then(name)
+
+    size = pl.col("tail").str.len_chars()
+    direct = pl.coalesce(
+        pl.when(pl.col("present") != "").then("present"),
+        pl.when(size <= 2).then(agreed("ending", 2, 0.8)),
+        pl.when(size == 3, pl.col("ending") == "").then(agreed("ending", 5, 0.95)),
+        pl.when(pl.col("own_votes") >= _TRUSTED).then("own"),
+    )
+    mark = pl.coalesce(direct, agreed("kin", 2, 0.9), "own", "kin", "ending", "alike", pl.lit(""))
+    bears = pl.col("letter").is_in(bearers)
+    return (
+        letters.with_columns(
+            marked=pl.col("letter") + pl.when(bears).then(mark).otherwise("present"),
+            guessed=bears & direct.is_null(),
+        )
+        .group_by(LEXEME, maintain_order=True)
+        .agg(pl.col("guessed").any(), restored=pl.col("marked").str.join())
+        .with_columns(pl.col("restored").str.normalize("NFC"))
+    )
+
+
+def _letters(words: pl.DataFrame, marks: str) -> pl.DataFrame:
+    """A row for each letter of `word`, with its place, its marks and the bare word from it on."""
+    word, at = pl.col("word"), pl.col("at")
+    return (
+        words.lazy()
+        .with_columns(
+            letter=word.str.normalize("NFD").str.extract_all(f"[^{marks}][{marks}]*"),
+            word=without(marks, word),
+        )
+        .filter(word != "")
+        .with_columns(at=pl.int_ranges(word.str.len_chars()))
+        .explode("letter", "at")
+        .with_columns(
+            pl.col("letter").str.head(1),
+            mark=pl.col("letter").str.slice(1),
+            tail=word.str.slice(at),
+            rhyme=word.str.slice((at - 1).clip(0)),
+        )
+        .collect()
+    )
+
+
+def _heard(rows: pl.DataFrame, marks: str) -> pl.DataFrame:
+    """The marks that each form has on each letter that it shares with its lemma."""
+    rows = rows.filter(
+        pl.col("line").hash(0).rank("ordinal").over(LEXEME) <= _FORMS_HEARD,
+        pl.col("form").str.len_chars() <= _LONGEST_WORD,
+    )
+    bare = rows.select(without(marks, pl.col("lemma", "form")))
+    sizes = align(bare["lemma"], bare["form"]).select(
+        pl.col("stem", "cut_start", "add_start").str.len_chars().cast(pl.Int64)
+    )
+    into_stem = pl.col("at") - pl.col("add_start")
+    return (
+        _letters(rows.select(*LEXEME, "cell", word="form").hstack(sizes), marks)
+        .filter(into_stem.is_between(0, pl.col("stem"), closed="left"))
+        .with_columns(at=into_stem + pl.col("cut_start"), depth=pl.col("stem") - into_stem)
+    )
+
+
+def _with_trust(heard: pl.DataFrame) -> pl.DataFrame:
+    """Distrusts the letter before the ending, and marks near it in cells that add marks there."""
+    marked, place, depth = pl.col("mark") != "", [*LEXEME, "at"], pl.col("depth")
+    inner = depth > 1
+    near = marked & inner & (depth <= 3)
+    compared = near & (inner.sum().over(place) > 1)
+    heard = heard.with_columns(
+        compared=compared, added=compared & (inner & ~marked).any().over(place)
+    )
+    rate = pl.col("added").sum().over("cell") / (pl.col("compared").sum().over("cell") + 2)
+    return heard.with_columns(
+        trust=pl.when(near & (rate > 0.15))
+        .then(0.01)
+        .when(~inner)
+        .then(pl.when(marked).then(0.02).otherwise(0.03))
+        .otherwise(pl.when(marked).then(0.9).otherwise(1))
+    )
+
+
+def _vote(letters: pl.DataFrame, key: list[str], name: str, weight: pl.Expr) -> pl.DataFrame:
+    """For each key the commonest marks as `name`, with `name_votes` and `name_share`."""
+    votes = pl.col("votes")
+    return (
+        letters.lazy()
+        .with_columns(votes=weight)
+        .group_by(*key, "mark")
+        .agg(votes.sum().round(6))
+        .sort("votes", "mark", descending=[True, False])
+        .group_by(key)
+        .agg(
+            pl.col("mark").first().alias(name),
+            votes.first().alias(f"{name}_votes"),
+            (votes.first() / votes.sum()).alias(f"{name}_share"),
+        )
+        .collect()
+    )

@@ -1,0 +1,130 @@
+"""Two variants are run together as one form.
+
+A table cell held both, and the line break between them was lost. The form splits into two words
+that each resemble the lemma and end as this cell's forms do. Cells, lemmas and languages that
+repeat the stem as a matter of grammar are left alone. The fix gives each variant its own row.
+
+Wrong:
+    cykel | cyklencykelen | N;DEF;NOM;SG
+
+Right:
+    cykel | cyklen | N;DEF;NOM;SG
+    cykel | cykelen | N;DEF;NOM;SG
+"""
+
+import polars as pl
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cpdist
+
+from morphaudit.validators.evidence.edits import align, aligned
+from morphaudit.validators.rule import Subject, findings, nothing
+
+_LONGEST_FORM = 80
+_EDIT = ("cut_start", "add_start", "cut_end", "add_end")
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    if subject.dataset.layout.kind != "paradigms":
+        return nothing()
+    rows = aligned(subject)
+    doubled = _doubled(rows)
+    if doubled.is_empty():
+        return nothing()
+    plain = rows.filter(
+        pl.col("cell").is_in(doubled["cell"].unique().implode()),
+        ~pl.col("line").is_in(doubled["line"].implode()),
+    )
+    split = _believable(doubled, plain)
+    said = {
+        "cause": "variants",
+        "title": "Two variants of a form are run together as one word.",
+        "support": f"{split.height:,} forms of {split['lemma'].n_unique():,} lemmas split into two "
+        "words that each fit the cell, where other lemmas have one word.",
+        "against": "A language can repeat a stem to inflect a few of its words.",
+        "category": "extraction",
+        "field": "form",
+        "severity": "error",
+    }
+    both = split.with_columns(
+        message=pl.format("{} is two variants run together: {} and {}.", "form", "first", "second"),
+        evidence=pl.format(
+            "Each half is built on the lemma and ends as other forms of {} do; "
+            "{} rows of that cell have the stem once.",
+            "features",
+            "plain",
+        ),
+        confidence=pl.when("certain").then(0.99).otherwise(0.9),
+    )
+    return pl.concat(
+        findings(both, **said, action=action, new_form=pl.col(half), safe=pl.col("certain"))
+        for action, half in (("replace", "first"), ("add", "second"))
+    )
+
+
+def _doubled(rows: pl.DataFrame) -> pl.DataFrame:
+    """Each way to cut a form into `first` and `second`, which begin alike and echo the lemma."""
+    lemma, form, at = pl.col("lemma"), pl.col("form"), pl.col("at")
+    size, start = form.str.len_chars().cast(pl.Int64), form.str.head(2)
+    cuts = (
+        rows.lazy()
+        .select("line", "lemma", "form", "features", "cell")
+        .filter(form.str.len_bytes() * 2 >= lemma.str.len_bytes() * 3)
+        .filter(form.str.slice(3).str.contains(start, literal=True))
+        .filter(size <= _LONGEST_FORM, lemma.str.len_chars() >= 3)
+        .with_columns(at=pl.int_ranges((size // 3).clip(3), (size * 2 // 3).clip(0, size - 3) + 1))
+        .explode("at")
+        .filter(form.str.slice(at, 2) == start)
+        .with_columns(first=form.str.head(at), second=form.str.slice(at))
+        .collect()
+    )
+    for left, right in (("first", "second"), ("lemma", "first"), ("lemma", "second")):
+        if cuts.height:
+            alike = cpdist(cuts[left], cuts[right], scorer=Indel.normalized_similarity)
+            cuts = cuts.filter(alike >= (0.6 if left == "first" else 0.45))
+    return cuts
+
+
+def _believable(doubled: pl.DataFrame, plain: pl.DataFrame) -> pl.DataFrame:
+    """The best cut of each form whose halves fit a cell that does not double its stems."""
+    first, second, lemma = pl.col("first"), pl.col("second"), pl.col("lemma")
+    sizes = plain.group_by("cell").agg(plain=pl.len())
+    cuts = doubled.join(sizes, on="cell", maintain_order="left").filter(
+        pl.col("plain") >= 5,
+        pl.col("plain") >= 3 * pl.col("line").n_unique().over("cell"),
+        first != second,
+        first.str.contains(r"[\p{L}\p{M}]$"),
+        first.str.count_matches("[ -]") == second.str.count_matches("[ -]"),
+        ~lemma.str.slice(2).str.contains(first.str.head(3), literal=True),
+    )
+    if cuts.is_empty():
+        return cuts.with_columns(certain=False)
+
+    def key(*parts: pl.Expr | str) -> pl.Expr:
+        return pl.concat_str("cell", *parts, separator="\t")
+
+    edits, endings = key(*_EDIT), key(pl.col("form").str.tail(2))
+    known = plain.select(edits=edits, endings=endings)
+    for half in ("first", "second"):
+        words = cuts.select("cell", form=half).hstack(align(cuts["lemma"], cuts[half]))
+        cuts = cuts.with_columns(
+            words.select(
+                edits.is_in(known["edits"].implode()).alias(f"{half}_regular"),
+                endings.is_in(known["endings"].implode()).alias(f"{half}_fits"),
+            )
+        )
+    whole = cuts.select("cell").hstack(align(cuts["lemma"], cuts["form"]))
+    regular = pl.col("first_regular").cast(pl.Int8) + pl.col("second_regular")
+    rhyme = (first.str.tail(2) == second.str.tail(2)) & (first.str.tail(2) != lemma.str.tail(2))
+    rhyme |= first.str.tail(3) == second.str.tail(3)
+    cuts = cuts.filter(~whole.select(edits.is_in(known["edits"].implode())).to_series()).filter(
+        (regular == 2) | (rhyme & ((regular == 1) | pl.col("first_fits")))
+    )
+    sizes_apart = (pl.col("at") * 2 - pl.col("form").str.len_chars()).abs()
+    recurs = lemma.n_unique() >= 5
+    return (
+        cuts.sort("line", -regular, sizes_apart, "at")
+        .unique("line", keep="first", maintain_order=True)
+        # Where the fault is not seen again and again, a lopsided cut is likelier to be chance.
+        .filter(recurs | (sizes_apart < 0.19 * pl.col("form").str.len_chars()))
+        .with_columns(certain=rhyme & (lemma.filter(rhyme).n_unique() >= 5))
+    )
