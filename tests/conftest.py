@@ -18,8 +18,9 @@ class Run(NamedTuple):
 
 
 @pytest.fixture(autouse=True)
-def private_cache(tmp_path_factory, monkeypatch):
+def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("MORPHAUDIT_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("MORPHAUDIT_OFFLINE", "1")  # no test may reach a default address
 
 
 @pytest.fixture(scope="session")

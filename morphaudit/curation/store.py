@@ -1,6 +1,7 @@
 """An audit's folder: what users read, and the state that review and release open it from."""
 
 import json
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -88,3 +89,9 @@ def load_audit(folder: Path) -> Audit:
 
 def _read_frame(path: Path) -> pl.DataFrame:
     return pl.read_parquet(path, glob=False)
+
+
+def read_patterns(folder: Path, count: int) -> list[dict[str, Any]]:
+    """A saved audit's first patterns, which are its largest."""
+    with (folder / "patterns.jsonl").open("rb") as lines:
+        return [json.loads(line) for line in islice(lines, count)]

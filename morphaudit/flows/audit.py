@@ -12,7 +12,8 @@ from morphaudit.errors import InputError
 from morphaudit.files import whole_file, whole_files
 from morphaudit.flows.evidence import Sources, open_speller, read_witnesses
 from morphaudit.progress import progress
-from morphaudit.reports.audit_pages import index_page, is_our_page, report_page
+from morphaudit.reports.audit_pages import index_page, report_page
+from morphaudit.reports.html import is_our_page
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.sources.unimorph import read_dataset

@@ -1,20 +1,67 @@
-"""The audit's HTML pages."""
+"""The audit's HTML pages. Their size is bounded, however many findings there are."""
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
+import polars as pl
+
 from morphaudit.curation.audit import Audit
+from morphaudit.curation.store import audit_folders, read_patterns, read_summary
+from morphaudit.reports.audit_examples import example_paradigms, sample_rows
+from morphaudit.reports.audit_moves import cell_moves
+from morphaudit.reports.html import render
+from morphaudit.schema.frames import TARGET_CATEGORIES
+from morphaudit.schema.profile import load_profile
 
-_MARK = '<meta name="generator" content="morphaudit">'
-
-
-def is_our_page(path: Path) -> bool:
-    return path.is_file() and _MARK.encode() in path.read_bytes()[:1024]
+MOST_PATTERNS = 100
+MOST_NOTES = 20
+MOST_PARADIGMS = 30
+MOST_PAGES = 300
 
 
 def report_page(audit: Audit) -> str:
-    return f"<!doctype html>{_MARK}"
+    is_note = pl.col("severity") == "info"
+    faults = audit.patterns.filter(~is_note).head(MOST_PATTERNS).to_dicts()
+    notes = audit.patterns.filter(is_note).head(MOST_NOTES).to_dicts()
+    samples = sample_rows(audit.findings, [pattern["pattern"] for pattern in faults + notes])
+    illustrated = [p for p in faults + notes if p["category"] in TARGET_CATEGORIES]
+    examples = [samples[pattern["pattern"]][0] for pattern in illustrated[:MOST_PARADIGMS]]
+    upstream = audit.findings.filter(pl.col("category") == "wiktionary", ~is_note)
+    return render(
+        "audit_report.html",
+        summary=audit.summary,
+        file_name=audit.dataset.path.name,
+        faults=faults,
+        notes=notes,
+        samples=samples,
+        paradigms=example_paradigms(audit, examples),
+        moves=cell_moves(audit.findings),
+        upstream=upstream.head(MOST_PAGES).to_dicts(),
+        upstream_count=upstream.height,
+        page_url=load_profile(audit.dataset.lang).page_url,
+    )
 
 
 def index_page(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, str]) -> str:
-    return f"<!doctype html>{_MARK}"
+    """The overview of every data set in `out`, from this run or an earlier one."""
+    folders = [folder for folder in audit_folders(out) if folder != out]
+    summaries = [s | {"folder": f.name} for f in folders if (s := read_summary(f))]
+    categories: Counter[str] = Counter()
+    for summary in summaries:
+        categories.update(summary["categories"])
+    patterns = [
+        pattern | {"folder": folder.name}
+        for folder in folders
+        for pattern in read_patterns(folder, 10)
+        if pattern["severity"] != "info"
+    ]
+    return render(
+        "audit_index.html",
+        summaries=sorted(summaries, key=lambda summary: -summary["flagged_rows"]),
+        categories=categories,
+        patterns=sorted(patterns, key=lambda pattern: -pattern["rows"])[:25],
+        failures=failures,
+        skipped=skipped,
+        has_history=(out / "history.html").exists(),
+    )

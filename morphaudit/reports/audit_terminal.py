@@ -1,18 +1,93 @@
 """An audit's short summary for the terminal."""
 
+import shlex
 import sys
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from morphaudit.curation.store import read_patterns
+from morphaudit.reports.wording import counted, percent, printable, review_state
+
+Summary = Mapping[str, Any]
+
+_DETAILED_DATASETS = 6
+_LISTED_DATASETS = 15
+_LISTED_PATTERNS = 5
+_NAMED_SKIPS = 6
+
 
 def print_outcome(
     out: Path,
-    summaries: Sequence[Mapping[str, Any]],
+    summaries: Sequence[Summary],
     failures: Mapping[str, str],
     skipped: Mapping[Path, str],
 ) -> None:
-    for summary in summaries:
-        print(f"{summary['name']}: {summary['flagged_rows']:,} of {summary['rows']:,} rows flagged")
-    for message in failures.values():
-        print(f"morphaudit: {message}", file=sys.stderr)
+    if len(summaries) <= _DETAILED_DATASETS:
+        lines = [line for summary in summaries for line in _in_detail(summary, out)]
+    else:
+        lines = _in_brief(summaries)
+    lines += _skips(skipped)
+    if summaries:
+        lines.append(f"Report: {out / 'index.html'}")
+    if any(summary["suggested"] for summary in summaries):
+        lines.append(f"Review: morphaudit review {shlex.quote(str(out))}")
+    for line in lines:
+        print(printable(line))
+    sys.stdout.flush()
+    for message in dict.fromkeys(failures.values()):
+        print(f"morphaudit: {printable(message)}", file=sys.stderr)
+
+
+def _verdict(rows: int, flagged: int, applied: int, suggested: int) -> str:
+    return (
+        f"{flagged:,} of {counted(rows, 'row')} flagged ({percent(flagged, rows)}), "
+        f"{counted(applied, 'fix', 'fixes')} made, {suggested:,} suggested"
+    )
+
+
+def _figures(summaries: Sequence[Summary]) -> list[int]:
+    keys = ("rows", "flagged_rows", "applied", "suggested")
+    return [sum(summary[key] for summary in summaries) for key in keys]
+
+
+def _in_detail(summary: Summary, out: Path) -> list[str]:
+    language = f" ({summary['language']})" if summary["language"] else ""
+    lines = [f"{summary['name']}{language}: {_verdict(*_figures([summary]))}"]
+    patterns = read_patterns(out / summary["name"], _LISTED_PATTERNS)
+    lines += (f"{p['rows']:>9,}  {p['severity']:<7}  {p['title']}" for p in patterns)
+    if more := summary["patterns"] - len(patterns):
+        lines.append(f"{'':>20}and {counted(more, 'more pattern')}")
+    for source in summary["sources"]:
+        share = percent(source["lemmas_covered"], summary["lemmas"])
+        lines.append(f"  {source['name']} covers {share} of the lemmas")
+    if "review" in summary:
+        lines.append(f"  Review: {review_state(summary['review'])}")
+    return [*lines, ""]
+
+
+def _in_brief(summaries: Sequence[Summary]) -> list[str]:
+    worst = sorted(summaries, key=lambda summary: -summary["flagged_rows"])[:_LISTED_DATASETS]
+    width = max(len("data set"), *(len(summary["name"]) for summary in worst))
+    lines = [
+        f"{'data set':<{width}} {'rows':>11} {'flagged':>10} {'fixes made':>11} {'suggested':>10}"
+    ]
+    for summary in worst:
+        figures = "{:>11,} {:>10,} {:>11,} {:>10,}".format(*_figures([summary]))
+        lines.append(f"{summary['name']:<{width}} {figures}")
+    if more := len(summaries) - len(worst):
+        lines.append(f"and {more:,} more with fewer rows flagged")
+    return [*lines, "", f"{counted(len(summaries), 'data set')}: {_verdict(*_figures(summaries))}"]
+
+
+def _skips(skipped: Mapping[Path, str]) -> list[str]:
+    names: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for path, reason in skipped.items():
+        names[reason][path.name] = None
+    lines = []
+    for reason, distinct in names.items():
+        named = ", ".join(list(distinct)[:_NAMED_SKIPS])
+        more = ", and more that the report lists" if len(distinct) > _NAMED_SKIPS else ""
+        lines.append(f"Skipped ({reason}): {named}{more}")
+    return lines

@@ -1,4 +1,8 @@
-"""Numbers as every report words them."""
+"""Numbers and text as every report words them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -13,3 +17,24 @@ def percent(part: float, whole: float = 1) -> str:
     if 0.999 < share < 1:
         return ">99.9%"
     return f"{share:.0%}" if share in (0, 1) else f"{share:.1%}"
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelt out, so that data can't steer a terminal."""
+    controls = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+    return re.sub(controls, lambda found: ascii(found[0])[1:-1], text)
+
+
+def review_state(review: Mapping[str, Any]) -> str:
+    """How an audit stands against its decisions file."""
+    labels = {
+        "accepted": "accepted",
+        "rejected": "rejected",
+        "deferred": "deferred",
+        "disputed": "disputed",
+        "new": "new in a decided pattern",
+        "stale": "stale",
+        "torn_lines": "unreadable in the decisions file",
+    }
+    counts = (f"{review[key]:,} {label}" for key, label in labels.items() if review[key])
+    return ", ".join(counts) or "no decision concerns this data set"

@@ -1,0 +1,31 @@
+"""Audit a small bundled example, to see what morphaudit finds."""
+
+import argparse
+from importlib.resources import files
+from pathlib import Path
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("morphaudit-demo"),
+        metavar="DIR",
+        help="where to write (default: morphaudit-demo)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from morphaudit.flows.audit import Job, audit_all
+    from morphaudit.flows.evidence import Sources
+    from morphaudit.reports.audit_terminal import print_outcome
+
+    example = Path(str(files("morphaudit") / "example"))
+    print("The example is illustrative: written for this demo, with errors of UniMorph's kinds.")
+    print(f"Its files are in {example}\n")
+    sources = Sources(wiktionary=(example / "wiktionary.ndjson",))
+    datasets = sorted(example.glob("*.tsv"))
+    jobs = [Job(path.stem, path, args.out, path.stem, sources) for path in datasets]
+    outcome = audit_all(jobs, args.out, {})
+    print_outcome(args.out, outcome.summaries, outcome.failures, outcome.skipped)
+    return 2 if outcome.failures else 0
