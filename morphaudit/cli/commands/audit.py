@@ -1,13 +1,20 @@
 """Audit data sets, and write corrected data, a diff and a report."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from morphaudit.cli.options import add_language
+from morphaudit.cli.pull_options import add_pull_options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("datasets", nargs="+", metavar="FILE|FOLDER|ISO")
+    parser.add_argument(
+        "datasets",
+        nargs="+",
+        metavar="FILE|FOLDER|ISO",
+        help="a path, or a language to pull from UniMorph: ron, ron@REF, or all",
+    )
     add_language(parser)
     for name, meaning in {
         "wiktionary": "a Wiktionary dump, saved pages or kaikki.org file",
@@ -38,22 +45,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("out"), metavar="DIR", help="where to write (default: out)"
     )
+    add_pull_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.flows.audit import Job, audit_all
+    from morphaudit.flows.audit import audit_all, write_index
     from morphaudit.flows.evidence import Sources
+    from morphaudit.flows.targets import Request, make_plan
     from morphaudit.reports.audit_terminal import print_outcome
-    from morphaudit.sources.discovery import discover
+    from morphaudit.sources.pull.services import load_services
 
     sources = Sources(
         tuple(args.wiktionary), tuple(args.treebank), tuple(args.reference), args.hunspell
     )
-    found = discover(map(Path, args.datasets))
-    jobs = [
-        Job(name, path, args.out, args.lang, sources, args.decisions, args.apply)
-        for name, path in found.files.items()
-    ]
-    outcome = audit_all(jobs, args.out, found.skipped)
+    services = load_services(offline=args.offline)
+    plan = make_plan(
+        Request(
+            args.datasets, args.out, args.lang, sources, args.decisions, args.apply, args.sample, services
+        )
+    )
+    for note in plan.notes:
+        print(f"morphaudit: {note}", file=sys.stderr)
+    outcome = audit_all(plan.jobs, args.out, plan.skipped)
+    outcome.failures |= plan.failures
+    if plan.failures and outcome.summaries:
+        write_index(args.out, outcome)
     print_outcome(args.out, outcome.summaries, outcome.failures, outcome.skipped)
     return 2 if outcome.failures else 0

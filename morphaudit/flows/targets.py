@@ -1,0 +1,163 @@
+"""Turns the paths and language codes that a user names into jobs, pulling what must be pulled."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from morphaudit.curation.selection import Apply
+from morphaudit.errors import InputError
+from morphaudit.flows.audit import Job
+from morphaudit.flows.evidence import Sources
+from morphaudit.progress import progress
+from morphaudit.schema.profile import known_languages
+from morphaudit.sources.discovery import discover, language_of
+from morphaudit.sources.pull.names import ALL, Language, is_pulled
+from morphaudit.sources.pull.services import Services
+
+
+@dataclass(frozen=True)
+class Request:
+    """What `audit` is asked to do, by its options or by a settings file."""
+
+    datasets: Sequence[str]
+    out: Path
+    lang: str | None = None
+    sources: Sources = field(default_factory=Sources)
+    decisions: Path | None = None
+    apply: Apply = "safe"
+    sample: int | None = None
+    services: Services = field(default_factory=Services)
+    by_language: Mapping[str, Sources] = field(default_factory=dict)
+    base: Path = Path()  # where relative data sets are
+
+    def sources_for(self, lang: str | None) -> Sources:
+        common, own = self.sources, self.by_language.get(lang or "", Sources())
+        return Sources(
+            common.wiktionary + own.wiktionary,
+            common.treebank + own.treebank,
+            common.reference + own.reference,
+            own.hunspell or common.hunspell,
+        )
+
+    def job(self, name: str, path: Path, lang: str | None) -> Job:
+        sources = self.sources_for(lang or language_of(path))
+        return Job(name, path, self.out, lang, sources, self.decisions, self.apply)
+
+
+@dataclass
+class Plan:
+    jobs: list[Job] = field(default_factory=list)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)  # language -> why it wasn't pulled
+    notes: list[str] = field(default_factory=list)
+
+
+def classify(text: str, base: Path) -> Path | Language | None:
+    """An existing path, else a language, else None for all languages."""
+    path = base / Path(text).expanduser()
+    if path.exists():
+        return path
+    if text.lower() == ALL:
+        return None
+    language = Language.parse(text)
+    if language is None:
+        raise InputError(f"{text}: no such file or folder")
+    if language.iso not in known_languages() and not is_pulled(language.iso):
+        raise InputError(
+            f"{text}: no such file or folder, nor a known language code; "
+            f"if UniMorph has it, first run: morphaudit pull {text}"
+        )
+    return language
+
+
+def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None = None) -> Plan:
+    """A language that can't be pulled is named among the failures, and stops no other."""
+    for path in (*request.sources.paths, *filter(None, [request.decisions])):
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+    targets = [classify(text, request.base) for text in request.datasets]
+    plan = Plan()
+    if paths := [target for target in targets if isinstance(target, Path)]:
+        found = discover(paths)
+        out = request.out.resolve()
+        plan.skipped |= found.skipped
+        plan.jobs += (
+            request.job(name, path, request.lang)
+            for name, path in found.files.items()
+            if path in paths or not _is_output(path.resolve(), out, paths)
+        )
+    languages = _languages(targets, request.services)
+    if languages and request.lang:
+        raise InputError("--lang (or `lang`) is for paths; a language code names its own language")
+    with progress("Pulling", len(languages)) as advance:
+        for language in languages:
+            try:
+                _merge(plan, (pull or plan_language)(request, language), language)
+            except InputError as error:
+                plan.failures[language.iso] = f"{language}: {error}"
+            advance(1)
+    if not plan.jobs and not plan.failures:
+        raise InputError(f"no UniMorph file in {', '.join(request.datasets)}")
+    return plan
+
+
+def _is_output(path: Path, out: Path, given: Sequence[Path]) -> bool:
+    """Whether the path is in an output folder that lies inside a folder under audit."""
+    return path.is_relative_to(out) and not any(p.resolve().is_relative_to(out) for p in given)
+
+
+def _languages(targets: Sequence[Path | Language | None], services: Services) -> list[Language]:
+    languages = list(dict.fromkeys(t for t in targets if isinstance(t, Language)))
+    if None in targets:
+        from morphaudit.sources.pull.github import list_languages
+
+        named = {language.iso for language in languages}
+        languages += (other for other in list_languages(services) if other.iso not in named)
+    return languages
+
+
+def plan_language(request: Request, language: Language) -> Plan:
+    """Pulls a language and, unless Wiktionary is named or a dump has tables, a sample of pages."""
+    from morphaudit.sources.pull.dumps import KINDS, pulled_dump
+    from morphaudit.sources.pull.github import pull_language
+    from morphaudit.sources.pull.sample import pull_sample
+
+    checkout = pull_language(language, request.services)
+    found = discover([checkout.folder])
+    plan = Plan(skipped=found.skipped)
+    sources = request.sources_for(language.iso)
+    if not found.files:
+        plan.skipped[checkout.folder] = "a repository with no inflection file"
+    elif not sources.wiktionary:
+        dumps = {kind: path for kind in KINDS if (path := pulled_dump(kind))}
+        wiktionary = list(dumps.values())
+        if dumps.keys() <= {"xml"} and request.sample != 0:
+            if sample := pull_sample(checkout, found.files.values(), request.sample, request.services):
+                wiktionary.append(sample)
+            else:
+                where = "the cache" if request.services.offline else "Wiktionary"
+                plan.notes.append(f"{language}: {where} has no page for the lemmas sampled")
+        sources = replace(sources, wiktionary=tuple(wiktionary))
+    origin = {"repository": checkout.repository, "commit": checkout.commit}
+    for name, path in found.files.items():
+        job = request.job(_prefixed(name, language), path, language.iso)
+        plan.jobs.append(replace(job, sources=sources, origin=origin))
+    return plan
+
+
+def _prefixed(name: str, language: Language) -> str:
+    """A name that says its language, so that it doesn't depend on what else is audited."""
+    return name if name.startswith(language.iso) else f"{language.iso}-{name}"
+
+
+def _merge(plan: Plan, pulled: Plan, language: Language) -> None:
+    taken = {job.name.casefold() for job in plan.jobs}
+    suffix = re.sub(r"[^\w.]+", "-", language.ref or "pulled")
+    for job in pulled.jobs:
+        while job.name.casefold() in taken:
+            job = replace(job, name=f"{job.name}@{suffix}")
+        taken.add(job.name.casefold())
+        plan.jobs.append(job)
+    plan.skipped |= pulled.skipped
+    plan.notes += pulled.notes

@@ -1,0 +1,1 @@
+"""Downloads from GitHub, Wikimedia, Kiwix and kaikki.org, and the cache that holds them."""
