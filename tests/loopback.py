@@ -84,7 +84,9 @@ class Site:
 
     def file(self, seen):
         if seen.path.endswith("/"):
-            below = (name.removeprefix(seen.path) for name in self.files if name.startswith(seen.path))
+            below = (
+                name.removeprefix(seen.path) for name in self.files if name.startswith(seen.path)
+            )
             names = sorted({re.match("[^/]*/?", name)[0] for name in below})
             return Reply(body="".join(f'<a href="{name}">{name}</a>\n' for name in names).encode())
         if seen.path not in self.files:
@@ -148,14 +150,20 @@ class Upstream:
         """Stores the content in Git LFS, and returns the pointer to commit."""
         oid = hashlib.sha256(content).hexdigest()
         self.store.files[f"/lfs/{oid}"] = content
-        return f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize {len(content)}\n"
+        return (
+            f"version https://git-lfs.github.com/spec/v1\noid sha256:{oid}\nsize {len(content)}\n"
+        )
 
     def github(self, seen):
         if seen.path == "/api/users/unimorph/repos":
             names = self.other_repositories + [path.name for path in self.folder.glob("*")]
             page, size = int(seen.query["page"][0]), min(100, int(seen.query["per_page"][0]))
-            more = {"Link": f'<{self.hub.url}/next>; rel="next"'} if page * size < len(names) else {}
-            return json_reply([{"name": n} for n in names[(page - 1) * size :][:size]], headers=more)
+            more = (
+                {"Link": f'<{self.hub.url}/next>; rel="next"'} if page * size < len(names) else {}
+            )
+            return json_reply(
+                [{"name": n} for n in names[(page - 1) * size :][:size]], headers=more
+            )
         iso, rest = re.search(r"/unimorph/(\w+)(.*)", seen.path).groups()
         if not (self.folder / iso).exists():
             return Reply(401)
@@ -180,14 +188,18 @@ class Upstream:
         if rest.startswith("/commits/"):
             return json_reply({"sha": self.git(iso, "rev-parse", "--verify", ref).decode().strip()})
         path = f"/codeload/{iso}/{ref}"
-        self.store.files[path] = self.git(iso, "archive", "--format=tgz", f"--prefix={iso}-{ref}/", ref)
+        self.store.files[path] = self.git(
+            iso, "archive", "--format=tgz", f"--prefix={iso}-{ref}/", ref
+        )
         return Reply(302, headers={"Location": self.store.url + path})
 
     def publish(self, folder, list_name, files):
         """Puts files on the dump site, with their checksum list unless that has no name."""
         self.store.files |= {f"{folder}/{name}": content for name, content in files.items()}
         if list_name:
-            lines = (f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in files.items())
+            lines = (
+                f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in files.items()
+            )
             self.store.files[f"{folder}/{list_name}"] = "".join(lines).encode()
 
 
@@ -197,7 +209,7 @@ def password_of(seen):
 
 
 @pytest.fixture
-def upstream(tmp_path, monkeypatch, private_cache):
+def upstream(tmp_path, monkeypatch, isolated):
     """Points every base address at loopback."""
     upstream = Upstream(tmp_path / "upstream")
     for name in ("GITHUB_TOKEN", "GITHUB_OWNER", "CONTACT", "WEBHOOK"):

@@ -80,13 +80,8 @@ def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None
     plan = Plan()
     if paths := [target for target in targets if isinstance(target, Path)]:
         found = discover(paths)
-        out = request.out.resolve()
         plan.skipped |= found.skipped
-        plan.jobs += (
-            request.job(name, path, request.lang)
-            for name, path in found.files.items()
-            if path in paths or not _is_output(path.resolve(), out, paths)
-        )
+        plan.jobs += (request.job(name, path, request.lang) for name, path in found.files.items())
     languages = _languages(targets, request.services)
     if languages and request.lang:
         raise InputError("--lang (or `lang`) is for paths; a language code names its own language")
@@ -98,13 +93,8 @@ def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None
                 plan.failures[language.iso] = f"{language}: {error}"
             advance(1)
     if not plan.jobs and not plan.failures:
-        raise InputError(f"no UniMorph file in {', '.join(request.datasets)}")
+        raise InputError(f"no inflection file in {', '.join(request.datasets)}")
     return plan
-
-
-def _is_output(path: Path, out: Path, given: Sequence[Path]) -> bool:
-    """Whether the path is in an output folder that lies inside a folder under audit."""
-    return path.is_relative_to(out) and not any(p.resolve().is_relative_to(out) for p in given)
 
 
 def _languages(targets: Sequence[Path | Language | None], services: Services) -> list[Language]:
@@ -124,16 +114,19 @@ def plan_language(request: Request, language: Language) -> Plan:
     from morphaudit.sources.pull.sample import pull_sample
 
     checkout = pull_language(language, request.services)
-    found = discover([checkout.folder])
+    try:
+        found = discover([checkout.folder])
+    except InputError:
+        return Plan(skipped={checkout.folder: "a repository with no inflection file"})
     plan = Plan(skipped=found.skipped)
     sources = request.sources_for(language.iso)
-    if not found.files:
-        plan.skipped[checkout.folder] = "a repository with no inflection file"
-    elif not sources.wiktionary:
+    if not sources.wiktionary:
         dumps = {kind: path for kind in KINDS if (path := pulled_dump(kind))}
         wiktionary = list(dumps.values())
         if dumps.keys() <= {"xml"} and request.sample != 0:
-            if sample := pull_sample(checkout, found.files.values(), request.sample, request.services):
+            if sample := pull_sample(
+                checkout, found.files.values(), request.sample, request.services
+            ):
                 wiktionary.append(sample)
             else:
                 where = "the cache" if request.services.offline else "Wiktionary"

@@ -61,7 +61,14 @@ def run(args: argparse.Namespace) -> int:
     services = load_services(offline=args.offline)
     plan = make_plan(
         Request(
-            args.datasets, args.out, args.lang, sources, args.decisions, args.apply, args.sample, services
+            args.datasets,
+            args.out,
+            args.lang,
+            sources,
+            args.decisions,
+            args.apply,
+            args.sample,
+            services,
         )
     )
     for note in plan.notes:

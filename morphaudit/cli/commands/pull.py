@@ -93,9 +93,9 @@ def _pull_dump(kind: str, services: "Services", agreed: bool) -> None:
     dump = find_dump(kind, services)
     if not dump.entry.exists():
         print(f"The {kind} dump {dump.version} is {decimal(dump.size)}.", flush=True)
-        if dump.size > _ASK_ABOVE_BYTES and not agreed:
-            if not (sys.stdin.isatty() and Confirm.ask("Download it?", default=False)):
-                raise InputError("not downloaded; --yes downloads without asking")
+        agreed = agreed or dump.size <= _ASK_ABOVE_BYTES
+        if not (agreed or (sys.stdin.isatty() and Confirm.ask("Download it?", default=False))):
+            raise InputError("not downloaded; --yes downloads without asking")
     print(f"{kind}  {dump.version}  {pull_dump(dump, services)}")
 
 

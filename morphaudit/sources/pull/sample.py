@@ -58,7 +58,9 @@ def pull_sample(
     sample = cache.obtain(shelf / name, write) / SAMPLE_FILE if name else None
     if not services.offline:
         with whole_file(memo) as staged:
-            staged.write_text(json.dumps({"question": question, "time": time.time(), "entry": name}))
+            staged.write_text(
+                json.dumps({"question": question, "time": time.time(), "entry": name})
+            )
     return sample
 
 

@@ -26,7 +26,9 @@ def pull_dump(cli, kind, *options):
 
 
 def starts(upstream, name):
-    ranges = (s.headers.get("Range", "0") for s in upstream.store.asked("") if s.path.endswith(name))
+    ranges = (
+        s.headers.get("Range", "0") for s in upstream.store.asked("") if s.path.endswith(name)
+    )
     return [int(text.strip("bytes=-")) for text in ranges]
 
 

@@ -25,7 +25,8 @@ CASES = {"NOM": "Nominative", "ACC": "Accusative", "ABL": "Ablative"}
 TABLE = (
     '{| class="inflection-table"\n! Case !! Singular !! Plural\n'
     + "".join(
-        f"|-\n! {CASES[case]}\n" + "".join(f'| <span lang="la">{{{{{{1}}}}}}{e}</span>\n' for e in ends)
+        f"|-\n! {CASES[case]}\n"
+        + "".join(f'| <span lang="la">{{{{{{1}}}}}}{e}</span>\n' for e in ends)
         for case, ends in ENDINGS.items()
     )
     + "|}"
@@ -35,7 +36,9 @@ TABLE = (
 def entry(stem):
     headword = f'<strong class="headword" lang="la">{stem}a</strong>'
     table = f"{{{{decline|{stem}}}}}"
-    return f"==Latin==\n===Noun===\n{headword}\n====Declension====\n{table}\n[[Category:Latin lemmas]]"
+    return (
+        f"==Latin==\n===Noun===\n{headword}\n====Declension====\n{table}\n[[Category:Latin lemmas]]"
+    )
 
 
 def rows(*stems):
