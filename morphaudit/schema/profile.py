@@ -31,6 +31,11 @@ class Profile:
             lemma = lemma.str.normalize("NFD").str.replace_all(f"[{marks}]", "")
         return lemma.str.normalize("NFC")
 
+    def title_of(self, lemma: str) -> str:
+        """`title`, for one lemma."""
+        marks = dict.fromkeys(ord(unicodedata.lookup(name)) for name in self.title_drops)
+        return unicodedata.normalize("NFC", unicodedata.normalize("NFD", lemma).translate(marks))
+
     def page_url(self, title: str) -> str:
         page, section = (quote(text.replace(" ", "_"), safe="") for text in (title, self.name))
         return f"https://en.wiktionary.org/wiki/{page}#{section}"

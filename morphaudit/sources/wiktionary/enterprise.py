@@ -1,0 +1,100 @@
+"""Wikimedia Enterprise snapshots: a JSON object a line, perhaps compressed or in a tar archive."""
+
+import codecs
+import io
+import re
+import tarfile
+import unicodedata
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import IO
+
+import orjson
+
+from morphaudit.errors import InputError
+from morphaudit.schema.profile import Profile
+from morphaudit.sources.compression import open_compressed
+from morphaudit.sources.wiktionary.page import MAX_PAGE_BYTES, Page
+from morphaudit.sources.wiktionary.reading import Reading
+from morphaudit.sources.wiktionary.rendered import Raw, read_pages
+
+_MAX_LINE_BYTES = 4 * MAX_PAGE_BYTES  # a record also has the wikitext, and JSON's escapes
+_BUFFER_BYTES = 1 << 20
+_LEADING_NAME = re.compile(rb'\{\s*"name"\s*:\s*("(?:[^"\\]|\\.){0,2000}")')
+
+
+def is_tar(head: bytes) -> bool:
+    return head[257:262] == b"ustar"
+
+
+def _stream_lines(stream: IO[bytes], path: Path) -> Iterator[bytes]:
+    buffered = io.BufferedReader(stream, _BUFFER_BYTES)  # type: ignore[type-var]
+    while line := buffered.readline(_MAX_LINE_BYTES):
+        if len(line) == _MAX_LINE_BYTES:
+            raise InputError(f"{path}: a line is over the limit of {_MAX_LINE_BYTES >> 20} MiB")
+        if not line.isspace():
+            if not line.endswith(b"\n") and _name(line, whole=True) is None:
+                raise InputError(f"{path}: the file is cut off in the middle of a page")
+            yield line.removeprefix(codecs.BOM_UTF8)
+    buffered.detach()
+
+
+def _archive_lines(stream: IO[bytes], path: Path) -> Iterator[bytes]:
+    try:
+        with tarfile.open(fileobj=stream, mode="r|", bufsize=tarfile.RECORDSIZE) as archive:
+            for member in archive:
+                hidden = Path(member.name).name.startswith(".")
+                if member.isfile() and not hidden and (content := archive.extractfile(member)):
+                    yield from _stream_lines(content, path)
+            # tarfile takes a missing header for the end, where a whole archive has zeros.
+            rest = archive.fileobj.read(tarfile.BLOCKSIZE)  # type: ignore[union-attr]
+            if rest != bytes(tarfile.BLOCKSIZE):
+                raise tarfile.ReadError("its end is missing")
+    except tarfile.TarError as error:
+        raise InputError(f"{path}: the archive is damaged or cut off ({error})") from error
+    while stream.read(_BUFFER_BYTES):  # the compression's own checksum comes last
+        pass
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    with open_compressed(path) as stream:
+        split = _archive_lines if is_tar(stream.read(512)) else _stream_lines
+    with open_compressed(path) as stream:
+        yield from split(stream, path)
+
+
+def _name(line: bytes, whole: bool = False) -> str | None:
+    """The page's title, if possible without parsing the rest. None for a bad line."""
+    try:
+        if not whole and (leading := _LEADING_NAME.match(line)):
+            name = orjson.loads(leading[1])
+        else:
+            name = orjson.loads(line.removeprefix(codecs.BOM_UTF8))["name"]
+        return unicodedata.normalize("NFC", name)
+    except (ValueError, LookupError, TypeError):
+        return None
+
+
+def _decode(raw: Raw) -> Page | None:
+    try:
+        record = orjson.loads(raw[1])
+        if (record.get("namespace") or {}).get("identifier"):
+            return None
+        revision = (record.get("version") or {}).get("identifier")
+        page = Page(record["name"], record["article_body"]["html"], revision)
+    except (LookupError, TypeError, AttributeError) as error:
+        raise ValueError("not a page") from error
+    if not (isinstance(page.title, str) and page.title and isinstance(page.html, str)):
+        raise ValueError("not a page")
+    return page if isinstance(revision, int) else page._replace(revision=None)
+
+
+def read_enterprise(
+    path: Path, profile: Profile, titles: Collection[str] | None
+) -> Iterator[Reading]:
+    def wanted() -> Iterator[Raw]:
+        for line in _lines(path):
+            if titles is None or (name := _name(line)) is None or name in titles:
+                yield "", line
+
+    return read_pages(wanted(), _decode, profile)

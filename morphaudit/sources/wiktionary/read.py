@@ -1,0 +1,78 @@
+"""Reads any Wiktionary dump, or a folder of them, through the cache."""
+
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from morphaudit.progress import progress
+from morphaudit.schema.dataset import Witness
+from morphaudit.schema.profile import Profile
+from morphaudit.sources.wiktionary import cache
+from morphaudit.sources.wiktionary.enterprise import read_enterprise
+from morphaudit.sources.wiktionary.reading import Coverage, Reading
+from morphaudit.sources.wiktionary.recognise import Format, recognise
+from morphaudit.sources.wiktionary.saved import read_saved
+from morphaudit.sources.wiktionary.zim import read_zim, zim_checksum
+
+Titles = Collection[str] | None
+
+
+def _parse(
+    files: Sequence[Path], kind: Format, profile: Profile, titles: Titles
+) -> Iterator[Reading]:
+    with progress(f"Reading {files[0].name if len(files) == 1 else 'saved pages'}"):
+        match kind:
+            case Format.HTML:
+                yield from read_saved(files, profile, titles)
+            case Format.ENTERPRISE:
+                yield from read_enterprise(files[0], profile, titles)
+            case Format.ZIM:
+                yield from read_zim(files[0], profile, titles)
+            case Format.XML:
+                from morphaudit.sources.wiktionary.xml_dump import read_xml_dump
+
+                yield read_xml_dump(files[0], profile, titles)
+            case Format.KAIKKI:
+                from morphaudit.sources.wiktionary.kaikki import read_kaikki
+
+                yield read_kaikki(files[0], profile, titles)
+
+
+def _content(file: Path, kind: Format) -> object:
+    if kind is Format.HTML:
+        return file.name, cache.content_key(file)  # a page with no title is named after its file
+    return (kind is Format.ZIM and zim_checksum(file)) or cache.content_key(file)
+
+
+def parse_into_cache(path: Path, profile: Profile, titles: Titles = None) -> list[cache.Stored]:
+    """Parses each dump at the path that the cache lacks. A folder's saved pages count as one."""
+    found = recognise(path)
+    dumps = [([file], kind) for file, kind in found.items() if kind is not Format.HTML]
+    if pages := [file for file, kind in found.items() if kind is Format.HTML]:
+        dumps.append((pages, Format.HTML))
+    stored = []
+    for files, kind in dumps:
+        entry = cache.entry_for([_content(file, kind) for file in files], profile, titles)
+        stored.append(
+            cache.look_up(entry) or cache.store(entry, _parse(files, kind, profile, titles))
+        )
+    return stored
+
+
+def total_coverage(stored: Sequence[cache.Stored]) -> Coverage:
+    coverage = Coverage()
+    for part in stored:
+        coverage.add(part.coverage)
+    return coverage
+
+
+def read_wiktionary(path: Path, profile: Profile, lemmas: pl.Series | None = None) -> Witness:
+    """What the dump says of the given lemmas' pages, or of all the language's pages."""
+    titles = None
+    if lemmas is not None:
+        wanted = pl.select(profile.title(pl.lit(lemmas.drop_nulls().cast(pl.String))))
+        titles = frozenset(wanted.to_series())
+    stored = parse_into_cache(path, profile, titles)
+    attestations = pl.concat(part.attestations for part in stored).collect()
+    return Witness(path.name, "wiktionary", attestations, total_coverage(stored).as_json())

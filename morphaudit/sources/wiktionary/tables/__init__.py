@@ -1,0 +1,1 @@
+"""The reader of rendered inflection tables: markup -> grid -> layout -> forms with features."""

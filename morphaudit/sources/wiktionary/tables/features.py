@@ -1,0 +1,105 @@
+"""Combines what a cell's headers say into UniMorph bundles."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice, product
+
+from morphaudit.schema.inventory import DIMENSIONS, dimension
+
+Tags = frozenset[str]
+
+MAX_BUNDLES = 64  # for one cell; a form that fills more says nothing
+_NON_FINITE = frozenset({"NFIN", "V.PTCP", "V.CVB", "V.MSDR"})
+_ORDER = "mood voice tense aspect case person number gender animacy definiteness".split()
+_NUMBER_LETTERS = {"SG": "S", "DU": "D", "PL": "P"}
+_OBJECT_CASES = {"ACC": "AC", "DAT": "DA"}
+
+
+@cache
+def axis(tag: str) -> str:
+    """Tags on one axis exclude each other. Others, such as perfect and progressive, combine."""
+    if tag in _NON_FINITE:
+        return "mood"
+    if tag in ("PRF", "PROG", "AB", "RL", "INCL", "EXCL") or tag[0] in "~=?" or "LGSPEC" in tag:
+        return tag
+    return dimension(tag) or tag
+
+
+def on_axis(tags: Iterable[str], name: str) -> set[str]:
+    return {tag for tag in tags if axis(tag) == name}
+
+
+def _personal_tags(prefix: str, persons: set[str], numbers: set[str]) -> set[str]:
+    letters = [_NUMBER_LETTERS[number] for number in numbers if number in _NUMBER_LETTERS]
+    return {f"{prefix}{person}{letter}" for person in persons for letter in letters or [""]}
+
+
+def _with_possessor(headers: Sequence[Tags]) -> Sequence[Tags]:
+    """Rewrites the person, and the number that goes with it, as a tag such as PSS1S."""
+    owner = next((header for header in headers if on_axis(header, "person")), None)
+    if owner is None:
+        named = any(on_axis(header, "possession") for header in headers)
+        return headers if named else [*headers, frozenset({"PSSD"})]
+    counter = owner
+    if not on_axis(owner, "number") and "=possessor" not in owner:
+        numbered = [h for h in headers if on_axis(h, "number") and "=possessor" not in h]
+        has_case = any(on_axis(header, "case") for header in headers)
+        counter = numbered[0] if numbered and (len(numbered) > 1 or not has_case) else owner
+    persons, numbers = on_axis(owner, "person"), on_axis(counter, "number")
+    tags = on_axis(owner, "possession") or _personal_tags("PSS", persons, numbers)
+    rest = [h - persons - numbers if h is owner or h is counter else h for h in headers]
+    return [frozenset(tags), *rest]
+
+
+def _with_object(headers: Sequence[Tags]) -> Sequence[Tags]:
+    """Rewrites the column's person and number, with the row's case, as a tag such as ARGAC1S."""
+    cases = {_OBJECT_CASES[tag] for header in headers for tag in header if tag in _OBJECT_CASES}
+    own = [header for header in headers if on_axis(header, "mood")]
+    other = frozenset().union(*(header for header in headers if header not in own))
+    if len(cases) != 1 or not on_axis(other, "number"):
+        return [frozenset({"=skip"})]
+    persons, numbers = on_axis(other, "person"), on_axis(other, "number")
+    return [*own, frozenset(_personal_tags(f"ARG{cases.pop()}", persons, numbers))]
+
+
+def combine(headers: Sequence[Tags]) -> Tags:
+    """The tags of a cell whose headers are given nearest first: on each axis, the nearest wins."""
+    everything = frozenset().union(*headers)
+    if "=object" in everything:
+        headers = _with_object(headers)
+    elif "=possessor" in everything:
+        headers = _with_possessor(headers)
+    elif everything & _NON_FINITE and not on_axis(everything, "number"):
+        ordinals = [on_axis(h, "person") if "=ordinal" in h else set() for h in headers]
+        headers = [
+            header - numbers | {f"~number {number}" for number in numbers - {"1"}}
+            for header, numbers in zip(headers, ordinals, strict=True)
+        ]
+    tags: set[str] = set()
+    for header in headers:
+        filled = {axis(tag) for tag in tags}
+        if cases := on_axis(header, "case") and on_axis(tags, "case"):
+            # Under "accusative", a row "gen." is the accusative that looks like a genitive.
+            tags -= cases
+            filled.remove("case")
+        tags |= {tag for tag in header if axis(tag) not in filled}
+    return frozenset(tags - {"=ordinal", "=possessor", "=object"})
+
+
+def _rank(tag: str) -> tuple[int, str]:
+    name = dimension(tag) if tag == "PRF" else axis(tag)
+    return (_ORDER.index(name) if name in _ORDER else len(_ORDER), tag)
+
+
+def bundles(tags: Tags, pos: str) -> Iterator[str]:
+    """A bundle for each choice among the tags that exclude each other."""
+    by_axis: dict[str, list[str]] = {}
+    for tag in sorted((tag for tag in tags if tag[0] not in "~=?"), key=_rank):
+        by_axis.setdefault(axis(tag), []).append(tag)
+    for choice in islice(product(*by_axis.values()), MAX_BUNDLES):
+        named = any(tag in DIMENSIONS["part-of-speech"] for tag in choice)
+        yield ";".join(choice if named else (pos, *choice))
+
+
+def qualifiers(tags: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(tag[1:] for tag in tags if tag[0] == "~"))

@@ -1,0 +1,107 @@
+"""Lays a table's cells out as a browser does, with `rowspan` and `colspan`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+MAX_ROWS = 1000
+MAX_COLUMNS = 100
+MAX_NESTING = 4
+
+
+class TableTooLargeError(ValueError):
+    """A table past the limits, which no inflection table comes near."""
+
+
+class Box(NamedTuple):
+    """The rows and columns that a cell covers."""
+
+    rows: range
+    columns: range
+
+
+# colspan and rowspan, as written
+Spans = tuple[str | None, str | None]
+
+
+class Table(NamedTuple):
+    """A table's cells in reading order, each list having an item a cell."""
+
+    caption: str
+    row_lengths: tuple[int, ...]
+    spans: tuple[Spans, ...]
+    is_header: list[bool]
+    texts: list[str]
+    inner: dict[int, list["Table"]]  # by the index of the cell that holds them
+
+
+def _rows(node: LexborNode) -> list[LexborNode]:
+    rows = [row for part in node.iter() for row in part.iter() if row.tag == "tr"]
+    if len(rows) > MAX_ROWS:
+        raise TableTooLargeError
+    # Rows shown only while the table is collapsed repeat others, without their column headers.
+    full = [row for row in rows if "vsShow" not in (row.attrs.get("class") or "")]
+    return full or rows
+
+
+def _take_inner(cell: LexborNode, depth: int) -> Iterator[Table]:
+    while (inner := cell.css_first("table")) is not None:
+        yield collect(inner, depth + 1)
+        inner.decompose()
+
+
+def collect(node: LexborNode, depth: int = 1) -> Table:
+    """Takes the cells out of a table that `markup.mark_up` has been through."""
+    if depth > MAX_NESTING:
+        raise TableTooLargeError
+    cells: list[LexborNode] = []
+    lengths = []
+    for row in _rows(node):
+        own = [cell for cell in row.iter() if cell.tag in ("td", "th")]
+        lengths.append(len(own))
+        cells += own
+    inner = {}
+    if node.css_first("td > table, th > table, td * table, th * table") is not None:
+        inner = {n: found for n, c in enumerate(cells) if (found := list(_take_inner(c, depth)))}
+    caption = next((part.text() for part in node.iter() if part.tag == "caption"), "")
+    attributes = [cell.attributes for cell in cells]
+    return Table(
+        caption,
+        tuple(lengths),
+        tuple([(found.get("colspan"), found.get("rowspan")) for found in attributes]),
+        [cell.tag == "th" for cell in cells],
+        [cell.text().strip() for cell in cells],
+        inner,
+    )
+
+
+def _span(text: str | None) -> int:
+    digits = re.match(r"\s*\+?([0-9]{1,9})", text or "")
+    return int(digits[1]) if digits else 1
+
+
+def lay_out(row_lengths: tuple[int, ...], spans: Iterable[Spans]) -> list[Box]:
+    """Each cell's box. Spans stop at the table's edge, since templates write `colspan="999"`."""
+    boxes = []
+    taken_until = [0] * MAX_COLUMNS
+    pending = iter(spans)
+    height = len(row_lengths)
+    for row, length in enumerate(row_lengths):
+        column = 0
+        for _ in range(length):
+            while column < MAX_COLUMNS and taken_until[column] > row:
+                column += 1
+            if column == MAX_COLUMNS:
+                raise TableTooLargeError
+            across, down = map(_span, next(pending))
+            bottom = min(row + down, height) if down else height
+            right = column + 1
+            while right < min(column + across, MAX_COLUMNS) and taken_until[right] <= row:
+                right += 1
+            taken_until[column:right] = [bottom] * (right - column)
+            boxes.append(Box(range(row, bottom), range(column, right)))
+            column = right
+    width = max((box.columns.start + 1 for box in boxes), default=0)
+    return [Box(rows, range(across.start, min(across.stop, width))) for rows, across in boxes]

@@ -1,0 +1,204 @@
+"""Finds the headers that govern each cell of a grid.
+
+The grid is read from the top. A header to the left of a form is a *row header*. Any other is a
+*column header*, in force until one at least as wide comes beneath it, or a *band*, which stands
+alone in its row and governs all that follows. The column headers above a cell's row headers are
+its *corner*, where tables like to name the mood.
+"""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from morphaudit.sources.wiktionary.tables.features import axis
+from morphaudit.sources.wiktionary.tables.grid import Box
+from morphaudit.sources.wiktionary.tables.vocabulary import Label
+
+
+class Kind(Enum):
+    BLANK = "blank"
+    GAP = "gap"  # a dash or a remark, where a form could stand
+    FORM = "form"
+
+
+Content = Kind | Label
+Path = tuple[Label, ...]  # the headers of one place in the grid, nearest first
+
+
+class _Header(NamedTuple):
+    label: Label
+    box: Box
+
+
+def _axes(label: Label) -> set[str]:
+    return {axis(tag) for option in label.options for tag in option if tag[0] != "="}
+
+
+def _names_person(headers: Sequence[_Header]) -> bool:
+    return any("person" in _axes(header.label) and not header.label.pronoun for header in headers)
+
+
+def _within(inner: range, outer: range) -> bool:
+    return outer.start <= inner.start and inner.stop <= outer.stop
+
+
+class Layout:
+    def __init__(self, boxes: Sequence[Box], contents: Sequence[Content], verbal: bool) -> None:
+        self._boxes, self._contents, self._verbal = boxes, contents, verbal
+        height = max((box.rows.stop for box in boxes), default=0)
+        self._width = max((box.columns.stop for box in boxes), default=0)
+        self._grid: list[list[int | None]] = [[None] * self._width for _ in range(height)]
+        for index, (rows, columns) in enumerate(boxes):
+            for row in rows:
+                self._grid[row][columns.start : columns.stop] = [index] * len(columns)
+        self._stacks: list[list[_Header]] = [[] for _ in range(self._width)]  # outermost first
+        self._bands: list[_Header] = []
+        self._block_start = 0  # the row after the last one with forms
+        self._above: set[int] = set()  # headers in a row of forms that govern what is below
+
+    def paths(self) -> dict[int, list[Path]]:
+        """For each cell with forms, by its index, the headers of each place that it covers."""
+        found: dict[int, dict[Path, None]] = {}
+        for row, slots in enumerate(self._grid):
+            cells = [index for index in dict.fromkeys(slots) if index is not None]
+            starting = [index for index in cells if self._boxes[index].rows.start == row]
+            if not any(self._is_data(index) for index in starting):
+                self._take_header_row(row, starting)
+                if not any(isinstance(self._contents[index], Label) for index in starting):
+                    continue
+            else:
+                self._take_stray_headers(row, starting)
+                self._block_start = row + 1
+            for index in cells:
+                if self._contents[index] is Kind.FORM:
+                    found.setdefault(index, {}).update(dict.fromkeys(self._paths(row, index)))
+        return {index: list(paths) for index, paths in found.items()}
+
+    def _is_data(self, index: int | None) -> bool:
+        return index is not None and self._contents[index] in (Kind.FORM, Kind.GAP)
+
+    def _header(self, index: int | None) -> _Header | None:
+        if index is not None and isinstance(label := self._contents[index], Label):
+            return _Header(label, self._boxes[index])
+        return None
+
+    def _take_header_row(self, row: int, cells: list[int]) -> None:
+        headers = [header for header in map(self._header, cells) if header]
+        if not headers:
+            return
+        if len(headers) == 1 and self._is_band(row, headers[0]):
+            self._take_band(headers[0])
+            return
+        # A row of pronouns under a row of persons says nothing new.
+        pronouns = [
+            header
+            for header in headers
+            if (header.label.pronoun or header.label.unknown)
+            and _names_person(self._stacks[header.box.columns.start])
+        ]
+        for index in cells:
+            header, box = self._header(index), self._boxes[index]
+            if header in pronouns or (pronouns and _names_person(self._stacks[box.columns.start])):
+                if header is None or header in pronouns:
+                    continue
+            self._clear(box.columns)
+            if header:
+                self._push(header)
+
+    def _is_band(self, row: int, header: _Header) -> bool:
+        rows, columns = header.box
+        if len(rows) > 1 or any(self._header(i) not in (None, header) for i in self._grid[row]):
+            return False
+        return columns.start == 0 or (columns.stop == self._width and len(columns) > 1)
+
+    def _take_band(self, band: _Header) -> None:
+        fresh = [old for old in self._bands if old.box.rows.start >= self._block_start]
+        earlier = [old for old in self._bands if old not in fresh]
+        # It replaces the band of its own kind and those below it, or else the innermost.
+        alike = (n for n, old in enumerate(earlier) if _axes(old.label) & _axes(band.label))
+        self._bands = [*earlier[: next(alike, -1)], *fresh[-4:], band]
+        for column, stack in enumerate(self._stacks):
+            if stack and not self._has_data(column, stack[-1].box.rows.stop, band.box.rows.start):
+                self._stacks[column] = [old for old in stack if self._is_fresh(old)]
+
+    def _has_data(self, column: int, start: int, stop: int) -> bool:
+        return any(self._is_data(self._grid[row][column]) for row in range(start, stop))
+
+    def _is_fresh(self, header: _Header) -> bool:
+        return header.box.rows.start >= self._block_start
+
+    def _clear(self, columns: range) -> None:
+        """Ends the headers of earlier blocks, but for those that are wider than the new one."""
+        for column in columns:
+            self._stacks[column] = [
+                old
+                for old in self._stacks[column]
+                if self._is_fresh(old)
+                or (old.box.columns != columns and _within(columns, old.box.columns))
+            ]
+
+    def _push(self, header: _Header) -> None:
+        for column in header.box.columns:
+            self._stacks[column] = [*self._stacks[column][-7:], header]
+
+    def _take_stray_headers(self, row: int, cells: list[int]) -> None:
+        """Where two tables stand side by side, one may begin while the other goes on."""
+        for position, index in enumerate(cells):
+            if (header := self._header(index)) is None:
+                continue
+            rows, columns = header.box
+            below = (
+                self._grid[rows.stop][columns.start : columns.stop]
+                if rows.stop < len(self._grid)
+                else []
+            )
+            if not any(map(self._is_data, below)) or len(rows) > 1:
+                continue
+            leads_nowhere = not any(map(self._is_data, self._grid[row][columns.stop :]))
+            before_header = any(map(self._header, cells[position + 1 : position + 2]))
+            if leads_nowhere or (before_header and self._header(below[0])):
+                self._above.add(index)
+                self._clear(columns)
+                self._push(header)
+
+    def _row_headers(self, row: int, column: int) -> tuple[list[_Header], list[int]]:
+        """The nearest run of headers to the left, and the columns of that run."""
+        headers: list[_Header] = []
+        columns: list[int] = []
+        for left in range(column - 1, -1, -1):
+            index = self._grid[row][left]
+            if self._is_data(index) or index in self._above:
+                if headers:
+                    break
+                columns = []
+                continue
+            columns.append(left)
+            if (header := self._header(index)) and header not in headers:
+                headers.append(header)
+        if _names_person(headers) and (headers[0].label.unknown or headers[0].label.pronoun):
+            del headers[0]
+        return headers, columns
+
+    def _column_stacks(self, columns: range) -> list[list[_Header]]:
+        """A form that fills all the columns under a header doesn't vary as they do."""
+        stacks = self._stacks[columns.start : columns.stop]
+        shared = [header for header in stacks[0] if all(header in stack for stack in stacks)]
+        if shared:
+            fills = _within(shared[-1].box.columns, columns)
+        else:
+            fills = self._verbal and not any(self._stacks[columns.stop :])
+            fills = fills and (columns.start == 0 or not self._forms_left_of(columns.start))
+        return [shared] if fills else stacks
+
+    def _forms_left_of(self, column: int) -> bool:
+        return self._is_data(self._grid[self._block_start - 1][column - 1])
+
+    def _paths(self, row: int, index: int) -> Iterator[Path]:
+        columns = self._boxes[index].columns
+        beside, corner_columns = self._row_headers(row, columns.start)
+        corner = [header for left in corner_columns for header in reversed(self._stacks[left])]
+        # An unknown word in the corner names an inflection class, or the kind of the headers.
+        corner = [header for header in corner if not header.label.unknown]
+        for stack in self._column_stacks(columns):
+            headers = (*beside, *reversed(stack), *corner, *reversed(self._bands))
+            yield tuple(dict.fromkeys(header.label for header in headers))

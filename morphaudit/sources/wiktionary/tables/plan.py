@@ -1,0 +1,89 @@
+"""Works out the bundles of a table's cells. Tables from one template share the result."""
+
+from collections import defaultdict
+from functools import lru_cache
+from itertools import islice, product
+from typing import NamedTuple
+
+from morphaudit.sources.wiktionary.tables import features
+from morphaudit.sources.wiktionary.tables.features import Tags, on_axis
+from morphaudit.sources.wiktionary.tables.grid import Spans, lay_out
+from morphaudit.sources.wiktionary.tables.layout import Content, Layout, Path
+from morphaudit.sources.wiktionary.tables.vocabulary import Label
+
+_CACHED_LAYOUTS = 1024
+_GENDERS = frozenset({"MASC", "FEM", "NEUT"})
+
+
+class Slot(NamedTuple):
+    """What the headers say of one cell."""
+
+    meanings: tuple[Tags, ...]
+    footnotes: tuple[str, ...]
+
+
+class Plan(NamedTuple):
+    slots: dict[int, Slot]  # by the cell's index
+    doubtful: frozenset[int]  # cells under a header that we don't know
+    unknown_headers: tuple[str, ...]
+    twins: tuple[tuple[int, ...], ...]  # cells that no header tells apart
+
+
+def _meanings(paths: list[Path], context: tuple[Tags, ...], verbal: bool) -> list[Tags]:
+    choices = (choice for path in paths for choice in product(*(h.options for h in path), context))
+    found = list(dict.fromkeys(map(features.combine, islice(choices, features.MAX_BUNDLES))))
+    genderless = {tags - _GENDERS for tags in found}
+    if verbal and len(genderless) == 1 and frozenset().union(*found) >= _GENDERS:
+        return list(genderless)
+    return found
+
+
+def _tell_apart(slots: dict[int, Slot], paths: dict[int, list[Path]]) -> list[tuple[int, ...]]:
+    """Where headers differ in words but not in tags, later cells get those words as a qualifier."""
+    by_meaning = defaultdict(list)
+    for index, slot in slots.items():
+        by_meaning[slot.meanings].append(index)
+    twins: dict[tuple[int, frozenset[str]], list[int]] = defaultdict(list)
+    for first, *others in by_meaning.values():
+        usual = {label.text for path in paths[first] for label in path}
+        for index in (first, *others):
+            own = frozenset(label.text for path in paths[index] for label in path) - usual
+            twins[first, own].append(index)
+            if own:
+                extra = {f"~{text}" for text in own}
+                meanings = tuple(tags | extra for tags in slots[index].meanings)
+                slots[index] = slots[index]._replace(meanings=meanings)
+    return [tuple(group) for group in twins.values() if len(group) > 1]
+
+
+@lru_cache(_CACHED_LAYOUTS)
+def make_plan(
+    row_lengths: tuple[int, ...],
+    spans: tuple[Spans, ...],
+    contents: tuple[Content, ...],
+    context: tuple[Tags, ...],
+    verbal: bool,
+) -> Plan:
+    """`context` is what the title and any enclosing table say."""
+    paths = Layout(lay_out(row_lengths, spans), contents, verbal).paths()
+    said = {tag for c in contents if isinstance(c, Label) for tags in c.options for tag in tags}
+    slots, doubtful = {}, set()
+    unknown: dict[str, None] = {}
+    for index, own in paths.items():
+        labels = [label for path in own for label in path]
+        meanings = [tags for tags in _meanings(own, context, verbal) if "=skip" not in tags]
+        if "=form" in said and not verbal:
+            meanings = [tags - {"=form"} for tags in meanings if "=form" in tags]
+        if meanings and (strange := [label.text for label in labels if label.unknown]):
+            unknown |= dict.fromkeys(strange)
+            doubtful.add(index)
+        elif meanings:
+            if "IPFV" in said:
+                meanings = [
+                    tags | {"PFV"} if "?PFV" in tags and not on_axis(tags, "aspect") else tags
+                    for tags in meanings
+                ]
+            footnotes = tuple(mark for label in labels for mark in label.footnotes)
+            slots[index] = Slot(tuple(meanings), footnotes)
+    twins = _tell_apart(slots, paths)
+    return Plan(slots, frozenset(doubtful), tuple(unknown), tuple(twins))

@@ -1,0 +1,141 @@
+"""Reads the text of a header as features."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+
+from morphaudit.schema.profile import Profile
+from morphaudit.sources.wiktionary.tables.features import Tags, axis
+from morphaudit.sources.wiktionary.tables.markup import NOTES, outside_words, plain
+
+_DATA = tomllib.loads((files(__package__) / "vocabulary.toml").read_text(encoding="utf-8"))
+_LONGEST_PHRASE = 7
+_CACHED_HEADERS = 1 << 14
+_ALTERNATIVES = re.compile(r"[/,+&]| or | and ")
+_PARENTHESES = re.compile(r"\(([^()]*)\)")
+_MARKS = re.compile(r"[*†‡]+")
+
+
+def _listed(text: str) -> list[str]:
+    return [" ".join(phrase.split()) for phrase in text.split(",")]
+
+
+def _by_phrase(meanings: Mapping[str, str]) -> dict[str, Tags]:
+    return {
+        phrase: frozenset(filter(None, meaning.split(";")))
+        for meaning, phrases in meanings.items()
+        for phrase in _listed(phrases)
+    }
+
+
+USAGE_WORDS = frozenset(_listed(_DATA["usage"]["words"]))
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"(?:[^\W_]|[\u0300-\u036f])+", unicodedata.normalize("NFC", text.lower()))
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """What a header says. Equal labels are one object, so a layout is quick to look up."""
+
+    text: str
+    options: tuple[Tags, ...]  # several where the header names cells that share a form
+    unknown: bool = False
+    pronoun: bool = False  # the tags come from a pronoun alone
+    footnotes: tuple[str, ...] = ()
+
+
+_label = lru_cache(_CACHED_HEADERS)(Label)
+
+
+class Vocabulary:
+    """The header words, pronouns and articles of one language, for verbs or for other words."""
+
+    def __init__(self, profile: Profile, verbal: bool) -> None:
+        self.verbal = verbal
+        own = profile.tables
+        self._phrases = {word: frozenset({f"~{word}"}) for word in USAGE_WORDS}
+        for meanings in (_DATA["any"], _DATA["verb" if verbal else "nominal"]):
+            self._phrases |= _by_phrase(meanings)
+        self._phrases |= _by_phrase(own.get("headers", {}))
+        if verbal:
+            self._phrases |= _by_phrase(own.get("verb_headers", {}))
+        self.pronouns = _by_phrase(own.get("pronouns", {}))
+        self.markers = _by_phrase(own.get("markers", {}))
+        self.particles = frozenset(_listed(own.get("verb_particles" if verbal else "articles", "")))
+        self.header = lru_cache(_CACHED_HEADERS)(self._header)
+        self.title = lru_cache(_CACHED_HEADERS)(self._title)
+
+    def _scan(self, words: list[str]) -> Iterator[Tags | str]:
+        """The meaning of each phrase, or the word itself where it is unknown."""
+        start = 0
+        while start < len(words):
+            for stop in range(min(start + _LONGEST_PHRASE, len(words)), start, -1):
+                if (tags := self._phrases.get(" ".join(words[start:stop]))) is not None:
+                    yield tags
+                    break
+            else:
+                yield words[start]
+            start = stop
+
+    def _read(self, text: str) -> tuple[Tags, list[str], bool]:
+        """The text's tags, its unknown words, and whether it has any known word."""
+        found = list(self._scan(words_of(text)))
+        known = [tags for tags in found if not isinstance(tags, str)]
+        unknown = [word for word in found if isinstance(word, str)]
+        return frozenset().union(*known), unknown, bool(known)
+
+    def known_tags(self, text: str) -> Tags | None:
+        """The tags of a text in which every word is known."""
+        tags, unknown, any_known = self._read(text)
+        return tags if any_known and not unknown else None
+
+    def _options(self, text: str, whole: Tags) -> tuple[Tags, ...]:
+        """`imperfect/conditional` names two cells; `feminine + neuter singular` is one phrase."""
+        parts = [tags for part in _ALTERNATIVES.split(text) if (tags := self._read(part)[0])]
+        if len(parts) < 2 or frozenset().union(*parts) != whole:
+            return (whole,)
+        axes = [{axis(tag) for tag in part if tag[0] not in "=~"} for part in parts]
+        related = bool(set.intersection(*axes))
+        if all(len(found) > 1 for found in axes) or (not related and "/" in text):
+            return tuple(parts)
+        return (whole,)
+
+    def _header(self, marked: str) -> Label:
+        footnotes = (*NOTES.findall(marked), *_MARKS.findall(marked))
+        marked = NOTES.sub(" ", marked)
+        english = plain(outside_words(marked))
+        main = _PARENTHESES.sub(" ", english).strip() or english
+        tags, unknown, any_known = self._read(main)
+        natives = words_of(plain(marked))
+        persons = [self.pronouns[word] for word in natives if word in self.pronouns]
+        if persons and all(word in self.pronouns or word in self.particles for word in natives):
+            return _label(plain(marked), (frozenset.intersection(*persons),), False, True)
+        if not any_known:
+            # A gloss may say what the native term doesn't: "benim (my)".
+            glosses = map(self.known_tags, _PARENTHESES.findall(english))
+            if (gloss := next(filter(None, glosses), None)) is not None:
+                return _label(english, (gloss,), False, False, footnotes)
+            return _label(plain(marked), (frozenset(),), True)
+        options = self._options(main, tags)
+        for remark in _PARENTHESES.findall(english):
+            given = {axis(tag) for tag in tags}
+            extra = {tag for tag in self.known_tags(remark) or () if axis(tag) not in given}
+            options = tuple(option | (extra - {"=skip"}) for option in options)
+        # Beside a person or gender, strange words are pronouns; others in ASCII may be English.
+        has_subject = any(axis(tag) in ("person", "gender") for tag in tags) and self.verbal
+        doubtful = any(word.isascii() and (len(word) > 4 or not has_subject) for word in unknown)
+        text = plain(marked) if has_subject else english
+        return _label(text, options, doubtful, False, footnotes)
+
+    def _title(self, text: str) -> Label:
+        """What a title such as "Possessive forms of" says of the whole table."""
+        tags = self._read(text)[0] - {"=form", "=ordinal"}
+        if "mutation" not in text.lower():
+            tags -= {"=skip"}
+        return _label("", (frozenset(tag for tag in tags if axis(tag) != "gender"),))

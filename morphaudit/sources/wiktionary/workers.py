@@ -1,0 +1,43 @@
+"""Spreads work over the cores, holding only a little of it in memory at a time."""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+import polars as pl
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MAX_WORKERS = 8  # one process can't decompress for more
+_DONE_HERE = 3  # starting workers takes about as long as this many items
+
+
+def _start_worker() -> None:
+    os.environ["POLARS_MAX_THREADS"] = "1"
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def ordered_map(function: Callable[[Item], Result], items: Iterator[Item]) -> Iterator[Result]:
+    workers = min(pl.thread_pool_size(), _MAX_WORKERS)
+    first = list(islice(items, _DONE_HERE + 1))
+    if len(first) <= _DONE_HERE or workers < 2 or multiprocessing.parent_process():
+        yield from map(function, chain(first, items))
+        return
+    # A fork after polars has run hangs.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in chain(first, items):
+            pending.append(pool.submit(function, item))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
