@@ -129,13 +129,16 @@ class Layout:
 
     def _clear(self, columns: range) -> None:
         """Ends the headers of earlier blocks, but for those that are wider than the new one."""
-        for column in columns:
-            self._stacks[column] = [
-                old
-                for old in self._stacks[column]
-                if self._is_fresh(old)
-                or (old.box.columns != columns and _within(columns, old.box.columns))
-            ]
+        ended = {
+            old
+            for column in columns
+            for old in self._stacks[column]
+            if not self._is_fresh(old)
+            and (old.box.columns == columns or not _within(columns, old.box.columns))
+        }
+        for header in ended:
+            for column in header.box.columns:
+                self._stacks[column] = [old for old in self._stacks[column] if old != header]
 
     def _push(self, header: _Header) -> None:
         for column in header.box.columns:

@@ -135,7 +135,11 @@ class Vocabulary:
 
     def _title(self, text: str) -> Label:
         """What a title such as "Possessive forms of" says of the whole table."""
-        tags = self._read(text)[0] - {"=form", "=ordinal"}
+        tags = self._read(text)[0]
+        # "Third declension" and "masculine a-stem" describe the lexeme, not its cells.
+        inherent = {"gender", "animacy", "=form"}
+        if "=ordinal" in tags:
+            inherent |= {"=ordinal", "person"}
         if "mutation" not in text.lower():
             tags -= {"=skip"}
-        return _label("", (frozenset(tag for tag in tags if axis(tag) != "gender"),))
+        return _label("", (frozenset(tag for tag in tags if axis(tag) not in inherent),))
