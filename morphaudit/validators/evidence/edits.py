@@ -54,6 +54,11 @@ def align(lemmas: pl.Series, forms: pl.Series) -> pl.DataFrame:
     )
 
 
+def letter_sums(texts: pl.Series) -> NDArray[np.uint64]:
+    """A hash of each string's letters, in any order. Sums subtract as the bags of letters do."""
+    return _Letters(texts).sums()
+
+
 class _Letters:
     """Strings as code points, to be read as matrices with a column for each string."""
 
@@ -62,6 +67,12 @@ class _Letters:
         self._starts = np.cumsum(sizes) - sizes
         self._codes = np.frombuffer(f"{texts.str.join().item()} ".encode("utf-32-le"), np.int32)
         self.sizes = np.minimum(sizes, _REACH).astype(np.int16)
+
+    def sums(self) -> NDArray[np.uint64]:
+        mixed = self._codes.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (mixed >> np.uint64(29) ^ mixed) * np.uint64(0xBF58476D1CE4E5B9)
+        before: NDArray[np.uint64] = np.cumsum(mixed) - mixed
+        return np.diff(before[self._starts], append=before[-1:])
 
     def matrix(self, which: NDArray[np.intp], padding: int) -> NDArray[np.int32]:
         sizes = self.sizes[which]
@@ -74,7 +85,7 @@ class _Letters:
 def _longest_shared(left: pl.Series, right: pl.Series) -> NDArray[np.int32]:
     """The start in `left`, and the length, of each pair's longest common substring."""
     lefts, rights = _Letters(left), _Letters(right)
-    found = np.zeros((2, len(left)), np.int32)
+    found: NDArray[np.int32] = np.zeros((2, len(left)), np.int32)
     # Pairs of like length go together, so that little padding is compared.
     order = np.argsort(lefts.sizes + rights.sizes, kind="stable")
     for first in range(0, len(order), _BATCH):

@@ -1,0 +1,64 @@
+"""The cells that a word class would have if its table were whole."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import permutations
+from typing import NamedTuple
+
+import polars as pl
+
+from morphaudit.schema import bundle
+from morphaudit.schema.inventory import dimension
+from morphaudit.validators.evidence.affinity import tags
+
+_MOST_SLOTS = 500
+_TAG = re.compile(r"[^;(),]+")
+_NO_CONTRASTS = (None, "language-specific", "part-of-speech")
+
+
+class Gap(NamedTuple):
+    bundle: str
+    contrast: frozenset[str]  # the two tags that set it apart from its neighbour
+    # Two slots that differ as the neighbour and the gap do.
+    like_own: int
+    like_gap: int
+
+
+class Table:
+    def __init__(self, slots: pl.DataFrame) -> None:
+        """Takes the rows of `markers.slots` for one word class."""
+        fullest = slots.sort("lexemes", "slot", descending=[True, False]).head(_MOST_SLOTS)
+        self._is_complete = slots.height <= _MOST_SLOTS
+        self._tags = {tags(text) for text in fullest["bundle"]}
+        rivals: dict[tuple[str, str | None], dict[str, int]] = defaultdict(dict)
+        for slot, text in fullest.select("slot", "bundle").iter_rows():
+            for tag in _TAG.finditer(text):
+                kind = dimension(tag[0].partition("/")[0])
+                if kind not in _NO_CONTRASTS:
+                    rivals[bundle.cell(_with(text, tag, "?")), kind][tag[0]] = slot
+        # Two tags contrast where two bundles differ in them alone.
+        self._contrasts: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
+        for found in rivals.values():
+            for own, other in permutations(found, 2):
+                self._contrasts[own].setdefault(other, (found[own], found[other]))
+
+    def gaps(self, text: str) -> Iterator[Gap]:
+        """The bundles that differ from this one in one contrast, and that no bundle covers."""
+        for tag in _TAG.finditer(text) if self._is_complete else ():
+            for other, sisters in self._contrasts[tag[0]].items():
+                gap = _with(text, tag, other)
+                if not self._covers(tags(gap), tags(text)):
+                    yield Gap(gap, frozenset((tag[0], other)), *sisters)
+
+    def _covers(self, gap: frozenset[str], neighbour: frozenset[str]) -> bool:
+        """A vaguer bundle covers the gap, unless the neighbour stands beside just such a one."""
+        return any(
+            known >= gap
+            or (known < gap and neighbour - (gap - known) not in self._tags - {neighbour})
+            for known in self._tags
+        )
+
+
+def _with(text: str, tag: re.Match[str], other: str) -> str:
+    return text[: tag.start()] + other + text[tag.end() :]

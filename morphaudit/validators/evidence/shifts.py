@@ -1,0 +1,186 @@
+"""Groups of lemmas whose forms stand in each other's cells, all in the same way."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+import polars as pl
+
+from morphaudit.validators.evidence.affinity import lean, tags
+from morphaudit.validators.evidence.labels import labels
+from morphaudit.validators.evidence.markers import judged, of_slot, pair, slots, uses
+from morphaudit.validators.evidence.moves import IS_CLEAR, Moves, candidates
+from morphaudit.validators.rule import Subject, shared
+
+# Where no one lemma shows a chain, as in a sparse sample, each of its moves needs this many.
+_LEAST_LEMMAS = 3
+LONG_CHAIN = 4
+_MOST_TESTED_MOVES = 8
+
+
+@dataclass(frozen=True)
+class Shift:
+    moves: Moves
+    # The judged rows of the group's lexemes. One that `agrees` has the marker of its move's `home`,
+    # and `agreeing` counts the lexeme's slots that do. Where that is 1, the lexeme is in the group
+    # with the chance `purity`: how often that move means that a lexeme makes the others too.
+    rows: pl.DataFrame
+    links: int  # how many moves are seen to end in a slot whose own form has moved
+    confirmed: int  # lexemes that make two moves or more
+    refuted: int  # lexemes that make one, but not the others
+    is_anchored: bool  # whether something shows that the group is wrong, and not all the rest
+
+
+@shared
+def shifts(subject: Subject) -> list[Shift]:
+    """No lexeme is in two of them."""
+    bundles = dict(slots(subject).select("slot", "bundle").iter_rows())
+    found: list[Shift] = []
+    taken = pl.Series(dtype=pl.UInt32)
+    for moves in candidates(subject):
+        if not _is_chain(sum(home in moves for home in moves.values()), moves):
+            continue
+        if _inverts_roles(moves, bundles):
+            continue
+        shift = _weigh(subject, moves, taken)
+        if shift and (shift.is_anchored or not _suits_its_tags(subject, shift, bundles)):
+            found.append(shift)
+            taken = pl.concat([taken, shift.rows.filter("is_member")["lexeme"].unique()])
+    return found
+
+
+def _is_chain(links: int, moves: Moves) -> bool:
+    return links >= max(2, (0.4 if links >= LONG_CHAIN else 0.5) * len(moves))
+
+
+def _inverts_roles(moves: Moves, bundles: Mapping[int, str]) -> bool:
+    """Whether the moves hand an argument to another role, as experiencer verbs rightly do."""
+
+    def arguments(slot: int) -> dict[str, set[str]]:
+        roles = defaultdict(set)
+        for role, _, tag in (tag.partition(">") for tag in tags(bundles[slot]) if ">" in tag):
+            roles[role].add(tag)
+        return roles
+
+    def inverts(slot: int, home: int) -> bool:
+        before, after = arguments(slot), arguments(home)
+        return any(
+            who == whom != before.get(other)
+            for role, who in before.items()
+            for other, whom in after.items()
+            if other != role
+        )
+
+    return 4 * sum(inverts(*move) for move in moves.items()) > len(moves)
+
+
+def _suits_its_tags(subject: Subject, shift: Shift, bundles: Mapping[int, str]) -> bool:
+    """Whether the group's forms fit where they stand: then it is the majority that is shifted."""
+    moving = shift.rows.filter("agrees").partition_by("slot", as_dict=True)
+    leans = [
+        lean(subject, rows.head(50), bundles[slot], bundles[shift.moves[slot]]).mean()
+        for (slot,), rows in islice(moving.items(), _MOST_TESTED_MOVES)
+    ]
+    return bool(sum(leans) < 0)
+
+
+def _weigh(subject: Subject, moves: Moves, taken: pl.Series) -> Shift | None:
+    rows = _followers(subject, moves, taken)
+    agrees, is_member = pl.col("agrees"), pl.col("is_member")
+    tested = rows.filter(agrees, pl.col("agreeing") + pl.col("staying") > 1)
+    own_chain = pair("lexeme", "home").is_in(tested["place"].implode())
+    seen = (
+        tested.filter(is_member, IS_CLEAR)
+        .group_by("slot")
+        .agg(pl.col("lexeme").n_unique(), own_chain=own_chain.any())
+    )
+    recurring = set(seen.filter(pl.col("lexeme") >= _LEAST_LEMMAS)["slot"])
+    links = set(seen.filter("own_chain")["slot"])
+    if len(inferred := {slot for slot in recurring if moves[slot] in recurring}) >= LONG_CHAIN:
+        links |= inferred
+    if not _is_chain(len(links), moves):
+        return None
+
+    purities = tested.group_by("slot").agg(hits=is_member.sum(), tests=pl.len())
+    typical = purities.select((pl.col("hits") / pl.col("tests")).median()).item()
+    confirmed = rows.filter(is_member, pl.col("agreeing") > 1)
+    is_label = pl.col("row").is_in(labels(subject)["row"].implode())
+    # An irregular word has odd forms all over, some of which fall into a chain by chance.
+    unexplained = confirmed.select((~pl.col("is_home") & ~agrees & ~is_label).sum() / agrees.sum())
+    if typical < 0.8 or unexplained.item() > (1.5 if len(links) >= LONG_CHAIN else 1):
+        return None
+
+    lexemes = confirmed["lexeme"].n_unique()
+    prior = typical * lexemes / (lexemes + 1)
+    purity = (pl.col("hits").fill_null(0) + 4 * prior) / (pl.col("tests").fill_null(0) + 4)
+    members = rows.filter(~is_label, is_member | agrees).join(purities, on="slot", how="left")
+    if len(links) < LONG_CHAIN:
+        members = members.filter(is_member, pl.col("agreeing") > 1)
+    return Shift(
+        moves,
+        members.with_columns(purity=purity).sort("row"),
+        links=len(links),
+        confirmed=lexemes,
+        refuted=tested.filter(~is_member)["lexeme"].n_unique(),
+        is_anchored=_is_anchored(subject, moves, confirmed, is_label),
+    )
+
+
+def _is_anchored(subject: Subject, moves: Moves, rows: pl.DataFrame, is_label: pl.Expr) -> bool:
+    """Whether a header has slid into the chain, or the lemma out of the cell that cites it."""
+
+    def cites(slot: str) -> pl.Expr:
+        return of_slot(subject, "cell", slot).str.contains(r"(^|;)(NOM|NFIN)(;|$)")
+
+    has_header = is_label & pl.col("slot").is_in(list(moves.values()))
+    is_lemma = pl.col("agrees") & (pl.col("form") == pl.col("lemma"))
+    return not rows.filter(has_header | (is_lemma & cites("home") & ~cites("slot"))).is_empty()
+
+
+def _followers(subject: Subject, moves: Moves, taken: pl.Series) -> pl.DataFrame:
+    """The rows of the lexemes that make any of the moves."""
+    target = pl.col("slot").replace_strict(moves, default=None, return_dtype=pl.UInt32)
+    rows = (
+        judged(subject).filter(~pl.col("lexeme").is_in(taken.implode()))
+        if len(taken)
+        else judged(subject)
+    )
+    targets = uses(subject).filter(pl.col("home").is_in(list(moves.values())))
+    is_likelier = 2 * (pl.col("count") - 1) * pl.col("home_size") < pl.col("home_count") * pl.col(
+        "size"
+    )
+
+    def moving(chosen: pl.DataFrame) -> pl.LazyFrame:
+        return (
+            chosen.lazy()
+            .with_columns(home=target)
+            .join(targets.lazy(), on=["marker", "home"], how="left")
+            .with_columns(
+                agrees=(pl.col("is_foreign") & is_likelier).fill_null(False),
+                suits_both=pl.col("is_home") & pl.col("is_usual").fill_null(False),
+            )
+        )
+
+    foreign = rows.filter("is_foreign", pl.col("slot").is_in(list(moves)))
+    lexemes = moving(foreign).filter("agrees").select("lexeme").collect().to_series()
+
+    def slots_where(condition: pl.Expr) -> pl.Expr:
+        return ((condition & pl.col("is_first")) / pl.col("forms")).sum().over("lexeme")
+
+    is_settled = pl.col("is_home") & ~pl.col("suits_both")
+    is_syncretic = pair("lexeme", "home").is_in(pl.col("place").filter(is_settled).implode())
+    must_move, agreeing = pl.col("home").is_not_null(), pl.col("agreeing")
+    return (
+        moving(rows.filter(pl.col("lexeme").is_in(lexemes.implode())))
+        .with_columns(pl.col("agrees") & ~is_syncretic.fill_null(False))
+        .with_columns(
+            agreeing=slots_where(pl.col("agrees")),
+            staying=slots_where(must_move & is_settled),
+            unclear=slots_where(must_move & ~pl.col("is_home") & ~pl.col("agrees")),
+        )
+        .with_columns(
+            is_member=(agreeing > 2 * pl.col("staying")) & (agreeing >= pl.col("unclear"))
+        )
+        .collect()
+    )

@@ -1,0 +1,47 @@
+"""A table's header or label stands in place of a form.
+
+The form has nothing of its lemma, and either is made of grammatical terms or recurs under many
+unrelated lemmas, as a pronoun that heads a row does. The fix drops the row. It is safe where the
+word recurs, or where the lemma has several such terms.
+
+Wrong:
+    alma | plural | N;NOM;PL
+
+Right:
+    alma | almák | N;NOM;PL
+"""
+
+import polars as pl
+
+from morphaudit.validators.evidence.labels import MANY_LEMMAS, labels
+from morphaudit.validators.rule import Subject, findings
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    is_term, lemmas = pl.col("is_term"), pl.col("lemmas")
+    terms = pl.col("form").filter(is_term).n_unique().over("lexeme")
+    is_certain = (lemmas >= MANY_LEMMAS) | (is_term & ((lemmas >= 3) | (terms > 1)))
+    recurs = pl.format("It stands under {} lemmas that it does not resemble.", lemmas)
+    return findings(
+        labels(subject),
+        cause=pl.when(is_term).then(pl.lit("terms")).otherwise("form"),
+        title=pl.when(is_term)
+        .then(pl.lit("Grammatical terms from the tables' headers were taken as forms."))
+        .otherwise(pl.format("“{}” is given as a form of many unrelated lemmas.", "form")),
+        support=pl.when(is_term)
+        .then(pl.lit("These are English terms of grammar, and do not resemble their lemmas."))
+        .otherwise(recurs),
+        against=pl.when(~is_term).then(
+            pl.lit("It may be the auxiliary of a form whose main word was lost.")
+        ),
+        category="extraction",
+        field="form",
+        severity=pl.when(is_certain).then(pl.lit("error")).otherwise(pl.lit("warning")),
+        message=pl.format("“{}” is a label from the table, not a form of {}.", "form", "lemma"),
+        evidence=pl.when(lemmas > 1)
+        .then(recurs)
+        .otherwise(pl.lit("It is an English term of grammar, and does not resemble the lemma.")),
+        confidence=pl.when(is_certain).then(0.999).otherwise(0.85),
+        action="drop",
+        safe=is_certain,
+    )
