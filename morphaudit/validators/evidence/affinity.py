@@ -31,7 +31,7 @@ def tags(text: str) -> frozenset[str]:
 
 
 def lean(subject: Subject, rows: pl.DataFrame, own: str, other: str) -> NDArray[np.float64]:
-    """For rows of one word class: above 0 where the affixes suit bundle `other` better than `own`."""
+    """For rows of one word class: above 0 where the affixes suit `other` better than `own`."""
     profiles = _profiles(subject)
     ours, theirs = tags(own) - tags(other), tags(other) - tags(own)
     sides = np.array(

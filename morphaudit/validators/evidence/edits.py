@@ -72,12 +72,12 @@ class _Letters:
         mixed = self._codes.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
         mixed = (mixed >> np.uint64(29) ^ mixed) * np.uint64(0xBF58476D1CE4E5B9)
         before: NDArray[np.uint64] = np.cumsum(mixed) - mixed
-        return np.diff(before[self._starts], append=before[-1:])
+        return np.asarray(np.diff(before[self._starts], append=before[-1:]), np.uint64)
 
     def matrix(self, which: NDArray[np.intp], padding: int) -> NDArray[np.int32]:
         sizes = self.sizes[which]
         places = np.arange(max(sizes.max(), 1))[:, None]
-        letters = self._codes.take(self._starts[which] + places, mode="clip")
+        letters: NDArray[np.int32] = self._codes.take(self._starts[which] + places, mode="clip")
         letters[places >= sizes] = padding
         return letters
 

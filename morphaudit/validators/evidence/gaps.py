@@ -32,7 +32,8 @@ class Table:
         self._is_complete = slots.height <= _MOST_SLOTS
         self._tags = {tags(text) for text in fullest["bundle"]}
         rivals: dict[tuple[str, str | None], dict[str, int]] = defaultdict(dict)
-        for slot, text in fullest.select("slot", "bundle").iter_rows():
+        common = fullest.filter(20 * pl.col("lexemes") >= pl.col("lexemes").max())
+        for slot, text in common.select("slot", "bundle").iter_rows():
             for tag in _TAG.finditer(text):
                 kind = dimension(tag[0].partition("/")[0])
                 if kind not in _NO_CONTRASTS:
@@ -41,7 +42,8 @@ class Table:
         self._contrasts: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
         for found in rivals.values():
             for own, other in permutations(found, 2):
-                self._contrasts[own].setdefault(other, (found[own], found[other]))
+                if set(re.split("[/+]", own)).isdisjoint(re.split("[/+]", other)):
+                    self._contrasts[own].setdefault(other, (found[own], found[other]))
 
     def gaps(self, text: str) -> Iterator[Gap]:
         """The bundles that differ from this one in one contrast, and that no bundle covers."""

@@ -16,7 +16,7 @@ MANY_LEMMAS = 20
 
 @shared
 def labels(subject: Subject) -> pl.DataFrame:
-    """The marked rows that hold a label: one that `is_term` of grammar, or that many `lemmas` share."""
+    """The marked rows whose form `is_term` of grammar, or is shared by many `lemmas`."""
     rows = marked(subject)
     stem, lemma, form = (pl.col(name).str.len_chars() for name in ("stem", "lemma", "form"))
     is_apart = (2 * stem <= form) & ((2 * stem <= lemma) | (stem < 3)) & (stem < lemma)

@@ -94,7 +94,7 @@ def crowded(subject: Subject) -> pl.DataFrame:
 
 @shared
 def unlabelled(subject: Subject) -> list[pl.DataFrame]:
-    """For each crowded slot beside a gap in the table, the rows that suit the gap's bundle, `right`.
+    """For each crowded slot beside a gap, the rows that suit the gap's bundle, `right`.
 
     `margin` says how much better a row suits it than its partner does.
     """
@@ -133,4 +133,4 @@ def _margins(subject: Subject, pairs: pl.DataFrame, own: str, gap: Gap) -> NDArr
 
     stems = (overlap(gap.like_gap) - overlap(gap.like_own)).fill_null(0).to_numpy()
     suits = (lean(subject, pairs, own, gap.bundle) + _LETTER_WEIGHT * stems).reshape(-1, 2)
-    return (suits - suits[:, ::-1]).ravel()
+    return np.ravel(suits - suits[:, ::-1]).astype(np.float64)

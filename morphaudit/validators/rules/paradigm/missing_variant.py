@@ -25,8 +25,8 @@ _MOST_FORMS = 4
 def find(subject: Subject) -> pl.DataFrame:
     merged = pl.concat([rows["slot"] for rows in (lodgers(subject), *unlabelled(subject))])
     rows = marked(subject)
-    varying = rows.filter(pl.col("forms") > 1).group_by("slot").len()
-    varying = varying.filter(pl.col("len") >= 2 * _LEAST_LEMMAS)["slot"]
+    counts = rows.filter(pl.col("forms") > 1).group_by("slot").len()
+    varying = counts.filter(pl.col("len") >= 2 * _LEAST_LEMMAS)["slot"]
     rows = rows.filter(
         "is_first",
         pl.col("slot").is_in(varying.implode()),

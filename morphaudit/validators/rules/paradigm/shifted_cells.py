@@ -141,6 +141,6 @@ def _left_over(subject: Subject, shift: Shift, cause: str) -> pl.DataFrame:
         field="features",
         severity="warning",
         message=pl.format("{} is not the {} of {}.", "form", "features", "lemma"),
-        evidence="The lemma's forms are shifted, and this one is not made as the cell's others are.",
+        evidence="The lemma's forms are shifted, and this one is odd for its cell.",
         confidence=0.85 * _chance(shift),
     )
