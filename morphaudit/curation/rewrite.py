@@ -3,8 +3,9 @@
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby, islice
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,17 +15,25 @@ from morphaudit.schema.frames import FIELDS, NEW_FIELDS
 
 _CONTEXT_LINES = 3
 _SCAN_BYTES = 1 << 26
+_BATCH_LINES = 100_000
 
 
 class Rewrite:
     def __init__(self, dataset: Dataset, changes: pl.DataFrame) -> None:
         self._content = dataset.content
-        self._columns = [getattr(dataset.layout, name) for name in FIELDS]
-        records = changes.select("line", "change", "new_text", *FIELDS, *NEW_FIELDS).iter_rows()
-        rewritten = (
-            (line, self._rewrite(line, group)) for line, group in groupby(records, itemgetter(0))
+        self._layout = dataset.layout
+        # Only the fields that differ are written, so that a damaged byte in another survives.
+        differing = (
+            pl.when((pl.col("change") == "add") | pl.col(new).ne_missing(pl.col(old))).then(new)
+            for old, new in zip(FIELDS, NEW_FIELDS, strict=True)
         )
-        self._after = {line: text for line, text in rewritten if text != self._lines(line, line)}
+        records = changes.select("line", "change", "new_text", *differing).iter_rows()
+        rewritten = self._rewritten(records)
+        batches = iter(lambda: list(islice(rewritten, _BATCH_LINES)), [])
+        self._after = pl.concat(
+            pl.DataFrame(batch, {"line": pl.Int64, "text": pl.Binary}, orient="row")
+            for batch in chain([[]], batches)
+        )
 
     @cached_property
     def _ends(self) -> memoryview:
@@ -41,37 +50,39 @@ class Rewrite:
     def _lines(self, first: int, last: int) -> bytes:
         return self._content[self._ends[first - 1] : self._ends[last]]
 
-    def _rewrite(self, line: int, changes: Iterator[tuple[str, ...]]) -> bytes:
-        raw = self._lines(line, line)
-        body = raw.rstrip(b"\r\n")
-        line_end = raw[len(body) :]
-        bom = BOM_UTF8 if line == 1 and body.startswith(BOM_UTF8) else b""
-        kept, added = [body[len(bom) :]], []
-        for _, change, text, *values in changes:
-            old, new = values[:3], values[3:]
-            if change == "add":
-                added.append(self._with_fields(b"", ["", "", ""], new))
-            elif change == "replace":
-                kept = [self._with_fields(text.encode() if text else kept[0], old, new)]
-            else:
-                kept = []
-        if not kept and not added:
-            return b""
-        between = line_end or (b"\r\n" if self._lines(1, 1).endswith(b"\r\n") else b"\n")
-        return bom + between.join(kept + added) + line_end
+    def _rewritten(self, records: Iterator[tuple[Any, ...]]) -> Iterator[tuple[int, bytes]]:
+        """Each changed line's number, and the lines that take its place."""
+        usual_end = (
+            b"\r\n" if self._content.endswith(b"\r", 0, self._content.find(b"\n")) else b"\n"
+        )
+        for line, changes in groupby(records, itemgetter(0)):
+            raw = self._lines(line, line)
+            body = raw.rstrip(b"\r\n")
+            line_end = raw[len(body) :]
+            bom = BOM_UTF8 if line == 1 and body.startswith(BOM_UTF8) else b""
+            kept, added = [body[len(bom) :]], []
+            for _, change, text, *values in changes:
+                if change == "add":
+                    added.append(self._with_fields(b"", values))
+                elif change == "replace":
+                    kept = [self._with_fields(text.encode() if text else kept[0], values)]
+                else:
+                    kept = []
+            lines = kept + added
+            after = bom + (line_end or usual_end).join(lines) + line_end if lines else b""
+            if after != raw:
+                yield line, after
 
-    def _with_fields(self, text: bytes, old: list[str], new: list[str]) -> bytes:
-        fields = text.split(b"\t")
-        for column, before, after in zip(self._columns, old, new, strict=True):
-            if after != before and after is not None:
-                fields += [b""] * (column + 1 - len(fields))
-                fields[column] = after.encode()
-        return b"\t".join(fields)
+    def _with_fields(self, text: bytes, values: list[str | None]) -> bytes:
+        for name, value in zip(FIELDS, values, strict=True):
+            if value is not None:
+                text = self._layout.with_field(text, name, value)
+        return text
 
     def corrected(self) -> Iterator[bytes | memoryview]:
         """The corrected file, in pieces."""
         content, position = memoryview(self._content), 0
-        for line, text in self._after.items():
+        for line, text in self._after.iter_rows():
             yield content[position : self._ends[line - 1]]
             yield text
             position = self._ends[line]
@@ -79,12 +90,12 @@ class Rewrite:
 
     def patch(self, file_name: str) -> Iterator[bytes]:
         """A unified diff for `git apply`, in pieces; nothing where nothing changed."""
-        if not self._after:
+        if self._after.is_empty():
             return
         yield b"--- %b\n+++ %b\n" % (_quoted(f"a/{file_name}"), _quoted(f"b/{file_name}"))
-        changed = np.fromiter(self._after, np.int64)
+        changed = self._after["line"].to_numpy()
         gaps = np.flatnonzero(np.diff(changed) > 2 * _CONTEXT_LINES + 1) + 1
-        growth = 0
+        texts, growth = iter(self._after["text"]), 0
         for hunk in np.split(changed, gaps):
             lines: list[int] = hunk.tolist()
             first = position = max(lines[0] - _CONTEXT_LINES, 1)
@@ -92,7 +103,7 @@ class Rewrite:
             body, old_size = [], last - first + 1
             new_size = old_size
             for line in lines:
-                after = self._after[line]
+                after = next(texts)
                 body += [
                     _marked(b" ", self._lines(position, line - 1)),
                     _marked(b"-", self._lines(line, line)),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -50,7 +51,7 @@ def index_page(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, st
     categories: Counter[str] = Counter()
     for summary in summaries:
         categories.update(summary["categories"])
-    patterns = [
+    patterns: list[dict[str, Any]] = [
         pattern | {"folder": folder.name}
         for folder in folders
         for pattern in read_patterns(folder, 10)

@@ -60,9 +60,10 @@ def _well_formed(dataset: Dataset, claims: pl.DataFrame) -> pl.DataFrame:
         rows = rows.join(new, on="line", how="left", maintain_order="left").select(
             "line", *(pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS)
         )
+    absent = ["", "_"] if dataset.layout.has_gaps else [""]
     return rows.filter(
         ~pl.col("line").is_in(broken["line"].drop_nulls().implode()),
-        *(pl.col(name) != "" for name in FIELDS),
+        *(pl.col(name) != text for name in FIELDS for text in absent),
     )
 
 

@@ -1,0 +1,29 @@
+"""Converts one file."""
+
+from pathlib import Path
+
+from morphaudit.curation.conversion import Conversion, Target, convert
+from morphaudit.curation.rewrite import Rewrite
+from morphaudit.files import whole_files
+from morphaudit.sources.unimorph import read_dataset
+
+
+def refused_path(out: Path) -> Path:
+    return out.with_name(f"{out.name}.refused")
+
+
+def convert_file(path: Path, target: Target, lang: str | None, out: Path) -> Conversion:
+    dataset = read_dataset(path, lang)
+    conversion = convert(dataset, target)
+    with whole_files(out.parent, [path]) as staging:
+        with (staging / out.name).open("wb") as stream:
+            stream.writelines(Rewrite(dataset, conversion.changes).corrected())
+        # An earlier run's list is emptied, so that it can't be taken for this run's.
+        if conversion.refused.height or refused_path(out).exists():
+            conversion.refused.select("lemma", "form", "features", "reason").write_csv(
+                refused_path(staging / out.name),
+                separator="\t",
+                include_header=False,
+                quote_style="never",
+            )
+    return conversion

@@ -1,0 +1,35 @@
+"""UniMorph 3's canonical order of tags, as um-canonicalize defines it."""
+
+import re
+
+from morphaudit.schema.bundle import Bundle, Feature, parse
+from morphaudit.schema.inventory import dimension
+
+# Spellings in UniMorph 3's own tag list that the schema's guide has otherwise or not at all.
+_LISTED_AS = {r"PRX": "case", r"BANT\d\d": "gender", r"(NO|AC|AB|ER|DA|BE)\d[SP]": "argument"}
+
+
+def canonical(features: str) -> str:
+    """The part of speech, the other dimensions by name, unknown tags, then LGSPEC by number.
+
+    Layers are ordered within. Tags keep their spelling. Raises BundleError.
+    """
+    return ";".join(_ordered(parse(features)))
+
+
+def _ordered(bundle: Bundle) -> list[str]:
+    spelt = [(_place(slot), _spelt(slot)) for slot in bundle if slot.text.strip() or slot.children]
+    return [text for _, text in sorted(spelt)]
+
+
+def _spelt(slot: Feature) -> str:
+    return f"{slot.text}({','.join(_ordered(slot.children))})" if slot.children else slot.text
+
+
+def _place(slot: Feature) -> tuple[int, str, int]:
+    listed = (name for form, name in _LISTED_AS.items() if re.fullmatch(form, slot.text))
+    tag = next(iter(slot.options), "")
+    name = next(listed, None) or dimension(tag)
+    if name == "language-specific":
+        return 3, "", int(re.sub(r"\D", "", tag)[:9] or 0)
+    return (0, "", 0) if name == "part-of-speech" else (1, name, 0) if name else (2, "", 0)
