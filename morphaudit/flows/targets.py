@@ -53,6 +53,17 @@ class Plan:
     notes: list[str] = field(default_factory=list)
 
 
+def hunspell_files(path: Path) -> list[Path]:
+    """A dictionary is two files, and is named by either or by their common name."""
+    base = path.with_suffix("") if path.suffix in (".dic", ".aff") else path
+    return [Path(f"{base}.dic"), Path(f"{base}.aff")]
+
+
+def source_paths(sources: Sources) -> list[Path]:
+    spelling = hunspell_files(sources.hunspell) if sources.hunspell else []
+    return [*replace(sources, hunspell=None).paths, *spelling]
+
+
 def classify(text: str, base: Path) -> Path | Language | None:
     """An existing path, else a language, else None for all languages."""
     path = base / Path(text).expanduser()
@@ -73,7 +84,7 @@ def classify(text: str, base: Path) -> Path | Language | None:
 
 def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None = None) -> Plan:
     """A language that can't be pulled is named among the failures, and stops no other."""
-    for path in (*request.sources.paths, *filter(None, [request.decisions])):
+    for path in (*source_paths(request.sources), *filter(None, [request.decisions])):
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
     targets = [classify(text, request.base) for text in request.datasets]

@@ -82,7 +82,6 @@ def _pull_languages(names: list[str], pages: int | None, services: "Services") -
 
 
 def _pull_dump(kind: str, services: "Services", agreed: bool) -> None:
-    from rich.filesize import decimal
     from rich.prompt import Confirm
 
     from morphaudit.sources.pull.dumps import cached_dump, find_dump, pull_dump
@@ -92,7 +91,7 @@ def _pull_dump(kind: str, services: "Services", agreed: bool) -> None:
         return
     dump = find_dump(kind, services)
     if not dump.entry.exists():
-        print(f"The {kind} dump {dump.version} is {decimal(dump.size)}.", flush=True)
+        print(dump.description, flush=True)
         agreed = agreed or dump.size <= _ASK_ABOVE_BYTES
         if not (agreed or (sys.stdin.isatty() and Confirm.ask("Download it?", default=False))):
             raise InputError("not downloaded; --yes downloads without asking")

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from rich.filesize import decimal
+
 from morphaudit.errors import InputError
 from morphaudit.sources.pull import cache
 from morphaudit.sources.pull.download import AS_STORED, download, version_of
@@ -40,6 +42,10 @@ class Dump:
     @property
     def size(self) -> int:
         return sum(file.size for file in self.files)
+
+    @property
+    def description(self) -> str:
+        return f"The {self.kind} dump {self.version} is {decimal(self.size)}."
 
 
 def find_dump(kind: str, services: Services) -> Dump:

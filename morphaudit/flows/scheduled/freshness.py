@@ -1,0 +1,141 @@
+"""Caching by content: a data set is audited again only when something that it depends on differs.
+
+The note of what an audit was made from lies in the audit's own folder. Prefect's result cache
+could not tell that the folder had been deleted, or overwritten by a direct `audit`.
+"""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import morphaudit
+from morphaudit.curation.history import Inputs
+from morphaudit.files import checksum, whole_file
+from morphaudit.flows.audit import Job
+from morphaudit.flows.targets import source_paths
+from morphaudit.sources.discovery import language_of
+
+_STAMP = "state/made-from.json"
+_LARGE_BYTES = 16 * 2**20
+
+
+class Fingerprints:
+    """Checksums for one run. A large file is read again only once the file system saw it change."""
+
+    def __init__(self, memo: Path) -> None:
+        self._memo = memo
+        self._remembered: dict[str, str] = _read_json(memo) or {}
+        self._large: dict[str, str] = {}
+        self._of = cache(self._checksum)
+        self._decisions = cache(_decision_lines)
+
+    def inputs(self, job: Job) -> Inputs:
+        lang = job.lang or language_of(job.path)
+        decided = self._decisions(job.decisions_file) if job.decisions_file else []
+        return {
+            "path": str(job.path),
+            **job.origin,
+            "sha256": self._of(job.path),
+            "sources": [
+                {"name": path.name, "sha256": self._of(path)} for path in source_paths(job.sources)
+            ],
+            "decisions": _digest(line for of, line in decided if of in (lang, None) or not lang),
+            "lang": lang,
+            "apply": job.apply,
+            "program": program_checksum(),
+        }
+
+    def save(self) -> None:
+        if self._large != self._remembered:
+            with whole_file(self._memo) as staged:
+                staged.write_text(json.dumps(self._large))
+
+    def _checksum(self, path: Path) -> str:
+        if path.is_dir():
+            files = sorted(file for file in path.rglob("*") if file.is_file())
+            shown = (file for file in files if ".git" not in file.relative_to(path).parts)
+            return _digest(f"{file.relative_to(path)!r} {self._of(file)}" for file in shown)
+        status = path.stat()
+        if status.st_size < _LARGE_BYTES:
+            return checksum(path)
+        key = f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        self._large[key] = self._remembered.get(key) or checksum(path)
+        return self._large[key]
+
+
+@cache
+def program_checksum() -> str:
+    """Of the rules, profiles and all else, so that an edit counts like a new version."""
+    root = Path(morphaudit.__file__).parent
+    files = sorted(f for f in root.rglob("*") if f.is_file() and f.parent.name != "__pycache__")
+    return _digest(f"{file.relative_to(root).as_posix()} {checksum(file)}" for file in files)
+
+
+def _decision_lines(path: Path) -> list[tuple[str | None, str]]:
+    """Each line's language and checksum, since one file holds the decisions on all languages."""
+    lines = []
+    with path.open("rb") as stream:
+        for line in stream:
+            lang = None
+            with suppress(ValueError, AttributeError):  # the audit itself reports a faulty line
+                lang = json.loads(line).get("lang")
+            lines.append((lang, hashlib.sha256(line.strip()).hexdigest()))
+    return lines
+
+
+def _digest(parts: Iterable[str]) -> str:
+    joined = "\n".join(parts)
+    return joined and hashlib.sha256(joined.encode()).hexdigest()
+
+
+def is_current(job: Job, inputs: Inputs) -> bool:
+    stamp = _read_json(job.folder / _STAMP)
+    if not stamp or stamp["inputs"] != inputs:
+        return False
+    try:
+        return bool(stamp["outputs"] == _describe(job.folder, stamp["outputs"]))
+    except FileNotFoundError:
+        return False
+
+
+def unstamp(job: Job) -> None:
+    """Comes before an audit, whose files land one by one and might be cut off halfway."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        (job.folder / _STAMP).unlink()
+    sweep(job.folder, job.folder / "state")
+
+
+def stamp(job: Job, inputs: Inputs) -> None:
+    files = (path for path in job.folder.rglob("*") if path.is_file())
+    names = [path.relative_to(job.folder).as_posix() for path in files]
+    outputs = _describe(job.folder, [name for name in names if _is_output(name)])
+    with whole_file(job.folder / _STAMP) as staged:
+        staged.write_text(json.dumps({"inputs": inputs, "outputs": outputs}))
+
+
+def _is_output(name: str) -> bool:
+    written = ("corrected.", "changes.", "findings.", "patterns.", "summary.", "report.", "state/")
+    return name.startswith(written) and name != _STAMP
+
+
+def _describe(folder: Path, names: Iterable[str]) -> dict[str, int | str]:
+    sizes = {name: (folder / name).stat().st_size for name in names}
+    return {**sizes, "summary.json": checksum(folder / "summary.json")}
+
+
+def sweep(*folders: Path) -> None:
+    """Removes the staging folders that a killed run left."""
+    for folder in folders:
+        for staging in folder.glob(".partial-*"):
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def _read_json(path: Path) -> Any:
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError):
+        return json.loads(path.read_bytes())
+    return None
