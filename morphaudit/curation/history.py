@@ -36,6 +36,7 @@ _CAUSES = {
 
 Run = dict[str, Any]
 Inputs = Mapping[str, Any]  # all that an audit's result depends on
+_NO_RUN: Run = {"run": 0, "tolerated_until": 0, "datasets": {}, "failures": {}}
 
 
 @dataclass
@@ -68,7 +69,7 @@ class History:
         audited: Sequence[str] = (),
     ) -> Run:
         """Adds a run over the data sets of `inputs`, whose folders hold their current audits."""
-        previous = self.runs[-1] if self.runs else {"run": 0, "tolerated_until": 0, "datasets": {}}
+        previous = self.runs[-1] if self.runs else _NO_RUN
         number = previous["run"] + 1
         tolerated_until = number if tolerate else previous["tolerated_until"]
         datasets = {}
@@ -91,7 +92,7 @@ class History:
             "tolerated_until": tolerated_until,
             "datasets": datasets,
             "failures": dict(failures),
-            "failures_changed": failures.keys() != previous.get("failures", {}).keys(),
+            "failures_changed": failures.keys() != previous["failures"].keys(),
             "gone": [
                 name
                 for name, entry in previous["datasets"].items()

@@ -73,7 +73,9 @@ def dataset_markdown(summary: Mapping[str, Any], patterns: list[dict[str, Any]])
     ]
     if patterns:
         lines += ["| rows | severity | pattern |", "| ---: | --- | --- |"]
-        lines += (f"| {p['rows']:,} | {p['severity']} | {markdown_text(p['title'])} |" for p in patterns)
+        lines += (
+            f"| {p['rows']:,} | {p['severity']} | {markdown_text(p['title'])} |" for p in patterns
+        )
     return "\n".join(lines)
 
 
@@ -86,7 +88,8 @@ def _sections(run: Run, text: Callable[[object], str]) -> dict[str, list[str]]:
     sections = {
         "Not audited": [text(message) for message in run["failures"].values()],
         "Failing until fixed, rejected in review, or tolerated with --accept": [
-            f"{text(name)}: {counted(count, 'new error')}" for name, count in new_errors(run).items()
+            f"{text(name)}: {counted(count, 'new error')}"
+            for name, count in new_errors(run).items()
         ],
     }
     for change in changes_of(run):

@@ -10,10 +10,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 from prefect import flow
-from prefect.deployments.runner import EntrypointType
+from prefect.client.schemas.objects import State
 from prefect.futures import PrefectFuture
 from prefect.schedules import Cron
-from prefect.states import Completed, Failed, State
+from prefect.states import Completed, Failed
+from prefect.types.entrypoint import EntrypointType
 
 from morphaudit.curation.history import FOLDER, History, Inputs, Run, new_errors
 from morphaudit.errors import InputError

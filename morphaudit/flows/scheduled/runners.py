@@ -19,7 +19,7 @@ _WAIT_SECONDS = 120
 def task_runner(settings: Settings) -> Iterator[TaskRunner[Any]]:
     if settings.workers == 1 and not settings.scheduler:
         # One at a time: polars already spreads an audit over the cores.
-        with ThreadPoolTaskRunner(max_workers=1) as threads:
+        with ThreadPoolTaskRunner[Any](max_workers=1) as threads:
             yield threads
         return
 

@@ -205,7 +205,9 @@ def read_settings(path: Path) -> Settings:
     try:
         return Settings.model_validate(values, context={"base": path.absolute().parent})
     except ValidationError as errors:
-        mistakes = (_describe(error["loc"], error["type"], error["msg"]) for error in errors.errors())
+        mistakes = (
+            _describe(error["loc"], error["type"], error["msg"]) for error in errors.errors()
+        )
         raise InputError("\n".join(f"{path}: {mistake}" for mistake in mistakes)) from None
 
 
@@ -230,4 +232,6 @@ def _unknown(key: str, known: list[str]) -> str:
     if key in Settings.model_fields:
         return "belongs at the top of the file, above the first [table]"
     close = difflib.get_close_matches(key.lower(), known, 1)
-    return "is not a setting; " + (f"did you mean {close[0]}?" if close else f"use {', '.join(known)}")
+    return "is not a setting; " + (
+        f"did you mean {close[0]}?" if close else f"use {', '.join(known)}"
+    )
