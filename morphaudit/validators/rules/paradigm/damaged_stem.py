@@ -1,0 +1,138 @@
+"""A letter of the stem is lost, added, changed or swapped.
+
+The form is one slip of the pen away from the regular one, at a place in the stem that inflection
+leaves alone in the language's other words, and the lemma is otherwise regular. Changes that
+languages make for a reason are passed over: those at a word's start or beside the ending, vowel
+changes in the stem's last syllable, and any kind that recurs in other lemmas.
+
+Wrong:
+    cartografiar | cartogafiamos | V;IND;PRS;1;PL
+
+Right:
+    cartografiar | cartografiamos | V;IND;PRS;1;PL
+"""
+
+import polars as pl
+
+from morphaudit.schema.frames import without_marks
+from morphaudit.validators.evidence.analogy import rhyming
+from morphaudit.validators.evidence.departures import departures, shape, slips
+from morphaudit.validators.rule import Subject, shared
+
+_GRAMMAR = 0.005  # a kind of change that more than this share of lemmas make is no slip
+_FEWEST_LEMMAS = 100  # in fewer, a change can be grammar and still occur once
+
+
+@shared
+def find(subject: Subject) -> pl.DataFrame:
+    rows = rhyming(subject)
+    classes = rows.group_by("pos").agg(
+        lemmas=pl.col("lexeme").n_unique(), prefixing=(pl.col("add_start") != "").mean() > 0.1
+    )
+    changes = _described(departures(subject).join(classes, on="pos"), _lemma_endings(rows))
+    found = _unexplained(changes).with_columns(
+        confidence=pl.when(pl.col("syllables") >= 2).then(0.9).otherwise(0.8)
+        - pl.when(pl.col("same") > 1).then(0.15).otherwise(0)
+    )
+    was, now = pl.col("was"), pl.col("now")
+    slip = (
+        pl.when(now == "")
+        .then(pl.format("lacks the {}", was))
+        .when(was == "")
+        .then(pl.format("adds {} to the letters", now))
+        .otherwise(pl.format("has {} for the {}", now, was))
+    )
+    return slips(
+        found,
+        subject,
+        pl.format(
+            "Of {} lemmas in this word class, {} others make this change so far from the ending.",
+            "lemmas",
+            pl.col("same") - 1,
+        ),
+        cause="stem",
+        title="Otherwise regular forms differ from their lemma by one letter inside the stem.",
+        support="Each is one slip away from the form that similar lemmas lead one to expect, at a "
+        "place that inflection leaves alone.",
+        against="Where all of a lemma's forms agree, the lemma may be the misspelt one, or both "
+        "spellings may be in use.",
+        message=pl.format("{} {} of {}; the likely form is {}.", "form", slip, "lemma", "expected"),
+    )
+
+
+def _unexplained(changes: pl.DataFrame) -> pl.DataFrame:
+    """The single slips that are too deep in the stem, and too rare, to be grammar."""
+    was, now, kind = pl.col("was"), pl.col("now"), pl.col("kind")
+    syllables, letters = pl.col("syllables"), pl.col("rest").str.len_chars()
+    makers, zone = pl.col("lexeme").n_unique(), syllables.clip(0, 2)
+    allowed = (_GRAMMAR * pl.col("lemmas")).clip(1) + zone**2
+    own = ("lexeme", "pos")
+    return (
+        changes.with_columns(consistent=pl.len().over(*own, was, now) / pl.len().over(own))
+        .filter(pl.col("distance") <= 2, "inside", letters > 0)
+        .with_columns(
+            same=makers.over("pos", was, now, zone), similar=makers.over("pos", kind, zone)
+        )
+        .filter(
+            pl.col("distance") == 1,
+            pl.col("consistent") >= 0.75,
+            pl.col("lemma").str.len_chars() >= 5,
+            (was + now).str.contains(r"^\p{L}+$"),
+            pl.col("same") <= 2 + zone // 2 * 2,
+            pl.col("similar") <= allowed,
+            pl.when(kind == "consonant")
+            .then(letters >= pl.when((was == "") | (now == "")).then(2).otherwise(3))
+            .when(kind == "mark")
+            .then((syllables >= 1) & (letters >= 4) & (now == without_marks(now)))
+            .otherwise(syllables >= 1),
+            (pl.col("lemmas") >= _FEWEST_LEMMAS) | (syllables >= 2),
+        )
+        # Transcribed speech varies all over its words, and none of that is a slip.
+        .filter(makers.over("pos") <= 1 + 3 * _GRAMMAR * pl.col("lemmas"))
+    )
+
+
+def _lemma_endings(rows: pl.DataFrame) -> pl.DataFrame:
+    """For each word class, a pattern for the endings that its lemmas often give up."""
+    return (
+        rows.group_by("pos", "cut_end")
+        .len()
+        .filter(pl.col("len") >= 0.01 * pl.col("len").sum().over("pos"))
+        .filter(pl.col("cut_end").str.len_chars() <= 3)
+        .group_by("pos")
+        .agg(endings="(" + pl.col("cut_end").str.escape_regex().sort().str.join("|") + ")$")
+    )
+
+
+def _described(found: pl.DataFrame, endings: pl.DataFrame) -> pl.DataFrame:
+    """Adds what `kind` of letter changed, the `rest` of that word's stem and its `syllables`."""
+    was, now, at, expected = pl.col("was"), pl.col("now"), pl.col("at"), pl.col("expected")
+    before, letters = expected.str.head(at), was + now
+    rest = expected.str.slice(at + was.str.len_chars(), pl.col("depth").clip(0))
+    ending = pl.col("lemma").str.extract(pl.col("endings")).fill_null("").str.len_chars()
+    overlap = (ending.cast(pl.Int64) - pl.col("model_cut").str.len_chars()).clip(0)
+    # Prefixes reach a letter or two into the stem, and so does the ending of a phrase's first word.
+    margin = pl.when("prefixing").then(2).otherwise(1)
+    return (
+        found.join(endings, on="pos", how="left")
+        .with_columns(
+            inside=(at >= pl.col("stem_start") + margin) & before.str.contains(r"[\p{L}\p{M}]$"),
+            rest=rest.str.head((pl.col("depth") - overlap).clip(0)).str.extract(
+                r"^([\p{L}\p{M}]{3,}[ -]|[\p{L}\p{M}]*)"
+            ),
+            kind=pl.when(without_marks(was) == without_marks(now))
+            .then(pl.lit("mark"))
+            .when(shape(letters).str.contains("V"))
+            .then(pl.lit("vowel"))
+            .when(before.str.ends_with(letters))
+            .then(pl.lit("doubling"))
+            .otherwise(pl.lit("consonant")),
+        )
+        .with_columns(
+            # Vowels that follow a changed vowel directly are of its own syllable.
+            syllables=pl.when(pl.col("kind").is_in(["vowel", "mark"]))
+            .then(shape(pl.col("rest")).str.strip_chars_start("V"))
+            .otherwise(shape(pl.col("rest")))
+            .str.count_matches("V[^V]")
+        )
+    )

@@ -1,0 +1,171 @@
+"""The spell checker has the lemma but not this form, and other evidence agrees.
+
+Runs only with `--hunspell`. Dictionaries lack many right forms, so a rejection alone is not
+reported. It counts where the dictionary has this cell's form for nearly all other lemmas, and it
+accepts a similar form that the lemmas rhyming with this one lead one to expect. With no such form,
+a row is reported only if the rest of its paradigm is suspect or the dictionary has almost no gaps.
+
+Wrong:
+    desviar | desvia | V;IND;PRS;3;SG
+
+Right:
+    desviar | desvía | V;IND;PRS;3;SG
+"""
+
+import polars as pl
+
+from morphaudit.schema.frames import without_marks
+from morphaudit.validators.evidence.analogy import expected_forms, rhyming
+from morphaudit.validators.evidence.departures import accepted, nearest, with_strangeness
+from morphaudit.validators.rule import Subject, findings, nothing
+from morphaudit.validators.rules.paradigm import damaged_stem, doubled_ending, missed_change
+
+_SLIP_RATE = 0.01  # the prior odds that a form with a known lemma is wrong
+_LEAST_KNOWN = 0.2
+_NEAR = 11
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    rows = rhyming(subject)
+    if subject.speller is None or rows.is_empty():
+        return nothing()
+    name = subject.speller.name
+    known = accepted(subject, rows["lemma"])
+    if known.sum() < _LEAST_KNOWN * rows.height:
+        return _unsuited(name, rows["lemma"].filter(known).n_unique(), rows["lemma"].n_unique())
+    rows = rows.with_columns(known=known, spelt=accepted(subject, rows["form"]))
+    rejected = _rejected(rows)
+    mended = _with_suggestion(subject, rows, rejected)
+    others = [rule.find(subject) for rule in (damaged_stem, doubled_ending, missed_change)]
+    fresh = ~pl.col("line").is_in(pl.concat(others)["line"].implode())
+    said = {"category": "unattributed", "field": "form", "severity": "warning"}
+    coverage = pl.format(
+        "It has the lemma, and this cell's form for {} of {} other lemmas.",
+        pl.col("cell_known") - 1 - pl.col("cell_rejected"),
+        pl.col("cell_known") - 1,
+    )
+    return pl.concat(
+        [
+            findings(
+                mended.filter(fresh),
+                **said,
+                cause="suggestion",
+                title="The spell checker rejects these forms, and accepts the expected ones.",
+                support=f"The {name} dictionary has each lemma, and a form like this one that "
+                "follows the lemmas which rhyme with it.",
+                against="A dictionary may list only one of two right variants.",
+                message=pl.format(
+                    "{} is not in the dictionary; the likely form is {}.", "form", "expected"
+                ),
+                evidence=pl.format("{} Compare {} from {}.", coverage, "model_form", "model"),
+                confidence=pl.col("confidence"),
+                action="replace",
+                new_form=pl.col("expected"),
+            ),
+            findings(
+                _without_suggestion(rejected, mended).filter(fresh),
+                **said,
+                cause="no suggestion",
+                title="The spell checker rejects these forms, though it seldom lacks such a form.",
+                support=f"The {name} dictionary has each lemma and others of its forms.",
+                against="Dictionaries leave out rare forms, and no likelier form was found.",
+                message=pl.format("{} is not in the dictionary.", "form"),
+                evidence=coverage,
+                confidence=0.55,
+            ),
+        ]
+    )
+
+
+def _rejected(rows: pl.DataFrame) -> pl.DataFrame:
+    """The rejected forms of known lemmas, with `gap`, the chance of that for a right form."""
+    spelt, inflected = pl.col("spelt"), pl.col("form") != pl.col("lemma")
+    return (
+        rows.filter("known")
+        .with_columns(
+            cell_known=pl.len().over("slot"),
+            cell_rejected=(~spelt).sum().over("slot") - 1,
+            lemma_spelt=(spelt & inflected).sum().over("lexeme"),
+            lemma_rejected=(~spelt).sum().over("lexeme"),
+            usual_gap=(~spelt).mean(),
+            near=(~spelt).cast(pl.Int32).rolling_sum(_NEAR, min_samples=1, center=True) - 1,
+        )
+        .filter(~spelt, pl.col("form").str.contains(r"^[\p{L}\p{M} -]+$"))
+        .with_columns(
+            gap=(pl.col("cell_rejected") + 0.3 + 5 * pl.col("usual_gap"))
+            / (pl.col("cell_known") + 5)
+        )
+        # A dictionary can lack a cell for one class of lemmas only, and those stand side by side.
+        .with_columns(
+            pl.col("gap").clip(
+                pl.when(pl.col("near") >= 3).then(pl.col("near") / _NEAR).otherwise(0)
+            )
+        )
+        .filter(pl.col("gap") < 0.3)
+    )
+
+
+def _with_suggestion(subject: Subject, rows: pl.DataFrame, rejected: pl.DataFrame) -> pl.DataFrame:
+    form, expected, share = pl.col("form"), pl.col("expected"), pl.col("share")
+    pairs = rejected.join(expected_forms(rows, rejected, rows["spelt"]), on="place")
+    pairs = pairs.with_columns(own=(share * (expected == form)).sum().over("place")).filter(
+        share >= 0.05,
+        pl.col("lemma").str.len_chars() >= 4,  # the shortest words are the least regular
+        expected != form,
+        expected != pl.col("lemma"),
+        expected.str.count_matches(" ") == form.str.count_matches(" "),
+    )
+    # A cell that holds the expected form too is giving this one as its variant.
+    pairs = pairs.filter(accepted(subject, pairs["expected"])).join(
+        rows.select("lexeme", "slot", expected="form"),
+        on=["lexeme", "slot", "expected"],
+        how="anti",
+    )
+    distance = pl.col("distance")
+    found = nearest(pairs).filter((distance <= 2) | ((distance == 3) & (share >= 0.9)))
+    # A right form is rejected by a gap in the dictionary, and an irregular one more often.
+    chance_if_right = (pl.col("own") + 0.1) * pl.col("gap")
+    odds = (
+        _SLIP_RATE
+        * share
+        / chance_if_right
+        / distance
+        * pl.when(pl.col("strange").is_null()).then(1).otherwise(20)
+        # Dictionaries that build forms by rule overlook an accent more often than people add one.
+        * pl.when(without_marks(pl.col("now")) == pl.col("was")).then(0.02).otherwise(1)
+    )
+    return (
+        with_strangeness(found, rows)
+        # The same departure in many lemmas is a variant that the dictionary leaves out.
+        .filter(
+            pl.col("lexeme").n_unique().over("was", "now") <= 3 + rows["lexeme"].n_unique() // 5000
+        )
+        .filter(odds >= 0.5)
+        .with_columns(confidence=0.55 + 0.25 * odds / (odds + 10))
+        .sort("line")
+    )
+
+
+def _without_suggestion(rejected: pl.DataFrame, mended: pl.DataFrame) -> pl.DataFrame:
+    suspect = pl.col("lexeme").is_in(mended["lexeme"].implode()) & (pl.col("gap") <= 0.04)
+    lone = (
+        (pl.col("usual_gap") <= 0.007) & (pl.col("gap") <= 0.02) & (pl.col("lemma_rejected") == 1)
+    )
+    return (
+        rejected.join(mended, on="place", how="anti")
+        .filter(pl.col("lemma_spelt") >= 1, suspect | lone)
+        .sort("line")
+    )
+
+
+def _unsuited(name: str, known: int, lemmas: int) -> pl.DataFrame:
+    return findings(
+        pl.DataFrame({"line": [None]}),
+        cause="unsuited dictionary",
+        category="unattributed",
+        field="file",
+        severity="info",
+        title="The spell checker knows too few of the lemmas to judge their forms.",
+        message=f"The {name} dictionary has {known:,} of {lemmas:,} lemmas, so it may be of "
+        "another language or spelling.",
+    )
