@@ -74,6 +74,8 @@ def audit_dataset(
 
 def audit_file(job: Job) -> dict[str, Any]:
     """Audits one file into its folder, and returns its summary."""
+    if not job.folder.is_dir():
+        _refuse_strangers([job.folder])
     dataset = read_dataset(job.path, job.lang, job.name)
     audit = audit_dataset(dataset, job.sources, job.decisions_file, job.apply)
     audit.summary["input"] |= job.origin
@@ -81,7 +83,9 @@ def audit_file(job: Job) -> dict[str, Any]:
         save_audit(audit, staging)
         (staging / "report.html").write_text(report_page(audit), "utf-8", "backslashreplace")
         if read_summary(job.folder) is None:
-            _refuse_strangers([job.folder / path.name for path in staging.glob("*.*")])
+            _refuse_strangers(
+                [job.folder / path.relative_to(staging) for path in staging.rglob("*.*")]
+            )
     return audit.summary
 
 
