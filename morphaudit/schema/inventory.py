@@ -12,6 +12,7 @@ DIMENSIONS: dict[str, tuple[str, ...]] = {
 }
 OLDER_SPELLINGS: dict[str, str] = _DATA["older-spellings"]
 PARTS_OF_SPEECH = DIMENSIONS["part-of-speech"]
+CONTRASTS = {tag: name for name, tags in _DATA["contrasts"].items() for tag in tags.split()}
 _DIMENSION_OF = {tag: name for name, tags in DIMENSIONS.items() for tag in tags}
 
 

@@ -1,0 +1,88 @@
+"""Check files for format and schema faults, quickly enough for every commit."""
+
+import argparse
+import sys
+from collections import Counter
+from pathlib import Path
+
+from morphaudit.cli.options import add_language
+from morphaudit.errors import InputError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="FILE|FOLDER")
+    add_language(parser)
+    parser.add_argument(
+        "--format",
+        choices=("text", "json", "github"),
+        default="text",
+        help="github writes annotations for GitHub Actions (default: text)",
+    )
+    parser.add_argument(
+        "--limit",
+        type=_count,
+        default=5,
+        metavar="N",
+        help="findings to show of each kind, or 0 for all; JSON always has all (default: 5)",
+    )
+    parser.add_argument(
+        "--ignore",
+        action="append",
+        default=[],
+        metavar="RULE",
+        help="a rule to leave out; may be repeated",
+    )
+    parser.add_argument("--strict", action="store_true", help="exit with 1 on warnings too")
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a count, such as 0 or 20")
+    return int(text)
+
+
+def run(args: argparse.Namespace) -> int:
+    import polars as pl
+
+    from morphaudit.reports import check_output as output
+    from morphaudit.reports.rule_reference import rule_named
+    from morphaudit.sources.discovery import discover
+    from morphaudit.sources.unimorph import read_dataset
+    from morphaudit.validators.registry import rules
+    from morphaudit.validators.run import check
+
+    ignored = [rule_named(name, rules("row")).name for name in args.ignore]
+    found = discover(args.paths)
+    counts: Counter[str] = Counter()
+    unreadable: dict[str, str] = {}
+    rows, separator = 0, "\n"
+    if args.format == "json":
+        print('{"format_version": 1, "findings": [', end="")
+    for name, path in found.files.items():
+        try:
+            dataset = read_dataset(path, args.lang, name)
+        except InputError as error:
+            unreadable[str(path)] = str(error)
+            sys.stdout.flush()
+            print(f"morphaudit: {output.printable(str(error))}", file=sys.stderr)
+            if args.format == "github":
+                print(output.annotation("error", path, 1, "unreadable", str(error)))
+            continue
+        findings = check(dataset).filter(~pl.col("rule").is_in(ignored))
+        rows += dataset.rows.height
+        counts.update(output.tally(findings))
+        if args.format == "json":
+            for items in output.as_json(dataset, findings):
+                print(separator, items, sep="", end="")
+                separator = ",\n"
+        else:
+            lines = output.as_text if args.format == "text" else output.as_annotations
+            sys.stdout.writelines(f"{line}\n" for line in lines(dataset, findings, args.limit))
+    files = len(found.files) - len(unreadable)
+    if args.format == "json":
+        print(output.json_end(files, rows, counts, unreadable, found.skipped))
+    else:
+        print(*output.closing_lines(files, rows, counts, found.skipped), sep="\n")
+    if unreadable:
+        return 2
+    return int(bool(counts["error"] or (args.strict and counts["warning"])))

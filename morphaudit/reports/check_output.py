@@ -1,0 +1,137 @@
+"""The findings of `check`, for people, for programs and for GitHub Actions."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from morphaudit.reports.wording import counted
+from morphaudit.schema.dataset import Dataset, Layout
+from morphaudit.schema.frames import NEW_FIELDS, SEVERITIES
+
+_NAMED_SKIPS = 8
+_PATTERNS_A_RULE = 8
+_JSON_ROWS = 100_000
+_NOUNS = dict(zip(SEVERITIES, ("error", "warning", "note"), strict=True))
+_LEVELS = dict(zip(SEVERITIES, ("error", "warning", "notice"), strict=True))
+
+
+def tally(findings: pl.DataFrame) -> dict[str, int]:
+    return dict(findings["severity"].value_counts().iter_rows())
+
+
+def closing_lines(
+    files: int, rows: int, counts: Counter[str], skipped: Mapping[Path, str]
+) -> Iterator[str]:
+    if skipped:
+        names = ", ".join(str(path) for path in list(skipped)[:_NAMED_SKIPS])
+        more = f" and {len(skipped) - _NAMED_SKIPS:,} more" if len(skipped) > _NAMED_SKIPS else ""
+        yield printable(f"Skipped, as they hold no inflections: {names}{more}")
+    found = [counted(counts[name], noun) for name, noun in _NOUNS.items() if counts[name]]
+    verdict = f": {', '.join(found) or 'no faults'}" if files else ""
+    yield f"Checked {counted(rows, 'row')} in {counted(files, 'file')}{verdict}."
+
+
+def _grouped(findings: pl.DataFrame, limit: int) -> Iterator[dict[str, Any]]:
+    """Each pattern's first findings, gravest pattern first. `more` counts those left out."""
+    index = pl.col("index")
+    patterns = (
+        findings.select("pattern", "rule", "severity")
+        .with_row_index()
+        .group_by("pattern")
+        .agg(
+            index.head(limit) if limit else index,
+            pl.col("rule").first(),
+            pl.col("severity").cast(pl.Enum(SEVERITIES)).min(),
+            size=pl.len(),
+        )
+        .sort("severity", "rule", -pl.col("size").cast(pl.Int64), index.list.first())
+    )
+    for _, ruled in patterns.group_by("severity", "rule", maintain_order=True):
+        shown = ruled.head(_PATTERNS_A_RULE) if limit else ruled
+        for number, (indices, size) in enumerate(shown.select("index", "size").iter_rows(), 1):
+            *first, last = findings[indices].iter_rows(named=True)
+            yield from first
+            others = ruled.slice(number)["size"].sum() if number == shown.height else 0
+            yield last | {"more": size - len(indices), "others": others}
+
+
+def _sentence(finding: dict[str, Any]) -> str:
+    new = ", ".join(f"“{finding[name][:80]}”" for name in NEW_FIELDS if finding[name])
+    fixes = {"replace": new, "drop": "drop the row"}
+    fix = fixes.get(finding["action"])
+    if fix and not finding["message"].endswith(f"probably {new[1:-1]}."):
+        return f"{finding['message']} {'Fix' if finding['safe'] else 'Suggestion'}: {fix}."
+    return str(finding["message"])
+
+
+def _left_out(finding: dict[str, Any]) -> str:
+    parts = {"more like this": finding.get("more"), "of other kinds": finding.get("others")}
+    said = " and ".join(f"{count:,} {what}" for what, count in parts.items() if count)
+    return said and f"... and {said} (--limit 0 shows all)"
+
+
+def printable(text: str) -> str:
+    """With control and direction characters spelt out, so that data can't steer a terminal."""
+    unseen = "[\0-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]"
+    return re.sub(unseen, lambda found: f"<U+{ord(found[0]):04X}>", text)
+
+
+def as_text(dataset: Dataset, findings: pl.DataFrame, limit: int) -> Iterator[str]:
+    layout = dataset.layout
+    if layout.columns != Layout().columns or layout.kind != "paradigms":
+        order = ", ".join(layout.columns)
+        yield printable(f"{dataset.path}: read as {layout.kind}, in the order {order}")
+    for finding in _grouped(findings, limit):
+        place = f"{dataset.path}:{finding['line'] or 1}"
+        said = f"{finding['rule']} {_sentence(finding)} [{finding['severity']}]"
+        yield printable(f"{place}: {said}")
+        if left_out := _left_out(finding):
+            yield f"  {left_out}"
+
+
+def as_json(dataset: Dataset, findings: pl.DataFrame) -> Iterator[str]:
+    """Runs of objects, one a line and parted by commas, as the items of an array."""
+    internal = ("cause", "support", "against", "page", "new_text", "status", "decided_by")
+    file = str(dataset.path).encode(errors="backslashreplace").decode()
+    shown = findings.select(pl.lit(file).alias("file"), pl.exclude(internal))
+    for part in shown.iter_slices(_JSON_ROWS):
+        yield part.write_ndjson().rstrip("\n").replace("\n", ",\n")
+
+
+def json_end(
+    files: int,
+    rows: int,
+    counts: Counter[str],
+    unreadable: Mapping[str, str],
+    skipped: Mapping[Path, str],
+) -> str:
+    rest = {
+        "files": files,
+        "rows": rows,
+        "counts": {severity: counts[severity] for severity in SEVERITIES},
+        "unreadable": unreadable,
+        "skipped": {str(path): reason for path, reason in skipped.items()},
+    }
+    return f"\n], {json.dumps(rest)[1:]}"
+
+
+def as_annotations(dataset: Dataset, findings: pl.DataFrame, limit: int) -> Iterator[str]:
+    for finding in _grouped(findings, limit):
+        message = f"{_sentence(finding)} {_left_out(finding)}".rstrip()
+        level = _LEVELS[finding["severity"]]
+        yield annotation(level, dataset.path, finding["line"] or 1, finding["rule"], message)
+
+
+def annotation(level: str, path: Path, line: int, title: str, message: str) -> str:
+    """A workflow command of GitHub Actions, with what would end one of its parts escaped."""
+
+    def escaped(text: str, special: str) -> str:
+        return re.sub(f"[{special}]", lambda found: f"%{ord(found[0]):02X}", printable(text))
+
+    file = escaped(path.as_posix(), "%:,")
+    return f"::{level} file={file},line={line},title={title}::{escaped(message, '%')}"

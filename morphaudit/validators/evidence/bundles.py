@@ -1,0 +1,220 @@
+"""The file's distinct bundles, each mended once, and what their tags have in common."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+import polars as pl
+
+from morphaudit.schema import bundle
+from morphaudit.schema.inventory import CONTRASTS, dimension, standard
+from morphaudit.validators.evidence.cleaning import apply_steps, trimmed, unquoted, visible
+from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, note
+from morphaudit.validators.evidence.screen import in_place
+from morphaudit.validators.rule import Subject, findings, nothing, shared
+
+_LISTED_TAGS = 12
+_SLOT = re.compile(r"\(non\)[^;,()]*|[^;,()]+|.")
+_TAG_OF_SLOT = re.compile(r"(?i)\(non\)|non(?=\{)|([^{}/+]+)")
+
+
+@dataclass(frozen=True)
+class Written:
+    """A bundle that has tags and can be parsed."""
+
+    text: str
+    mended: str
+    rows: int
+    line: int  # the first that has it
+
+
+@dataclass(frozen=True)
+class Bundles:
+    frame: pl.DataFrame  # text, rows, line, mended, and whether each step of mending did anything
+    readable: list[Written]
+    uses: Counter[str]  # rows by tag, as written once mended
+
+
+@lru_cache(1 << 17)
+def levels(text: str) -> tuple[bundle.Bundle, ...]:
+    """The slots of a bundle, and of each pair of parentheses in it; none if it can't be parsed."""
+    try:
+        found = [bundle.parse(text)]
+    except bundle.BundleError:
+        return ()
+    for level in found:
+        found += (slot.children for slot in level if slot.children)
+    return tuple(found)
+
+
+@lru_cache(1 << 17)
+def _tags_of_slot(slot: str) -> tuple[str, ...]:
+    return tuple(tag for tag in _TAG_OF_SLOT.findall(slot) if tag)
+
+
+def tags(text: str) -> list[str]:
+    """A bundle's tags as written. Unlike `bundle.TAG`, this leaves wrongly joined ones joined."""
+    return [tag for level in levels(text) for slot in level for tag in _tags_of_slot(slot.text)]
+
+
+def conflicts(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each contrast of which a bundle has several values side by side, with those values."""
+    for level in levels(text):
+        values = defaultdict(set)
+        for slot in level:
+            if not slot.children and (tag := standard(slot.text)) in CONTRASTS:
+                values[CONTRASTS[tag]].add(tag)
+        yield from (
+            (name, tuple(sorted(found))) for name, found in values.items() if len(found) > 1
+        )
+
+
+def _separated(text: str) -> str:
+    """With `;` between known tags that something else parts, unless it might mean "or"."""
+    if not re.search(r"[:|, ]", text):
+        return text
+    parts, depth = [], 0
+    for part in re.split(r"([();])", text):
+        depth += (part == "(") - (part == ")")
+        pieces = re.split(r" ?[:|, ] ?", part)
+        named = [piece for piece in pieces if piece]
+        kinds = [dimension(piece.split("/")[0]) for piece in named]
+        is_choice = len(kinds) > 1 and len(set(kinds)) == 1 and kinds[0] != "part-of-speech"
+        parts.append(("," if depth else ";").join(pieces) if all(kinds) and not is_choice else part)
+    return "".join(parts)
+
+
+def without_repeats(text: str, stacked: set[str]) -> str:
+    """Keeps a repeated tag of a `stacked` contrast: it may stand for a second argument."""
+    written = tags(text)
+    if len(set(map(standard, written))) == len(written):
+        return text
+    seen: list[set[str]] = [set()]
+    kept, tokens = [], _SLOT.findall(text)
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
+        if token == "(":
+            seen.append(set())
+        elif token == ")":
+            seen.pop()
+        elif token not in ";," and following != "(":
+            tag = standard(token)
+            if tag in seen[-1] and dimension(tag) and CONTRASTS.get(tag) not in stacked:
+                continue
+            seen[-1].add(tag)
+        kept.append(token)
+    return bundle.without_empty_slots("".join(kept))
+
+
+def _tag_uses(texts: Iterable[str], rows: Iterable[int]) -> Counter[str]:
+    uses: Counter[str] = Counter()
+    for text, count in zip(texts, rows, strict=True):
+        for tag in tags(text):
+            uses[tag] += count
+    return uses
+
+
+def _upper_case(uses: Counter[str]) -> dict[str, str]:
+    """Capitals for the known tags that lack them, unless that is how the file writes them."""
+    lower = {tag for tag in uses if tag != tag.upper() and tag.isascii() and dimension(tag)}
+    always = {tag for tag in lower if not uses[tag.upper()] and not tag.isdigit()}
+    in_capitals = sum(count for tag, count in uses.items() if tag.isupper())
+    in_lower = sum(uses[tag] for tag in lower)
+    if in_lower >= CONVENTION_ROWS and in_lower > in_capitals:
+        return {}
+    if any(uses[tag] >= CONVENTION_ROWS for tag in always):
+        lower -= always
+    return {tag: tag.upper() for tag in lower}
+
+
+def _spaced(text: pl.Expr) -> pl.Expr:
+    return (
+        trimmed(text)
+        .str.replace_all(r" ?([;(/+]) ?| ([,)])", "${1}${2}")
+        .str.replace_all(", ", ",")
+    )
+
+
+@shared
+def bundles(subject: Subject) -> Bundles:
+    distinct = (
+        subject.rows.lazy()
+        .group_by(text="features")
+        .agg(rows=pl.len(), line=pl.col("line").min())
+        .drop_nulls("text")
+        .sort("line")
+        .collect()
+    )
+    frame = apply_steps(distinct, {"quotes": unquoted, "invisible": visible, "spaces": _spaced})
+    texts, rows = frame["mended"].to_list(), frame["rows"].to_list()
+    changed = []
+
+    def mend(step: str, after: list[str]) -> list[str]:
+        differs = [old != new for old, new in zip(texts, after, strict=True)]
+        changed.append(pl.Series(step, differs, pl.Boolean))
+        return after
+
+    texts = mend("separators", [_separated(text) if has_tags(text) else text for text in texts])
+    has_empty = re.compile(r"(^|[;,({/+])($|[;,)}/+])").search
+    texts = mend(
+        "empty", [bundle.without_empty_slots(t) if has_empty(t) and levels(t) else t for t in texts]
+    )
+    upper = _upper_case(_tag_uses(texts, rows))
+    texts = mend(
+        "case", [bundle.TAG.sub(lambda m: upper.get(m[0], m[0]), t) if upper else t for t in texts]
+    )
+    stacked = {name for text in texts for name, _ in conflicts(text)}
+    texts = mend("repeats", [without_repeats(text, stacked) for text in texts])
+    frame = frame.with_columns(*changed, mended=pl.Series(texts, dtype=pl.String))
+    readable = [
+        Written(*row)
+        for row in frame.select("text", "mended", "rows", "line").iter_rows()
+        if has_tags(row[1]) and levels(row[1])
+    ]
+    uses = _tag_uses((b.mended for b in readable), (b.rows for b in readable))
+    return Bundles(frame, readable, uses)
+
+
+def has_tags(text: str) -> bool:
+    """False for an empty bundle, a placeholder, damaged text or a word, which are other faults."""
+    return bool(re.search(r"[^\W_]", text)) and "\ufffd" not in text and not is_word(text)
+
+
+def is_word(text: str) -> bool:
+    return ";" not in text and text != text.upper() and not bundle.is_bundle(text)
+
+
+def rows_with(subject: Subject, said: pl.DataFrame) -> pl.DataFrame:
+    """The lines of the bundles in `said["text"]`, each with what is said of its bundle."""
+    rows = subject.rows.lazy().select("line", text="features")
+    rows = rows.filter(pl.col("text").is_in(said["text"].implode()))
+    return in_place(subject, rows.join(said.lazy(), on="text", maintain_order="left").collect())
+
+
+def bundle_claims(subject: Subject, said: list[dict[str, str | None]]) -> pl.DataFrame:
+    """A claim for each row of a bundle, from its text, cause, title, severity and any fix."""
+    if not said:
+        return nothing()
+    names = ("text", "cause", "title", "severity", "new_features")
+    rows = rows_with(subject, pl.DataFrame(said, schema=dict.fromkeys(names, pl.String)))
+    return findings(
+        rows,
+        category="schema",
+        field="features",
+        message=pl.col("title"),
+        confidence=pl.when(pl.col("severity") == "error").then(0.98).otherwise(0.8),
+        action=pl.when(pl.col("new_features").is_not_null()).then(pl.lit("replace")),
+    )
+
+
+def tag_note(subject: Subject, noted: Mapping[str, str], cause: str, title: str) -> pl.DataFrame:
+    """One note for tags that are the file's convention. `noted` has the words for each tag."""
+    known = bundles(subject)
+    having = [b for b in (known.readable if noted else []) if noted.keys() & tags(b.mended)]
+    if not having:
+        return nothing()
+    listed = [noted[tag] for tag in sorted(noted, key=lambda tag: (-known.uses[tag], tag))]
+    more = f" and {len(listed) - _LISTED_TAGS} more" if len(listed) > _LISTED_TAGS else ""
+    title = f"{title}: {', '.join(listed[:_LISTED_TAGS])}{more}."
+    return note(having[0].line, "features", cause, title, sum(b.rows for b in having))

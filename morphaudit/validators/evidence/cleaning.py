@@ -1,0 +1,42 @@
+"""The safe repairs that any field may need, each as a function of its text."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+Step = Callable[[pl.Expr], pl.Expr]
+
+_NEVER_MEANT = r"[\u00ad\u200e\u200f\u061c\u202a-\u202e\u2060-\u2069\ufeff]"
+# Joiners and zero-width spaces are part of the spelling in many Asian scripts, but not in these.
+_HAS_OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Cyrillic}\p{Greek}\p{Lm}]]|\p{So}"
+INVISIBLE = rf"[{_NEVER_MEANT}\u200b-\u200d]"
+# The narrow no-break space joins Mongolian suffixes, and stands before French punctuation.
+_SPACE = r"[\p{Zs}--\u202f]"
+
+
+def unquoted(text: pl.Expr) -> pl.Expr:
+    """As a spreadsheet quotes a cell: wrapped in quotes, with its own quotes doubled."""
+    inner = text.str.extract(r'^"((?:[^"]|"")+)"$').str.replace_all('""', '"', literal=True)
+    return inner.fill_null(text)
+
+
+def visible(text: pl.Expr) -> pl.Expr:
+    return (
+        pl.when(text.str.contains(_HAS_OTHER_SCRIPT))
+        .then(text.str.replace_all(_NEVER_MEANT, "").str.strip_chars("\u200b"))
+        .otherwise(text.str.replace_all(INVISIBLE, ""))
+    )
+
+
+def trimmed(text: pl.Expr) -> pl.Expr:
+    return text.str.strip_chars().str.replace_all(f"{_SPACE}+", " ")
+
+
+def apply_steps(frame: pl.DataFrame, steps: dict[str, Step]) -> pl.DataFrame:
+    """Adds `mended`, which is `text` after all steps, and for each step whether it did anything."""
+    query = frame.lazy().with_columns(mended="text")
+    for name, step in steps.items():
+        query = query.with_columns(after=step(pl.col("mended"))).with_columns(
+            (pl.col("after") != pl.col("mended")).alias(name), mended="after"
+        )
+    return query.drop("after").collect()

@@ -1,0 +1,110 @@
+"""Makes all the safe repairs to a field at once, so that every rule proposes the same value."""
+
+from collections.abc import Callable
+from functools import partial
+
+import polars as pl
+
+from morphaudit.schema.frames import FIELDS
+from morphaudit.validators.evidence.alphabet import Alphabet, alphabet, any_of, beside, foreign
+from morphaudit.validators.evidence.bundles import bundles, rows_with
+from morphaudit.validators.evidence.cleaning import Step, apply_steps, trimmed, unquoted, visible
+from morphaudit.validators.evidence.screen import is_blank, suspects
+from morphaudit.validators.rule import Subject, findings, nothing, shared
+
+TEXT, MENDED, FIELD = pl.col("text"), pl.col("mended"), pl.col("field")
+FIELD_NAME = FIELD.replace("features", "bundle")
+
+
+def quoted(text: pl.Expr) -> pl.Expr:
+    """A value for a message, cut short if it is long."""
+    is_long = text.str.len_chars() > 60
+    return pl.format("“{}”", pl.when(is_long).then(text.str.head(59) + "…").otherwise(text))
+
+
+def in_own_script(
+    letters: Alphabet, twins: dict[str, str], text: pl.Expr, whole_words: bool = False
+) -> pl.Expr:
+    """With another script's letters replaced, where nothing but their shape explains them."""
+    if not letters.script or not twins:
+        return text
+    stray, twin = foreign(letters.script), any_of(twins)
+    mistyped = ~text.str.contains(f"[{stray}--{twin}]")
+    if not whole_words:
+        # Abbreviations and Roman numerals are written in another script on purpose.
+        apart = rf"(^|[^\p{{L}}\p{{M}}]){twin}+($|[^\p{{L}}\p{{M}}])|[{twin}&&\p{{Lu}}]{{2}}"
+        mistyped &= text.str.contains(beside(letters.script, twin)) & ~text.str.contains(apart)
+    return pl.when(mistyped).then(text.str.replace_many(twins)).otherwise(text)
+
+
+@shared
+def mended_words(subject: Subject) -> pl.DataFrame:
+    """The suspect lemmas and forms, with `mended` and whether each step did anything."""
+    letters, look_alikes = alphabet(subject), dict(subject.profile.look_alikes)
+    steps: dict[str, Step] = {"invisible": visible, "spaces": trimmed}
+    # Quotes are ordinary characters, unless a spreadsheet has put them round the bundles too.
+    if bundles(subject).frame["quotes"].any():
+        steps = {"quotes": unquoted, **steps}
+    if not letters.unnormalized:
+        steps["normalization"] = lambda text: text.str.normalize("NFC")
+    steps["script"] = partial(
+        in_own_script, letters, letters.twins, whole_words=letters.is_infested
+    )
+    if look_alikes and not uses_only_look_alikes(subject):
+        steps["look-alikes"] = lambda text: text.str.replace_many(look_alikes)
+    words = suspects(subject)
+    if not words.height:
+        return words.with_columns(mended="text")
+    words = apply_steps(words, steps)
+    if words["script"].any() and not letters.unnormalized:
+        words = words.with_columns(MENDED.str.normalize("NFC"))
+    return words
+
+
+def uses_only_look_alikes(subject: Subject) -> bool:
+    """Whether the file is in an older orthography throughout."""
+    counts, look_alikes = alphabet(subject).counts, subject.profile.look_alikes
+    strays = sum(counts[letter] for letter in look_alikes)
+    return strays >= 100 and not any(counts[letter] for letter in look_alikes.values())
+
+
+def replacing(value: pl.Expr) -> dict[str, pl.Expr]:
+    """The columns of a claim that puts a value, if it isn't null, in the claim's own field."""
+    new = {f"new_{name}": pl.when(FIELD.eq(name)).then(value) for name in FIELDS}
+    return {"action": pl.when(value.is_not_null()).then(pl.lit("replace")), **new}
+
+
+def mend_claims(
+    subject: Subject,
+    step: str,
+    say: Callable[[pl.DataFrame], pl.DataFrame],
+    category: str = "format",
+) -> pl.DataFrame:
+    """A safe fix for each field that a step mended. `say` adds cause, title and message."""
+    columns = ("line", "field", "text", "mended")
+    words, distinct, parts = mended_words(subject), bundles(subject).frame, []
+    if step in words.columns:
+        parts.append(words.filter(step).select(columns))
+    if step in distinct.columns and distinct[step].any():
+        rows = rows_with(subject, distinct.filter(step).select("text", "mended"))
+        parts.append(rows.with_columns(field=pl.lit("features")).select(columns))
+    if not any(part.height for part in parts):
+        return nothing()
+    return findings(
+        say(pl.concat(parts).filter(~is_blank(MENDED))),
+        category=category,
+        severity="error",
+        # Writing the field anew would replace a damaged byte, and hide what it was.
+        safe=~TEXT.str.contains("\ufffd", literal=True),
+        **replacing(MENDED),
+    )
+
+
+def words_with(subject: Subject, pattern: str) -> pl.DataFrame:
+    """The suspect lemmas and forms that match a regular expression, once mended."""
+    return mended_words(subject).filter(MENDED.str.contains(pattern))
+
+
+def lemma_lacks(pattern: str) -> pl.Expr:
+    """For a form: what its lemma has too is part of the word."""
+    return (FIELD == "form") & ~pl.col("other").str.contains(pattern)

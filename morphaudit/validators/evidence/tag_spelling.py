@@ -1,0 +1,107 @@
+"""What a tag that the schema lacks was probably meant to be."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+import polars as pl
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
+
+from morphaudit.schema.inventory import DIMENSIONS, dimension, standard
+from morphaudit.validators.evidence.alphabet import SCRIPTS, twin_pairs
+from morphaudit.validators.evidence.bundles import bundle_claims, bundles, tags, without_repeats
+from morphaudit.validators.rule import Subject, shared
+
+_MAX_TAGS = 10  # reported for one bundle
+_SLIP_ROWS = 3  # with more, a tag may well be meant
+_KNOWN = [tag for tags in DIMENSIONS.values() for tag in tags]
+_IN_LATIN = str.maketrans(dict(twin_pairs(SCRIPTS[0], 0)))
+
+
+def parted(tag: str) -> str | None:
+    """The known tags that an unknown one joins: V.PTCP;PST for `V.PTCP.PST`, A/B for `A,B`."""
+    pieces = re.findall(r"(?i)V\.(?:PTCP|MSDR|CVB)\b|[^\s.,:|_\\-]+", tag)
+    kinds = [dimension(piece) for piece in pieces]
+    if len(pieces) < 2 or not all(kinds):
+        return None
+    return ("/" if len(set(kinds)) == 1 else ";").join(pieces)
+
+
+@shared
+def unknown_tags(subject: Subject) -> dict[str, str | None]:
+    """Each tag outside the schema, other than tags wrongly joined, with the likely one if any."""
+    uses = bundles(subject).uses
+    known: Counter[str] = Counter()
+    for tag, count in uses.items():
+        if dimension(tag):
+            known[standard(tag)] += count
+    return {
+        tag: _likely(tag, count, known)
+        for tag, count in uses.items()
+        if not dimension(tag) and not parted(tag)
+    }
+
+
+def _likely(written: str, rows: int, known: Counter[str]) -> str | None:
+    tag = written.upper().translate(_IN_LATIN)
+    if dimension(tag):
+        return tag
+    if len(tag) > 20:
+        return None
+    templates = [
+        name + number for number in re.findall(r"\d+$", tag) for name in ("LGSPEC", "BANTU")
+    ]
+    choices = sorted({*_KNOWN, *known, *templates})
+    near = extract(tag, choices, scorer=OSA.distance, score_cutoff=1 + (len(tag) > 7), limit=None)
+    ranked = sorted(
+        (edits, sorted(choice) != sorted(tag), -known[choice], choice)
+        for choice, edits, _ in near
+        if _is_slip(tag, rows, choice, known[choice])
+    )
+    if not ranked or (len(ranked) > 1 and ranked[0][:3] == ranked[1][:3]):
+        return None
+    return ranked[0][3]
+
+
+def _is_slip(tag: str, rows: int, meant: str, meant_rows: int) -> bool:
+    """Short tags are all a letter apart, so they need more than likeness."""
+    if re.sub(r"\D", "", tag) != re.sub(r"\D", "", meant) or len(meant) < 2:
+        return False
+    if tag.startswith(("ARG", "PSS")):
+        return False  # an extension of the schema, such as ARGAC3SG
+    is_swap = sorted(tag) == sorted(meant)
+    if rows <= _SLIP_ROWS:
+        return len(tag) >= 4 or meant_rows > rows or is_swap
+    if tag.startswith(meant) or meant.startswith(tag):
+        return False
+    if len(tag) <= 3:
+        return is_swap and meant_rows > 0
+    return len(tag) >= 5 or (len(meant) == 4 and (is_swap or meant_rows >= rows))
+
+
+def _respelt(text: str, right: dict[str, str]) -> str:
+    """A bundle with all its wrong tags replaced, so that the fixes for each of them agree."""
+    for tag in sorted(set(tags(text)) & right.keys())[:_MAX_TAGS]:
+        whole = rf"(?<![^;,({{/+]){re.escape(tag)}(?![^;,()}}/+])"
+        text = right[tag].join(re.split(whole, text))
+    return without_repeats(text, {"person", "number", "gender"})
+
+
+def tag_claims(
+    subject: Subject, wrong: Mapping[str, str | None], severity: str, say: Callable[[str], str]
+) -> pl.DataFrame:
+    """A pattern for each wrong tag. `wrong` has its right spelling, if that is known."""
+    right = {tag: spelling for tag, spelling in wrong.items() if spelling}
+    said = [
+        {
+            "text": written.text,
+            "cause": tag,
+            "title": say(tag),
+            "severity": severity,
+            "new_features": _respelt(written.mended, right) if tag in right else None,
+        }
+        for written in (bundles(subject).readable if wrong else [])
+        for tag in [tag for tag in dict.fromkeys(tags(written.mended)) if tag in wrong][:_MAX_TAGS]
+    ]
+    return bundle_claims(subject, said)

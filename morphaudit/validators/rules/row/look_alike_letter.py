@@ -1,0 +1,67 @@
+"""A word has a character that only looks like the one that the language uses.
+
+Romanian is written with `ț`, not `ţ`. Where the language's profile lists the pair, the fix is safe.
+In any language, a character is reported if it is rare in the file and its look-alike is common,
+such as `ǎ` among `ă`, or one kind of apostrophe among another.
+
+Wrong:
+    frate | fraţi | N;PL
+
+Right:
+    frate | frați | N;PL
+"""
+
+import polars as pl
+
+from morphaudit.schema.frames import by_distinct
+from morphaudit.validators.evidence.alphabet import alphabet, any_of, describe
+from morphaudit.validators.evidence.conventions import note, together
+from morphaudit.validators.evidence.mending import (
+    FIELD,
+    MENDED,
+    TEXT,
+    mend_claims,
+    quoted,
+    replacing,
+    uses_only_look_alikes,
+    words_with,
+)
+from morphaudit.validators.rule import Subject, findings
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    listed = dict(subject.profile.look_alikes)
+    claims = [mend_claims(subject, "look-alikes", lambda rows: _say(rows, listed))]
+    if uses_only_look_alikes(subject):
+        pairs = ", ".join(f"{stray} for {right}" for stray, right in listed.items())
+        claims.append(note(None, "file", "look-alikes", f"The file writes {pairs} throughout."))
+    confused = {
+        rare: common
+        for rare, common in alphabet(subject).confused.items()
+        if rare not in listed and common not in listed
+    }
+    rows = words_with(subject, any_of(confused))
+    if rows.height:
+        claims.append(
+            findings(
+                _say(rows.with_columns(text=MENDED), confused),
+                cause=pl.format("rare {}", "cause"),
+                evidence="The file has its look-alike at least 20 times as often.",
+                category="format",
+                severity="warning",
+                confidence=0.85,
+                **replacing(MENDED.str.replace_many(confused)),
+            )
+        )
+    return together(*claims)
+
+
+def _say(rows: pl.DataFrame, right: dict[str, str]) -> pl.DataFrame:
+    stray = rows["text"].str.normalize("NFC").str.extract(f"({any_of(right)})")
+    said = by_distinct(
+        stray, lambda c: f"{c} ({describe(c)}) for {right[c]} ({describe(right[c])})"
+    )
+    return rows.with_columns(cause=stray, said=said.fill_null("a look-alike letter")).with_columns(
+        title=pl.format("Words have {}.", "said"),
+        message=pl.format("The {} {} has {}.", FIELD, quoted(TEXT), "said"),
+    )

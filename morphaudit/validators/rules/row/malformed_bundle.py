@@ -1,0 +1,51 @@
+"""A bundle can't be read: its brackets don't match, it is a word, or it is past a limit.
+
+Parentheses may nest 8 deep, and a bundle's alternatives may multiply to 4,096 readings.
+
+Wrong:
+    see | saw | V;PST;NOM(1,SG
+
+Right:
+    see | saw | V;PST;NOM(1,SG)
+"""
+
+import re
+
+import polars as pl
+
+from morphaudit.schema import bundle
+from morphaudit.validators.evidence.bundles import (
+    bundle_claims,
+    bundles,
+    has_tags,
+)
+from morphaudit.validators.rule import Subject
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    said: list[dict[str, str | None]] = [
+        {
+            "text": text,
+            "cause": fault,
+            "title": f"The bundle can't be read: {fault}.",
+            "severity": "error",
+        }
+        for text, mended in bundles(subject).frame.select("text", "mended").iter_rows()
+        if (has_tags(mended) or is_word(mended)) and (fault := _fault(mended))
+    ]
+    # As a format error, it keeps the row from the rules that learn cells.
+    return bundle_claims(subject, said).with_columns(category=pl.lit("format"))
+
+
+def _fault(text: str) -> str | None:
+    if is_word(text):
+        return "the column holds a word, not tags"
+    try:
+        bundle.parse(text)
+    except bundle.BundleError as error:
+        return str(error)
+    if re.search("[{}]", re.sub(r"\{[^{};]*\}", "", text)):
+        return "its braces don't match"
+    if bundle.count_readings(text) > bundle.MAX_READINGS:
+        return f"its alternatives give more than {bundle.MAX_READINGS:,} readings"
+    return None

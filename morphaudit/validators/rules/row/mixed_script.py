@@ -1,0 +1,73 @@
+"""A word has a letter from another script, such as a Latin `a` in Cyrillic.
+
+Where the letter has a twin of the same shape that the file's script uses, the fix is safe. Greek
+letters in a phonetic transcription, tone digits and Latin abbreviations are not faults, and a
+borrowed letter that the file always uses gets one note.
+
+Wrong:
+    вода | в<U+006F>ды | N;GEN;SG
+
+Right:
+    вода | воды | N;GEN;SG
+"""
+
+import polars as pl
+
+from morphaudit.schema.frames import by_distinct
+from morphaudit.validators.evidence.alphabet import alphabet, any_of, beside, describe, foreign
+from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, note, together
+from morphaudit.validators.evidence.mending import (
+    FIELD,
+    MENDED,
+    TEXT,
+    in_own_script,
+    mend_claims,
+    quoted,
+    replacing,
+    words_with,
+)
+from morphaudit.validators.rule import Subject, findings, nothing
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    letters = alphabet(subject)
+    if not (script := letters.script):
+        return nothing()
+    twins = mend_claims(subject, "script", lambda rows: _say(rows, script, any_of(letters.twins)))
+    # Phonetic alphabets borrow from Greek, and so do the sciences.
+    stray = foreign(script, ("Latin", "Cyrillic"))
+    rows = words_with(subject, beside(script, stray))
+    if rows.height:
+        rows = rows.filter(~MENDED.str.contains(rf"[{stray}&&\p{{Lu}}]{{2}}"))
+    if not rows.height:
+        return twins
+    fix = in_own_script(letters, letters.twins | letters.unsure_twins, MENDED)
+    rows = _say(rows.with_columns(text=MENDED), script, stray)
+    usual = rows.filter(pl.len().over("name") >= CONVENTION_ROWS)
+    usual = usual.group_by("name", maintain_order=True).agg(
+        pl.col("line").min(), rows=pl.col("line").n_unique()
+    )
+    return together(
+        twins,
+        *(
+            note(line, "form", name, f"The file writes {name} among its {script} letters.", count)
+            for name, line, count in usual.iter_rows()
+        ),
+        findings(
+            rows.filter(pl.len().over("name") < CONVENTION_ROWS),
+            cause=pl.when(fix != MENDED).then(pl.lit("likely twins")).otherwise(pl.lit("no twins")),
+            category="format",
+            severity="warning",
+            confidence=0.9,
+            **replacing(pl.when(fix != MENDED).then(fix)),
+        ),
+    )
+
+
+def _say(rows: pl.DataFrame, script: str, letter: str) -> pl.DataFrame:
+    name = by_distinct(rows["text"].str.extract(f"({letter})"), describe)
+    return rows.with_columns(name=name.fill_null("a letter of another script")).with_columns(
+        cause=pl.lit("twins"),
+        title=pl.lit(f"{script} words have letters from another script."),
+        message=pl.format(f"The {script} {{}} {{}} has {{}}.", FIELD, quoted(TEXT), "name"),
+    )

@@ -1,0 +1,58 @@
+"""A dash, a question mark or the like stands in place of a value.
+
+Wiktionary shows a dash in a cell that has no form. In UniMorph such a cell has no row, so dropping
+the row is safe. `_` is allowed in the shared tasks' sentences, where it marks what is withheld.
+
+Wrong:
+    must | - | V;PST
+    must | must | V;PRS
+
+Right:
+    must | must | V;PRS
+"""
+
+import polars as pl
+
+from morphaudit.validators.evidence.bundles import bundles, rows_with
+from morphaudit.validators.evidence.conventions import together
+from morphaudit.validators.evidence.mending import FIELD, FIELD_NAME, MENDED, quoted, words_with
+from morphaudit.validators.evidence.screen import is_blank
+from morphaudit.validators.rule import Subject, findings
+
+_SIGNS = r"^[\p{Pd}\s−?_*.…/\\∅()\[\]×`]+$"
+_WORD = r"[\p{L}\p{N}]"
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    layout, claims = subject.dataset.layout, []
+    rows = words_with(subject, _SIGNS + "|^(N/A|n/a)$")
+    if rows.height and layout.kind != "sentences":
+        # A punctuation mark may be its own lemma.
+        rows = rows.filter(pl.col("other").str.contains(_WORD), pl.col("other") != MENDED)
+        claims.append(_claims(rows, drop=FIELD == "form", safe=MENDED.str.contains(_SIGNS)))
+    untagged = bundles(subject).frame.filter(
+        ~is_blank(MENDED), ~MENDED.str.contains(_WORD + "|\ufffd")
+    )
+    if layout.has_gaps:
+        untagged = untagged.filter(MENDED != "_")
+    if untagged.height:
+        rows = rows_with(subject, untagged.select("text", "mended"))
+        words = subject.rows.lazy().filter(pl.col("line").is_in(rows["line"].implode()))
+        words = words.select("line", is_word=pl.col("form").str.contains(_WORD)).collect()
+        rows = rows.join(words, on="line", maintain_order="left").with_columns(
+            field=pl.lit("features")
+        )
+        claims.append(_claims(rows, drop=~pl.col("is_word"), safe=pl.lit(False)))
+    return together(*claims)
+
+
+def _claims(rows: pl.DataFrame, drop: pl.Expr, safe: pl.Expr) -> pl.DataFrame:
+    return findings(
+        rows,
+        cause=pl.format("{} {} {}", FIELD, MENDED.str.head(10), drop),
+        message=pl.format("The {} is a placeholder, {}.", FIELD_NAME, quoted(MENDED.str.head(10))),
+        category="format",
+        severity="error",
+        action=pl.when(drop).then(pl.lit("drop")),
+        safe=safe,
+    )

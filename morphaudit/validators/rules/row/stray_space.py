@@ -1,0 +1,39 @@
+"""A field has a space at its edge, a double space or an unusual kind of space.
+
+A single space between words is normal. The fix is safe.
+
+Wrong:
+    give up | gave  up | V; PST
+
+Right:
+    give up | gave up | V;PST
+"""
+
+import polars as pl
+
+from morphaudit.schema.frames import by_distinct
+from morphaudit.validators.evidence.alphabet import describe
+from morphaudit.validators.evidence.mending import FIELD, FIELD_NAME, TEXT, mend_claims, quoted
+from morphaudit.validators.rule import Subject
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    return mend_claims(subject, "spaces", _say)
+
+
+def _say(rows: pl.DataFrame) -> pl.DataFrame:
+    odd = rows["text"].str.extract(r"([\s--[ \u202f]])")
+    fault = (
+        pl.when(pl.col("odd").is_not_null())
+        .then("odd")
+        .when(TEXT.str.contains(r'^[\p{Cf}"]*\s|\s[\p{Cf}"]*$'))
+        .then(pl.lit("a space at its start or end"))
+        .when(FIELD == "features")
+        .then(pl.lit("a space beside a separator"))
+        .otherwise(pl.lit("a double space"))
+    )
+    return rows.with_columns(odd=by_distinct(odd, describe)).with_columns(
+        cause=pl.format("{}: {}", FIELD, fault),
+        title=pl.format("The {} has {}.", FIELD_NAME, fault),
+        message=pl.format("The {} {} has {}.", FIELD_NAME, quoted(TEXT), fault),
+    )
