@@ -117,7 +117,9 @@ def alphabet(subject: Subject) -> Alphabet:
     text = texts.str.join("\n").item()
     counts = Counter(text)
     script = _script(counts)
-    twins, unsure, is_infested = {}, {}, False
+    twins: dict[str, str] = {}
+    unsure: dict[str, str] = {}
+    is_infested = False
     if script:
         twins = dict(twin_pairs(script, 0))
         mixed = texts.str.contains(beside(script, any_of(twins))).sum()

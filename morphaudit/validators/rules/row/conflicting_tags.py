@@ -15,16 +15,8 @@ from collections import defaultdict
 
 import polars as pl
 
-from morphaudit.validators.evidence.bundles import (
-    bundle_claims,
-    bundles,
-    conflicts,
-)
-from morphaudit.validators.evidence.conventions import (
-    is_convention,
-    note,
-    together,
-)
+from morphaudit.validators.evidence.bundles import bundle_claims, bundles, conflicts
+from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.rule import Subject
 
 

@@ -16,10 +16,7 @@ import polars as pl
 
 from morphaudit.schema import bundle
 from morphaudit.schema.frames import FIELDS
-from morphaudit.validators.evidence.bundles import (
-    bundles,
-    conflicts,
-)
+from morphaudit.validators.evidence.bundles import bundles, conflicts
 from morphaudit.validators.evidence.screen import in_place
 from morphaudit.validators.rule import Subject, findings, nothing
 

@@ -14,11 +14,7 @@ import re
 import polars as pl
 
 from morphaudit.schema import bundle
-from morphaudit.validators.evidence.bundles import (
-    bundle_claims,
-    bundles,
-    has_tags,
-)
+from morphaudit.validators.evidence.bundles import bundle_claims, bundles, has_tags, is_word
 from morphaudit.validators.rule import Subject
 
 

@@ -37,8 +37,8 @@ def find(subject: Subject) -> pl.DataFrame:
         untagged = untagged.filter(MENDED != "_")
     if untagged.height:
         rows = rows_with(subject, untagged.select("text", "mended"))
-        words = subject.rows.lazy().filter(pl.col("line").is_in(rows["line"].implode()))
-        words = words.select("line", is_word=pl.col("form").str.contains(_WORD)).collect()
+        lines = subject.rows.lazy().filter(pl.col("line").is_in(rows["line"].implode()))
+        words = lines.select("line", is_word=pl.col("form").str.contains(_WORD)).collect()
         rows = rows.join(words, on="line", maintain_order="left").with_columns(
             field=pl.lit("features")
         )

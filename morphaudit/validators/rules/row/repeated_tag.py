@@ -17,11 +17,7 @@ import polars as pl
 
 from morphaudit.schema.frames import by_distinct
 from morphaudit.schema.inventory import standard
-from morphaudit.validators.evidence.mending import (
-    TEXT,
-    mend_claims,
-    quoted,
-)
+from morphaudit.validators.evidence.mending import TEXT, mend_claims, quoted
 from morphaudit.validators.rule import Subject
 
 

@@ -14,14 +14,8 @@ import re
 
 import polars as pl
 
-from morphaudit.validators.evidence.bundles import (
-    bundles,
-    tag_note,
-)
-from morphaudit.validators.evidence.conventions import (
-    CONVENTION_ROWS,
-    together,
-)
+from morphaudit.validators.evidence.bundles import bundles, tag_note
+from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, together
 from morphaudit.validators.evidence.tag_spelling import tag_claims, unknown_tags
 from morphaudit.validators.rule import Subject
 
