@@ -64,10 +64,13 @@ def lodgers(subject: Subject) -> pl.DataFrame:
         .group_by(link)
         .agg(pl.col("cases").first(), singles=pl.len(), gaps=pl.col("is_lacking").sum())
         .filter(pl.col("singles") >= _LEAST_LEMMAS, pl.col("gaps") <= 0.1 * pl.col("singles"))
-        .filter(pl.col("cases") >= 3)
     )
     return (
         found.join(singles, on=link)
+        .filter(
+            (pl.col("cases") >= 3)
+            | (pl.col("is_exact") & (5 * pl.col("count") < pl.col("home_count")))
+        )
         .sort(
             "place",
             "cases",

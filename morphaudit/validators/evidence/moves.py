@@ -11,13 +11,14 @@ from itertools import chain, islice
 import polars as pl
 
 from morphaudit.validators.evidence.markers import homes, judged, pair, strays
-from morphaudit.validators.rule import Subject
+from morphaudit.validators.rule import Subject, shared
 
 _MOST_SEEDS = 40
 _MOST_ROUNDS = 8
 # A sample shows a shift's moves; the whole of its group is found afterwards.
 _MOST_VOTERS = 300
 _MOST_ROWS = 60_000
+_SPARSE_CELLS = 5
 
 Moves = dict[int, int]  # the slot that a form stands in -> the slot that it belongs in
 Homes = dict[int, list[int]]  # a lexeme's slots -> the slots whose markers they hold
@@ -29,11 +30,36 @@ IS_CLEAR = pl.col("is_exact") | (
 )
 
 
+@shared
 def _displaced(subject: Subject) -> pl.DataFrame:
-    """The strays whose home slot does not hold a form of its own."""
-    links = strays(subject)
+    """The clear strays whose home slot does not hold a form of its own."""
+    links = strays(subject).filter(pl.col("forms") < 3, IS_CLEAR)
     settled = judged(subject).filter("is_home", pl.col("lexeme").is_in(links["lexeme"].implode()))
     return links.filter(~pair("lexeme", "home").is_in(settled["place"].implode()))
+
+
+def census(subject: Subject) -> list[Moves]:
+    """For each sparse word class, each slot's commonest move.
+
+    In a sample, too few lemmas have two rows for `candidates` to pass from one move to the next.
+    """
+    sparse = (
+        judged(subject)
+        .group_by("word_class")
+        .agg(cells=pl.len() / (pl.col("row") == pl.col("lexeme")).sum())
+        .filter(pl.col("cells") < _SPARSE_CELLS)
+    )
+    votes = (
+        _displaced(subject)
+        .filter(pl.col("word_class").is_in(sparse["word_class"].implode()))
+        .group_by("word_class", "slot", "home")
+        .len()
+        .filter(pl.col("len") >= 3, pl.col("len") >= 0.7 * pl.col("len").max().over("slot"))
+    )
+    ballots: dict[int, Counter[tuple[int, int]]] = defaultdict(Counter)
+    for word_class, slot, home, count in votes.sort("slot", "home").iter_rows():
+        ballots[word_class][slot, home] = count
+    return [_assign(list(ballot), ballot) for ballot in ballots.values()]
 
 
 def candidates(subject: Subject) -> list[Moves]:
@@ -73,7 +99,6 @@ def _suspects(subject: Subject) -> list[Homes]:
     """The lexemes with displaced forms in two slots or more."""
     links = (
         _displaced(subject)
-        .filter(pl.col("forms") < 3, IS_CLEAR)
         .group_by("lexeme", "slot", maintain_order=True)
         .agg(pl.col("home").unique(maintain_order=True))
         .filter(pl.len().over("lexeme") > 1)
@@ -99,7 +124,7 @@ def _moves(lexeme: Homes) -> Iterable[tuple[int, int]]:
 
 
 def _elect(group: list[Homes]) -> Moves:
-    """The moves that most of the group make, with no two ending in one slot."""
+    """The moves that most of the group make."""
     voters = group[:_MOST_VOTERS]
     votes = Counter(chain.from_iterable(map(_moves, voters)))
     # A form that suits both slots has no say.
@@ -112,6 +137,11 @@ def _elect(group: list[Homes]) -> Moves:
         for home in found
     )
     carried = [move for move in votes if 2 * votes[move] > turnout[move[0]] - neutral[move]]
+    return _assign(carried, votes)
+
+
+def _assign(carried: list[tuple[int, int]], votes: Counter[tuple[int, int]]) -> Moves:
+    """One move for a slot, and no two ending in one slot."""
     vacated = {slot for slot, _ in carried}
     choices = Counter(slot for slot, _ in carried)
     moves: Moves = {}

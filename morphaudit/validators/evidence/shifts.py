@@ -10,13 +10,14 @@ import polars as pl
 from morphaudit.validators.evidence.affinity import lean, tags
 from morphaudit.validators.evidence.labels import labels
 from morphaudit.validators.evidence.markers import judged, of_slot, pair, slots, uses
-from morphaudit.validators.evidence.moves import IS_CLEAR, Moves, candidates
+from morphaudit.validators.evidence.moves import IS_CLEAR, Moves, candidates, census
 from morphaudit.validators.rule import Subject, shared
 
 # Where no one lemma shows a chain, as in a sparse sample, each of its moves needs this many.
 _LEAST_LEMMAS = 3
 LONG_CHAIN = 4
 _MOST_TESTED_MOVES = 8
+_IS_TESTED = pl.col("agrees") & (pl.col("agreeing") + pl.col("staying") > 1)
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Shift:
     # The judged rows of the group's lexemes. One that `agrees` has the marker of its move's `home`,
     # and `agreeing` counts the lexeme's slots that do. Where that is 1, the lexeme is in the group
     # with the chance `purity`: how often that move means that a lexeme makes the others too.
+    # Of the `tests` of the move, `hits` bore it out. `has_home`: the lexeme has a row there.
     rows: pl.DataFrame
     links: int  # how many moves are seen to end in a slot whose own form has moved
     confirmed: int  # lexemes that make two moves or more
@@ -38,16 +40,41 @@ def shifts(subject: Subject) -> list[Shift]:
     bundles = dict(slots(subject).select("slot", "bundle").iter_rows())
     found: list[Shift] = []
     taken = pl.Series(dtype=pl.UInt32)
-    for moves in candidates(subject):
-        if not _is_chain(sum(home in moves for home in moves.values()), moves):
-            continue
-        if _inverts_roles(moves, bundles):
+    sampled = [_pruned(subject, moves) for moves in census(subject) if _links(moves) >= LONG_CHAIN]
+    for moves in (*sampled, *candidates(subject)):
+        if not _is_chain(_links(moves), moves) or _inverts_roles(moves, bundles):
             continue
         shift = _weigh(subject, moves, taken)
         if shift and (shift.is_anchored or not _suits_its_tags(subject, shift, bundles)):
             found.append(shift)
             taken = pl.concat([taken, shift.rows.filter("is_member")["lexeme"].unique()])
     return found
+
+
+def _links(moves: Moves) -> int:
+    return sum(home in moves for home in moves.values())
+
+
+def _pruned(subject: Subject, moves: Moves) -> Moves:
+    """Without the moves that look like a cell's own rarer ending.
+
+    The lexemes with such a move make no others, or they are far more or fewer than the group.
+    """
+    rows = _followers(subject, moves, pl.Series(dtype=pl.UInt32)).filter("agrees")
+    share, hits = pl.col("share"), pl.col("hits")
+    kept = (
+        rows.group_by("slot")
+        .agg(
+            share=pl.len() / pl.col("size").max(),
+            hits=(_IS_TESTED & pl.col("is_member")).sum(),
+            tests=_IS_TESTED.sum(),
+        )
+        .filter(hits >= 0.5 * pl.col("tests"), 3 * share > share.median())
+    )
+    chosen = {slot: moves[slot] for slot in kept["slot"].sort()}
+    linked = {slot for slot, home in chosen.items() if home in chosen} | set(chosen.values())
+    proven = set(kept.filter(hits >= _LEAST_LEMMAS)["slot"])
+    return {slot: home for slot, home in chosen.items() if slot in linked | proven}
 
 
 def _is_chain(links: int, moves: Moves) -> bool:
@@ -88,38 +115,49 @@ def _suits_its_tags(subject: Subject, shift: Shift, bundles: Mapping[int, str]) 
 def _weigh(subject: Subject, moves: Moves, taken: pl.Series) -> Shift | None:
     rows = _followers(subject, moves, taken)
     agrees, is_member = pl.col("agrees"), pl.col("is_member")
-    tested = rows.filter(agrees, pl.col("agreeing") + pl.col("staying") > 1)
+    tested = rows.filter(_IS_TESTED)
+    confirmed = rows.filter(is_member, pl.col("agreeing") > 1)
+    lexemes = confirmed["lexeme"].n_unique()
     own_chain = pair("lexeme", "home").is_in(tested["place"].implode())
     seen = (
-        tested.filter(is_member, IS_CLEAR)
+        rows.filter(agrees, is_member, IS_CLEAR)
         .group_by("slot")
         .agg(pl.col("lexeme").n_unique(), own_chain=own_chain.any())
     )
     recurring = set(seen.filter(pl.col("lexeme") >= _LEAST_LEMMAS)["slot"])
+    inferred = {slot for slot in recurring if moves[slot] in recurring}
     links = set(seen.filter("own_chain")["slot"])
-    if len(inferred := {slot for slot in recurring if moves[slot] in recurring}) >= LONG_CHAIN:
+    if len(inferred) >= LONG_CHAIN and lexemes >= 2 * _LEAST_LEMMAS:
         links |= inferred
     if not _is_chain(len(links), moves):
         return None
 
     purities = tested.group_by("slot").agg(hits=is_member.sum(), tests=pl.len())
     typical = purities.select((pl.col("hits") / pl.col("tests")).median()).item()
-    confirmed = rows.filter(is_member, pl.col("agreeing") > 1)
     is_label = pl.col("row").is_in(labels(subject)["row"].implode())
     # An irregular word has odd forms all over, some of which fall into a chain by chance.
     unexplained = confirmed.select((~pl.col("is_home") & ~agrees & ~is_label).sum() / agrees.sum())
     if typical < 0.8 or unexplained.item() > (1.5 if len(links) >= LONG_CHAIN else 1):
         return None
 
-    lexemes = confirmed["lexeme"].n_unique()
     prior = typical * lexemes / (lexemes + 1)
     purity = (pl.col("hits").fill_null(0) + 4 * prior) / (pl.col("tests").fill_null(0) + 4)
+    # A marker that is much commoner here than the group's size explains is also the slot's own.
+    shares = rows.filter(agrees).group_by("slot").agg(share=pl.len() / pl.col("size").max())
+    expected = (
+        pl.lit(shares["share"].median())
+        * pl.col("size")
+        * pl.col("home_count")
+        / pl.col("home_size")
+    )
+    purity *= ((2 * expected + 1) / pl.col("count")).clip(upper_bound=1)
+    has_home = pair("lexeme", "home").is_in(rows["place"].implode())
     members = rows.filter(~is_label, is_member | agrees).join(purities, on="slot", how="left")
     if len(links) < LONG_CHAIN:
         members = members.filter(is_member, pl.col("agreeing") > 1)
     return Shift(
         moves,
-        members.with_columns(purity=purity).sort("row"),
+        members.with_columns(purity=purity, has_home=has_home).sort("row"),
         links=len(links),
         confirmed=lexemes,
         refuted=tested.filter(~is_member)["lexeme"].n_unique(),
@@ -141,15 +179,10 @@ def _is_anchored(subject: Subject, moves: Moves, rows: pl.DataFrame, is_label: p
 def _followers(subject: Subject, moves: Moves, taken: pl.Series) -> pl.DataFrame:
     """The rows of the lexemes that make any of the moves."""
     target = pl.col("slot").replace_strict(moves, default=None, return_dtype=pl.UInt32)
-    rows = (
-        judged(subject).filter(~pl.col("lexeme").is_in(taken.implode()))
-        if len(taken)
-        else judged(subject)
-    )
+    rows = judged(subject)
     targets = uses(subject).filter(pl.col("home").is_in(list(moves.values())))
-    is_likelier = 2 * (pl.col("count") - 1) * pl.col("home_size") < pl.col("home_count") * pl.col(
-        "size"
-    )
+    rate = (pl.col("count") - 1) / pl.col("size")
+    is_likelier = 2 * rate < pl.col("home_count") / pl.col("home_size")
 
     def moving(chosen: pl.DataFrame) -> pl.LazyFrame:
         return (
@@ -162,7 +195,9 @@ def _followers(subject: Subject, moves: Moves, taken: pl.Series) -> pl.DataFrame
             )
         )
 
-    foreign = rows.filter("is_foreign", pl.col("slot").is_in(list(moves)))
+    foreign = rows.filter(
+        "is_foreign", pl.col("slot").is_in(list(moves)), ~pl.col("lexeme").is_in(taken.implode())
+    )
     lexemes = moving(foreign).filter("agrees").select("lexeme").collect().to_series()
 
     def slots_where(condition: pl.Expr) -> pl.Expr:

@@ -54,14 +54,19 @@ def _moved(subject: Subject, shift: Shift, cause: str) -> pl.DataFrame:
     )
     in_group = (
         pl.when(is_member & (agreeing > 1))
-        .then(1.0)
+        .then((0.2 + pl.col("hits") / pl.col("tests")).fill_null(1).clip(0.6, 1))
         .when(is_member)
         .then("purity")
         # The lemma's other forms are in place, but it may be two words with a table each.
         .when(pl.col("purity") > 0.8)
         .then(0.8 * pl.col("purity"))
     )
-    fits = pl.when(is_irregular & ~agrees).then(0.7).when(pl.col("is_exact")).then(1.0)
+    fits = (
+        pl.when(is_irregular & ~agrees)
+        .then(0.7)
+        .when(pl.col("is_exact") & ((pl.col("homes") == 1) | pl.col("has_home")))
+        .then(1.0)
+    )
     confidence, is_certain = pl.col("confidence"), pl.col("confidence") > 0.98
     rows = (
         shift.rows.filter(pl.col("home").is_not_null(), agrees | is_irregular | makes_way)

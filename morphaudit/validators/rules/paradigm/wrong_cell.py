@@ -17,54 +17,28 @@ from morphaudit.validators.evidence.shifts import shifts
 from morphaudit.validators.rule import Subject, findings
 
 _LEAST_PEERS = 10
+_ENDINGS = (2, 1)
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    rows = judged(subject)
-    shifted = pl.concat([rows["lexeme"].clear(), *(s.rows["lexeme"] for s in shifts(subject))])
-    odd = rows.group_by("lexeme").agg(odd=(~pl.col("is_home")).sum(), cells=pl.len())
-    lone = (
-        strays(subject)
-        .filter(
-            "is_exact",
-            pl.col("forms") == 1,
-            pl.col("form") != pl.col("lemma"),
-            20 * pl.col("count") <= pl.col("home_count"),
-            ~pl.col("lexeme").is_in(shifted.implode()),
-        )
-        .join(odd, on="lexeme")
-        .filter(pl.col("odd") <= 1 + pl.col("cells") // 12)
-        .with_columns(ending=pl.col("lemma").str.tail(2))
-    )
-    ways = (
-        rows.lazy()
-        .filter("is_first", pl.col("slot").is_in(pl.concat([lone["slot"], lone["home"]]).implode()))
-        .group_by("slot", "edit", ending=pl.col("lemma").str.tail(2))
-        .agg(alike=pl.len())
-        .with_columns(
-            peers=pl.col("alike").sum().over("slot", "ending"),
-            usual=pl.col("alike").max().over("slot", "ending"),
-        )
-        .collect()
-    )
-    at_home = ways.select("edit", "ending", home="slot", home_alike="alike", home_peers="peers")
+    lone = _lone_strays(subject)
+    slots = pl.concat([lone["slot"], lone["home"]]).implode()
+    peers = judged(subject).filter("is_first", pl.col("slot").is_in(slots))
+    tags, home_tags = (of_slot(subject, "cell", name).str.split(";") for name in ("slot", "home"))
     found = (
-        lone.join(ways, on=["slot", "edit", "ending"])
-        .join(at_home, on=["home", "edit", "ending"])
-        .filter(
-            pl.col("usual") >= _LEAST_PEERS,
-            pl.col("usual") >= 0.9 * (pl.col("peers") - 1),
-            pl.col("alike") <= 1 + pl.col("peers") // 100,
-            pl.col("home_alike") >= 0.6 * pl.col("home_peers"),
-        )
-        .with_columns(right=of_slot(subject, "bundle", "home"))
+        pl.concat(_among_peers(lone, peers, size) for size in _ENDINGS)
         .with_columns(
-            near=of_slot(subject, "cell", "home")
-            .str.split(";")
-            .list.set_intersection(pl.col("cell").str.split(";"))
-            .list.len()
+            right=of_slot(subject, "bundle", "home"),
+            near=tags.list.set_intersection(home_tags).list.len(),
         )
-        .sort("row", "near", "home_alike", "home", descending=[False, True, True, False])
+        .sort(
+            "row",
+            "near",
+            "home_alike",
+            "home",
+            "ending",
+            descending=[False, True, True, False, False],
+        )
         .filter(pl.col("row").is_first_distinct())
     )
     return findings(
@@ -91,7 +65,65 @@ def find(subject: Subject) -> pl.DataFrame:
             pl.col("peers") - 1,
             "features",
         ),
-        confidence=0.6,
+        confidence=0.55,
         action="replace",
         new_features=pl.col("right"),
+    )
+
+
+def _lone_strays(subject: Subject) -> pl.DataFrame:
+    """Rows with an edit that their slot all but lacks, in lexemes with nothing else odd."""
+    rows = judged(subject)
+    shifted = pl.concat([rows["lexeme"].clear(), *(s.rows["lexeme"] for s in shifts(subject))])
+    lone = strays(subject).filter(
+        "is_exact",
+        pl.col("forms") == 1,
+        pl.col("form") != pl.col("lemma"),
+        pl.col("count") <= 1 + pl.col("home_count") // 100,
+        pl.col("home_count") >= _LEAST_PEERS // 2,
+        ~pl.col("lexeme").is_in(shifted.implode()),
+    )
+    is_odd = ~pl.col("is_exact") | (pl.col("is_foreign") & (pl.col("count") < _LEAST_PEERS))
+    odd = (
+        rows.filter(pl.col("lexeme").is_in(lone["lexeme"].implode()))
+        .group_by("lexeme")
+        .agg(odd=is_odd.sum())
+    )
+    return lone.join(odd.filter(pl.col("odd") <= 1), on="lexeme")
+
+
+def _among_peers(lone: pl.DataFrame, rows: pl.DataFrame, size: int) -> pl.DataFrame:
+    """The strays whose peers, the lemmas that end alike, use the edit at its home and not here."""
+    ending = pl.col("lemma").str.tail(size).alias("ending")
+    lone = lone.with_columns(ending)
+    ways = (
+        rows.lazy()
+        .select("row", "slot", "edit", ending)
+        .filter(pl.col("ending").is_in(lone["ending"].implode()))
+        .group_by("slot", "edit", "ending")
+        .agg(alike=pl.len(), first=pl.col("row").min())
+        .with_columns(
+            peers=pl.col("alike").sum().over("slot", "ending"),
+            usual=pl.col("alike").max().over("slot", "ending"),
+            usual_edit=pl.col("edit").sort_by("alike", "first").last().over("slot", "ending"),
+        )
+        .collect()
+    )
+    at_home = ways.select("edit", "ending", home="slot", home_alike="alike", home_peers="peers")
+    return (
+        lone.join(ways, on=["slot", "edit", "ending"])
+        .join(at_home, on=["home", "edit", "ending"])
+        # Where the peers make the two cells alike, an odd word may well do so too.
+        .join(
+            at_home,
+            left_on=["home", "usual_edit", "ending"],
+            right_on=["home", "edit", "ending"],
+            how="anti",
+        )
+        .filter(
+            pl.col("usual") >= _LEAST_PEERS,
+            pl.col("usual") >= 0.8 * (pl.col("peers") - 1),
+            pl.col("home_alike") >= 3,
+            pl.col("home_alike") >= 0.3 * pl.col("home_peers"),
+        )
     )
