@@ -1,0 +1,83 @@
+"""Which of a source's spellings of a lemma each row belongs to."""
+
+import polars as pl
+
+from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons
+from morphaudit.validators.evidence.edits import shared_start
+from morphaudit.validators.rule import Subject, shared
+
+_HEADWORDS_A_LEMMA = 8
+
+
+@shared
+def headwords(subject: Subject) -> pl.DataFrame:
+    """A row for each row whose lemma a source has, with the likeliest `headword`.
+
+    `gains`: it is the lemma with more marks. `fits`: the row's form bears them out. `rivalled`:
+    another headword fits as well. `sure`: so it is for all rows of the lemma, in all sources.
+    """
+    found = pl.concat(map(_best, comparisons(subject)))
+    found = found.with_columns(rivalled=pl.col("rivalled") | (pl.col("headword").n_unique().over("line") > 1))
+    settled = pl.col("fits") & ~pl.col("rivalled") & pl.col("authoritative")
+    # Mending some of a lemma's rows and not the others would split its paradigm.
+    best = found.sort("line", ~pl.col("exact"), ~pl.col("fits"), ~pl.col("authoritative"), maintain_order=True)
+    return best.unique("line", keep="first", maintain_order=True).with_columns(
+        sure=settled.all().over("lemma", "pos")
+    )
+
+
+def _best(comparison: Comparison) -> pl.DataFrame:
+    said, spelling = comparison.said, comparison.spelling
+    # An entry for a form, or a token, may cite its lemma carelessly.
+    cited = pl.col("origin").is_in(("form-of", "token"))
+    lexemes = (
+        said.filter(pl.col("origin") != "token")
+        .group_by("paradigm", "theirs")
+        .agg(pl.col("page", "sure", "entry").first(), cited=cited.all())
+        .with_columns(headword=spelling.as_written(pl.col("theirs")))
+        .filter(~pl.col("cited") | pl.col("cited").all().over("paradigm"))
+        .sort("entry")
+        .filter(pl.int_range(pl.len()).over("paradigm") < _HEADWORDS_A_LEMMA)
+    )
+    support = comparison.support.with_columns(theirs=said["theirs"].gather(comparison.support["entry"]))
+    support = support.group_by("line", "theirs").agg(pl.col("exact").any(), has_form=pl.lit(True))
+    pairs = (
+        comparison.rows.select("line", "paradigm", "pos", pl.col("lemma", "form").str.normalize("NFC"))
+        .join(lexemes, on="paradigm")
+        .join(support, on=["line", "theirs"], how="left")
+        .with_columns(pl.col("exact", "has_form").fill_null(False))
+        .filter(pl.col("sure") | pl.col("has_form").any().over("paradigm", "theirs"))
+    )
+    open_pairs = pairs.filter(~pl.col("exact") | (pl.len().over("line") > 1))
+    pairs = pairs.join(_stem_agreement(open_pairs, comparison), on=["line", "theirs"], how="left")
+    score = 2000 * pl.col("exact") + 1000 * pl.col("has_form") + pl.col("alike").fill_null(0)
+    leading = pairs.filter(score == score.max().over("line"))
+    unchanged = pl.col("headword") == pl.col("lemma")
+    return (
+        leading.with_columns(rivalled=pl.col("headword").n_unique().over("line") > 1)
+        .sort("line", ~unchanged, "entry")
+        .unique("line", keep="first", maintain_order=True)
+        .select(
+            *("line", "lemma", "form", "pos", "headword", "page", "exact", "rivalled"),
+            gains=_gains(pl.col("lemma"), pl.col("headword")),
+            fits=pl.col("exact") | pl.col("stem_agrees"),
+            authoritative=pl.lit(comparison.is_wiktionary) & pl.col("sure") & (~pl.col("cited") | pl.col("exact")),
+            witness=pl.lit(comparison.name),
+        )
+    )
+
+
+def _stem_agreement(pairs: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
+    """Whether form and headword are marked alike as far as they share their letters, save the
+    last, which an ending may lengthen."""
+    bare = pairs.select(comparison.spelling.comparable(pl.col("form", "headword")))
+    return pairs.select(
+        *("line", "theirs"),
+        alike=shared_start(pairs["form"], pairs["headword"]).cast(pl.Int64),
+        stem=shared_start(bare["form"], bare["headword"]).cast(pl.Int64),
+    ).with_columns(stem_agrees=(pl.col("stem") > 1) & (pl.col("alike") >= pl.col("stem") - 1))
+
+
+def _gains(lemma: pl.Expr, headword: pl.Expr) -> pl.Expr:
+    ours, theirs = (text.str.normalize("NFD").str.extract_all(r"\p{Mn}") for text in (lemma, headword))
+    return (theirs.list.len() > ours.list.len()) & (ours.list.set_difference(theirs).list.len() == 0)

@@ -1,0 +1,119 @@
+"""The other cells in which a source has a row's form, in the file's own terms."""
+
+from collections import defaultdict
+
+import polars as pl
+
+from morphaudit.validators.evidence.crosscheck.comparison import Comparison
+from morphaudit.validators.evidence.crosscheck.shapes import regular_rows
+from morphaudit.validators.evidence.crosscheck.tags import Conventions, Tags, vaguer
+
+_CELLS_A_BUNDLE = 16
+_VACANT_SHARE = 0.35
+_TARGETS = {
+    "cell_id": pl.UInt32,
+    "bundle_id": pl.UInt32,
+    "target": pl.String,
+    "distance": pl.UInt32,
+    "same_series": pl.Boolean,
+    "recased": pl.Boolean,
+    "new": pl.Boolean,
+}
+
+
+def leads(comparison: Comparison) -> pl.DataFrame:
+    """Each row with each `target`, a bundle as the file would write it, where its form is found.
+
+    `vacant` says that the file has nothing which the source accepts for that target: it lacks the
+    cell (`new`), or fills it wrongly. `chances` counts the cell's paradigms for which the source
+    has any form there. A `regular` row is made as confirmed rows of its own cell are, so that it
+    may well be a variant that the source lacks.
+    """
+    rows, said = comparison.rows, comparison.said
+    away = comparison.found.join(comparison.aligned, on=["cell_id", "bundle_id"], how="anti")
+    standing = rows.select("line", "frame", "confirmed", "firm", "filled", "listed")
+    away = away.join(standing, on="line").filter(pl.col("complete") | ~pl.col("listed"))
+    doubted = away.filter(~pl.col("confirmed"))
+    open_pairs = doubted.select("cell_id", "bundle_id").unique()
+    targets = _targets(comparison, open_pairs)
+    away = away.join(targets, on=["cell_id", "bundle_id"])
+    theirs = said.select(pl.col("frame", "page", "where", "origin").gather(away["entry"]))
+    their_frame = pl.col("their_frame")
+    away = away.hstack(theirs.rename({"frame": "their_frame"})).filter(
+        pl.col("same_series") | (their_frame == "") | (their_frame == pl.col("frame"))
+    )
+    listed = said.select("paradigm", "bundle_id").unique()
+    held = rows.select("paradigm", "cell_id").unique()
+    chances = (
+        held.join(_bundles_of(comparison, targets), on="cell_id")
+        .join(listed, on=["paradigm", "bundle_id"], how="semi")
+        .group_by("cell_id", "target")
+        .agg(chances=pl.col("paradigm").n_unique())
+    )
+    tried, taken = pl.col("tried").fill_null(0), pl.col("taken").fill_null(0)
+    vacant = (taken <= _VACANT_SHARE * tried) & (pl.col("new") | (tried >= 3))
+    return (
+        away.join(_occupancy(comparison, held, listed, targets), on="bundle_id", how="left")
+        .with_columns(vacant=vacant, regular=pl.col("line").is_in(regular_rows(comparison, doubted).implode()))
+        .sort("line", ~pl.col("complete"), "entry")
+        .unique(["line", "target"], keep="first", maintain_order=True)
+        .join(chances, on=["cell_id", "target"], maintain_order="left")
+    )
+
+
+def _bundles_of(comparison: Comparison, targets: pl.DataFrame) -> pl.DataFrame:
+    """All bundles that answer to each cell's targets, and not only those that a row led to."""
+    names = pl.Series([cell.text for cell in comparison.cells], dtype=pl.String)
+    answering = comparison.aligned.select("bundle_id", target=names.gather(comparison.aligned["cell_id"]))
+    pairs = targets.select("cell_id", "target", "bundle_id")
+    more = pairs.drop("bundle_id").unique().join(answering, on="target")
+    others = more.join(comparison.aligned, on=["cell_id", "bundle_id"], how="anti")
+    return pl.concat([pairs, others]).unique()
+
+
+def _occupancy(
+    comparison: Comparison, held: pl.DataFrame, listed: pl.DataFrame, targets: pl.DataFrame
+) -> pl.DataFrame:
+    """For each bundle, in how many paradigms the file has it, and has it right."""
+    aligned = comparison.aligned.join(targets, on="bundle_id", how="semi")
+    tried = held.join(aligned, on="cell_id").join(listed, on=["paradigm", "bundle_id"], how="semi")
+    paradigms = pl.col("paradigm").n_unique()
+    taken = comparison.support.group_by("bundle_id").agg(taken=paradigms)
+    return tried.group_by("bundle_id").agg(tried=paradigms).join(taken, on="bundle_id", how="left")
+
+
+def _targets(comparison: Comparison, pairs: pl.DataFrame) -> pl.DataFrame:
+    cells, bundles = comparison.cells, comparison.bundles
+    if pairs.is_empty():
+        return pl.DataFrame(schema=_TARGETS)
+    conventions, existing = Conventions(cells), {cell.text for cell in cells}
+    answering: dict[int, list[Tags]] = defaultdict(list)
+    same_series = set()
+    for cell_id, bundle_id in comparison.aligned.select("cell_id", "bundle_id").iter_rows():
+        answering[bundle_id].append(cells[cell_id])
+        same_series.add((cells[cell_id].series, bundles[bundle_id].series))
+
+    records = []
+    for cell_id, bundle_id in pairs.iter_rows():
+        cell, theirs = cells[cell_id], bundles[bundle_id]
+        related = cell.series == theirs.series or (cell.series, theirs.series) in same_series
+        stated = tuple(a and b for a, b in zip(cell.values, theirs.values, strict=True))
+        options = [
+            option
+            for option in answering[bundle_id][:_CELLS_A_BUNDLE]
+            if not vaguer(option.values, stated)
+        ]
+        changed = conventions.changed(cell, theirs.values) if related else None
+        if changed and changed.text != cell.text and (changed.text in existing or not options):
+            options = [changed]
+        if options:
+            target = min(options, key=cell.distance)
+            records.append(
+                (
+                    *(cell_id, bundle_id, target.text, cell.distance(target)),
+                    target.series == cell.series,
+                    "case" in cell.differences(target),
+                    target.text not in existing,
+                )
+            )
+    return pl.DataFrame(records, schema=_TARGETS, orient="row")

@@ -1,0 +1,124 @@
+"""A source lists another accepted form in this cell, which the file lacks.
+
+A model that gives the other form is marked wrong though it is right. A variant is proposed where
+one table has both it and the row's own form in the same cell. Those that the source qualifies, as
+rare or archaic for example, are patterns of their own. None is added by default.
+
+Wrong:
+    amō | amāvērunt | V;IND;PST;3;PL;PFV
+
+Right:
+    amō | amāvērunt | V;IND;PST;3;PL;PFV
+    amō | amāvēre | V;IND;PST;3;PL;PFV
+"""
+
+from collections import defaultdict
+
+import polars as pl
+
+from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons, sentence
+from morphaudit.validators.rule import Subject, findings, nothing
+
+_VARIANTS_A_CELL = 16
+_OWN_PATTERN_ROWS = 10
+_TABLE_CELL = ["paradigm", "bundle_id", "witness", "where", "theirs", "lexeme"]
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    found = pl.concat([nothing(), *map(_find, comparisons(subject))])
+    return found.unique(["line", "new_form"], keep="first", maintain_order=True)
+
+
+def _find(comparison: Comparison) -> pl.DataFrame:
+    rows = _variants(comparison)
+    if rows.is_empty():
+        return nothing()
+    name, qualifier = comparison.name, pl.col("qualifier")
+    is_common = pl.len().over("cell", "qualifier") >= _OWN_PATTERN_ROWS
+    rows = rows.with_columns(
+        scope=pl.when(is_common).then("cell").otherwise("word_class"),
+        place=pl.when(is_common).then(pl.col("features").min().over("cell")),
+    )
+    group = ("scope", "qualifier")
+    kind = pl.format("a variant that {} marks as {}", pl.lit(name), qualifier)
+    kind = kind.fill_null(f"a variant that {name} lists")
+    return findings(
+        rows,
+        cause=pl.concat_str(pl.lit(comparison.source), *group, separator=" ", ignore_nulls=True),
+        title=pl.coalesce(
+            pl.format("{} lacks {}.", "place", kind),
+            pl.format("Various {} cells lack {}.", "word_class", kind),
+        ),
+        support=pl.format(
+            "In {} lemmas, one cell of the source has both the file's form and another.",
+            pl.col("paradigm").n_unique().over(group),
+        ),
+        against="The file may list only the commonest form on purpose, or predate the other.",
+        category="free-variation",
+        field="form",
+        severity="info",
+        message=pl.format("{} can also be {}.", "form", "variant"),
+        evidence=sentence(
+            pl.format("{} has both as the {} of {} ({}).", pl.lit(name), "features", "lemma", "place_in_source")
+        ),
+        confidence=pl.when(qualifier.is_null() & comparison.is_wiktionary).then(0.9).otherwise(0.7),
+        action="add",
+        new_form=pl.col("variant"),
+    )
+
+
+def _variants(comparison: Comparison) -> pl.DataFrame:
+    said = comparison.said.filter(pl.col("complete") | (pl.col("origin") == "headword"))
+    said = said.with_columns(
+        pl.col("lexeme").fill_null(0),
+        place_in_source="where",
+        where=pl.col("page").fill_null(""),
+    )
+    shared = said.filter(pl.struct("paradigm", "bundle_id").is_duplicated())
+    shared = shared.filter(pl.int_range(pl.len()).over(_TABLE_CELL) < _VARIANTS_A_CELL)
+    support = comparison.support.filter(pl.col("exact") | ~pl.col("exact").any().over("line"))
+    anchors = (
+        support.join(_unambiguous(comparison), on=["cell_id", "bundle_id"], how="semi")
+        .select("line", "entry", "exact")
+        .join(shared.select("entry", *_TABLE_CELL, own_frame="frame"), on="entry")
+        .drop("entry")
+    )
+    others = shared.select(
+        *_TABLE_CELL, "entry", "qualifier", "place_in_source", "key", "page",
+        their_frame="frame", their_core="core",
+        variant=comparison.spelling.as_written(pl.col("form")),
+    )  # fmt: skip
+    ours = comparison.rows.drop("page")
+    rows = (
+        anchors.join(others, on=_TABLE_CELL)
+        .join(ours.drop("paradigm", "key"), on="line")
+        .filter(pl.col("their_frame") == pl.col("own_frame"))
+    )
+    # The file's particles go around the variant, where the source writes none.
+    reframed = pl.concat_str("frame", "variant", separator=" ")
+    rows = rows.with_columns(
+        variant=pl.when(pl.col("frame") == pl.col("own_frame"))
+        .then("variant")
+        .when(pl.col("own_frame") == "", pl.col("form").str.starts_with(pl.col("frame") + " "))
+        .then(reframed)
+    ).drop_nulls("variant")
+    # Two lengths of one vowel are two variants only where the row has exactly one of them.
+    present = ours.select("paradigm", "cell_id", "key", variant=pl.col("form").str.normalize("NFC"))
+    loosely = ours.filter(~pl.col("exact")).select("cell_id", "key")
+    return (
+        rows.join(present, on=["paradigm", "cell_id", "variant"], how="anti")
+        .join(loosely, on=["cell_id", "key"], how="anti")
+        .sort("line", "entry")
+        .unique(["paradigm", "cell_id", "variant"], keep="first", maintain_order=True)
+    )
+
+
+def _unambiguous(comparison: Comparison) -> pl.DataFrame:
+    """The aligned pairs, less those where one side tells apart what the other lumps together."""
+    cells = comparison.cells
+    pairs = comparison.support.select("cell_id", "bundle_id").unique()
+    series = defaultdict(set)
+    for cell_id, bundle_id in pairs.iter_rows():
+        series[bundle_id].add(cells[cell_id].series)
+    kept = [bundle_id for bundle_id, names in series.items() if len(names) == 1]
+    return pairs.filter(pl.col("bundle_id").is_in(kept))

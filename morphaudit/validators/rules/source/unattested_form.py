@@ -1,0 +1,87 @@
+"""A source's table has another form in this cell, and this form nowhere.
+
+Only a table that the file otherwise agrees with counts. A source may be newer than the data, so a
+difference in vowel lengths is not reported, and one that recurs from lemma to lemma, runs through
+a whole paradigm or looks like another accepted ending is only a note.
+
+Wrong:
+    cantar | cantavamos | V;IND;PST;1;PL;IPFV
+
+Right:
+    cantar | cantábamos | V;IND;PST;1;PL;IPFV
+"""
+
+import polars as pl
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
+
+from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons, sentence
+from morphaudit.validators.evidence.edits import shared_end, shared_start
+from morphaudit.validators.rule import Subject, findings, nothing
+
+_RELIABLE = 0.8
+_RECURRING_LEMMAS = 3
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    found = pl.concat([nothing(), *map(_find, comparisons(subject))])
+    return found.sort("confidence", descending=True, maintain_order=True).unique(
+        "line", keep="first", maintain_order=True
+    )
+
+
+def _find(comparison: Comparison) -> pl.DataFrame:
+    listed = comparison.rows.filter("listed")
+    known = pl.col("known")
+    absent = listed.with_columns(
+        agreeing=known.sum().over("paradigm"), compared=pl.len().over("paradigm")
+    ).filter(~known, (known.sum() + 1).over("cell_id") >= _RELIABLE * pl.len().over("cell_id"))
+    if absent.is_empty():
+        return nothing()
+    rows = _with_nearest(comparison, absent)
+    recurs = pl.col("paradigm").n_unique().over("ours", "instead") >= _RECURRING_LEMMAS
+    lone = pl.col("agreeing") >= _RELIABLE * (pl.col("compared") - 1)
+    weighty = lone & (pl.col("agreeing") >= 2) & ~recurs & pl.lit(comparison.is_wiktionary)
+    name = comparison.name
+    return findings(
+        rows.with_columns(weighty=weighty),
+        cause=pl.format("{} {}", pl.lit(comparison.source), "weighty"),
+        title=pl.when("weighty")
+        .then(pl.lit(f"Single forms differ from a table of {name} that their paradigm follows."))
+        .otherwise(pl.lit(f"Forms are spelt or built otherwise in {name}.")),
+        support=sentence(pl.lit(f"{name} has {listed['known'].sum():,} of the {listed.height:,} forms whose cell it fills.")),
+        against="The source may have been edited since, or may leave out an accepted variant.",
+        category="unattributed",
+        field="form",
+        severity=pl.when("weighty").then(pl.lit("warning")).otherwise(pl.lit("info")),
+        message=sentence(pl.format("{} has {} here, not {}.", pl.lit(name), "expected", "form")),
+        evidence=pl.format(
+            "{} is in no cell of {} there ({}), though {} of the lemma's {} other rows are.",
+            *("form", "lemma", "where", "agreeing", pl.col("compared") - 1),
+        ),
+        confidence=pl.when("weighty").then(0.7).otherwise(0.25),
+        action=pl.when(pl.col("frame") == pl.col("frame_theirs")).then(pl.lit("replace")),
+        new_form=pl.when(pl.col("frame") == pl.col("frame_theirs")).then("expected"),
+    )
+
+
+def _with_nearest(comparison: Comparison, absent: pl.DataFrame) -> pl.DataFrame:
+    """Adds the source's closest form as `expected`, and the letters in which the two differ."""
+    pairs = comparison.offered(absent).filter("complete")
+    distances = cpdist(pairs["core"].to_list(), pairs["core_theirs"].to_list(), scorer=Levenshtein.distance)
+    rows = (
+        pairs.with_columns(distance=pl.Series(distances))
+        .sort("line", "distance", "entry")
+        .unique("line", keep="first", maintain_order=True)
+    )
+    start = pl.lit(shared_start(rows["core"], rows["core_theirs"])).cast(pl.Int64)
+    end = pl.lit(shared_end(rows["core"], rows["core_theirs"])).cast(pl.Int64)
+
+    def middle(name: str) -> pl.Expr:
+        return pl.col(name).str.slice(start, (pl.col(name).str.len_chars() - start - end).clip(0))
+
+    return rows.with_columns(
+        expected=comparison.spelling.as_written(pl.col("form_theirs")),
+        ours=middle("core"),
+        instead=middle("core_theirs"),
+    )

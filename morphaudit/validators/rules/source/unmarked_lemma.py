@@ -1,0 +1,55 @@
+"""The lemma lacks marks that an outside source gives it.
+
+Wiktionary's page titles leave out macrons and the like, and a lemma taken from the title lacks
+them while its forms keep them. Where a title has several lexemes, each row takes the one whose
+table has its form. Marks that the file leaves off its forms too, such as Russian stress, are a
+convention. The fix is made by default where the lemma's rows agree with the source's marks.
+
+Wrong:
+    navis | nāvem | N;ACC;SG
+
+Right:
+    nāvis | nāvem | N;ACC;SG
+"""
+
+import polars as pl
+
+from morphaudit.validators.evidence.crosscheck.comparison import comparisons, sentence
+from morphaudit.validators.evidence.crosscheck.headwords import headwords
+from morphaudit.validators.rule import Subject, findings, nothing
+
+
+def find(subject: Subject) -> pl.DataFrame:
+    if not comparisons(subject):
+        return nothing()
+    rows = headwords(subject)
+    unmarked = rows.filter("gains")
+    if unmarked.is_empty():
+        return nothing()
+    lemmas, lacking = rows["lemma"].n_unique(), unmarked["lemma"].n_unique()
+    sure, fits = pl.col("sure"), pl.col("fits")
+    return findings(
+        unmarked,
+        cause=pl.when(sure).then(pl.lit("")).otherwise(pl.lit("doubtful")),
+        title=pl.when(sure)
+        .then(pl.lit("Lemmas lack marks that their forms and their Wiktionary headwords have."))
+        .otherwise(pl.lit("Lemmas lack marks that a source gives them, but which is less sure.")),
+        support=f"Of {lemmas:,} lemmas that the sources have, {lacking:,} have more marks there.",
+        against=pl.when(~sure).then(
+            pl.lit("Several lexemes share the spelling, or the marks have been edited since.")
+        ),
+        category="extraction",
+        field="lemma",
+        severity=pl.when(sure).then(pl.lit("error")).otherwise(pl.lit("warning")),
+        message=pl.format("The lemma {} lacks the marks of {}.", "lemma", "headword"),
+        evidence=sentence(pl.format("{} has the lemma as {}", "witness", "headword"))
+        + pl.when("exact")
+        .then(pl.format(", with the form {}.", "form"))
+        .when(fits)
+        .then(pl.format(", and {} is marked alike.", "form"))
+        .otherwise(pl.format(", though {} is marked otherwise.", "form")),
+        confidence=pl.when(sure).then(0.999).when(fits & ~pl.col("rivalled")).then(0.985).otherwise(0.85),
+        action="replace",
+        new_lemma=pl.col("headword"),
+        safe=sure,
+    )
