@@ -32,7 +32,9 @@ def weigh(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     faulty = verdicts.filter(~pl.col("of_lemma"), ~_IS_NOTE)["line"].implode()
     others = claims.filter(~pl.col("competes"), ~(_ADDS & pl.col("line").is_in(faulty)))
     repeated = _ADDS & ~pl.struct("line", *NEW_FIELDS).is_first_distinct()
-    others = others.sort("confidence", "rule", descending=True, maintain_order=True).filter(~repeated)
+    others = others.sort("confidence", "rule", descending=True, maintain_order=True).filter(
+        ~repeated
+    )
     return pl.concat([verdicts.select(columns), others.select(columns)])
 
 
@@ -48,7 +50,10 @@ def _one_each(claims: pl.DataFrame) -> pl.DataFrame:
     best = ranked.unique(_QUESTION, keep="first", maintain_order=True)
     fix = ("action", *NEW_FIELDS)
     rest = ranked.filter(~pl.struct(_QUESTION).is_first_distinct()).join(
-        best.select(*_QUESTION, *fix, "sourced"), on=_QUESTION, suffix="_best", maintain_order="left"
+        best.select(*_QUESTION, *fix, "sourced"),
+        on=_QUESTION,
+        suffix="_best",
+        maintain_order="left",
     )
     agrees = pl.all_horizontal(pl.col(name).eq_missing(pl.col(f"{name}_best")) for name in fix)
     # Rules that read the same paradigms share their mistakes, so only a source adds to them.
@@ -62,7 +67,9 @@ def _one_each(claims: pl.DataFrame) -> pl.DataFrame:
     unsure = (1 - confidence) * (1 - pl.col("seconded").fill_null(0))
     weighed = best.join(seconds, on=_QUESTION, maintain_order="left").with_columns(
         confidence=pl.max_horizontal(confidence, (1 - unsure).clip(0, 0.999)),
-        evidence=pl.concat_str("evidence", "also", separator=" ", ignore_nulls=True).replace("", None),
+        evidence=pl.concat_str("evidence", "also", separator=" ", ignore_nulls=True).replace(
+            "", None
+        ),
         safe=(pl.col("safe") | pl.col("vouched")) & ~pl.col("opposed"),
     )
     return pl.concat([claims.filter(~contested), weighed.select(claims.columns)])

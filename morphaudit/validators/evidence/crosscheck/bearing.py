@@ -70,7 +70,10 @@ def _against(claims: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
     changes = {
         "confidence": weakened,
         "evidence": pl.concat_str(
-            "evidence", pl.lit(f"Yet {comparison.name} has the row as it stands."), separator=" ", ignore_nulls=True
+            "evidence",
+            pl.lit(f"Yet {comparison.name} has the row as it stands."),
+            separator=" ",
+            ignore_nulls=True,
         ),
     }
     if comparison.source != "reference":
@@ -80,7 +83,9 @@ def _against(claims: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
     refuted = hit & (weakened < _WORTH_RAISING) & (factor < _WORTH_RAISING)
     return (
         claims.filter(~refuted)
-        .with_columns(pl.when(hit).then(new).otherwise(name).alias(name) for name, new in changes.items())
+        .with_columns(
+            pl.when(hit).then(new).otherwise(name).alias(name) for name, new in changes.items()
+        )
         .drop("attested_on", "attested")
     )
 

@@ -17,7 +17,11 @@ from morphaudit.validators.evidence.crosscheck.spelling import (
 from morphaudit.validators.evidence.crosscheck.tags import Tags, read_both, word_class
 from morphaudit.validators.rule import Subject, shared
 
-_NAMES = {"wiktionary": "Wiktionary", "kaikki": "Wiktionary (kaikki.org)", "treebank": "the treebank"}
+_NAMES = {
+    "wiktionary": "Wiktionary",
+    "kaikki": "Wiktionary (kaikki.org)",
+    "treebank": "the treebank",
+}
 # How many of a form's cells are looked at, which bounds the work for an uninflected word.
 _CELLS_A_FORM = 64
 
@@ -134,7 +138,9 @@ def _attestations(
     )
     is_page = pl.col("source").is_in(("wiktionary", "kaikki"))
     return said.join(
-        links.drop("lemma").sort("paradigm"), on=["theirs", "word_class"], maintain_order="left_right"
+        links.drop("lemma").sort("paradigm"),
+        on=["theirs", "word_class"],
+        maintain_order="left_right",
     ).select(
         *("paradigm", "theirs", "form", "features", "where", "witness", "lexeme"),
         *("origin", "qualifier", "count", "sure"),
@@ -152,9 +158,7 @@ def _with_keys(
     both = both.with_columns(
         title=titles.gather(both["paradigm"]), spelt=spelling.comparable(pl.col("form"))
     )
-    keys = without_particles(both).select(
-        "core", "frame", key=pl.struct("paradigm", "core").hash()
-    )
+    keys = without_particles(both).select("core", "frame", key=pl.struct("paradigm", "core").hash())
     return rows.hstack(keys.head(rows.height)), said.hstack(keys.tail(said.height))
 
 
@@ -185,9 +189,7 @@ def _with_standing(
         return pl.col("line").is_in(frame["line"].implode())
 
     pages = (
-        said.filter(pl.col("origin") != "form-of")
-        .group_by("paradigm")
-        .agg(pl.col("page").first())
+        said.filter(pl.col("origin") != "form-of").group_by("paradigm").agg(pl.col("page").first())
     )
     entries = support.unique("line", keep="first")
     entries = entries.select("line", entry_page=said["page"].gather(entries["entry"]))

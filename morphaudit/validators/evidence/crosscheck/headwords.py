@@ -17,10 +17,14 @@ def headwords(subject: Subject) -> pl.DataFrame:
     another headword fits as well. `sure`: so it is for all rows of the lemma, in all sources.
     """
     found = pl.concat(map(_best, comparisons(subject)))
-    found = found.with_columns(rivalled=pl.col("rivalled") | (pl.col("headword").n_unique().over("line") > 1))
+    found = found.with_columns(
+        rivalled=pl.col("rivalled") | (pl.col("headword").n_unique().over("line") > 1)
+    )
     settled = pl.col("fits") & ~pl.col("rivalled") & pl.col("authoritative")
     # Mending some of a lemma's rows and not the others would split its paradigm.
-    best = found.sort("line", ~pl.col("exact"), ~pl.col("fits"), ~pl.col("authoritative"), maintain_order=True)
+    best = found.sort(
+        "line", ~pl.col("exact"), ~pl.col("fits"), ~pl.col("authoritative"), maintain_order=True
+    )
     return best.unique("line", keep="first", maintain_order=True).with_columns(
         sure=settled.all().over("lemma", "pos")
     )
@@ -39,10 +43,14 @@ def _best(comparison: Comparison) -> pl.DataFrame:
         .sort("entry")
         .filter(pl.int_range(pl.len()).over("paradigm") < _HEADWORDS_A_LEMMA)
     )
-    support = comparison.support.with_columns(theirs=said["theirs"].gather(comparison.support["entry"]))
+    support = comparison.support.with_columns(
+        theirs=said["theirs"].gather(comparison.support["entry"])
+    )
     support = support.group_by("line", "theirs").agg(pl.col("exact").any(), has_form=pl.lit(True))
     pairs = (
-        comparison.rows.select("line", "paradigm", "pos", pl.col("lemma", "form").str.normalize("NFC"))
+        comparison.rows.select(
+            "line", "paradigm", "pos", pl.col("lemma", "form").str.normalize("NFC")
+        )
         .join(lexemes, on="paradigm")
         .join(support, on=["line", "theirs"], how="left")
         .with_columns(pl.col("exact", "has_form").fill_null(False))
@@ -61,7 +69,9 @@ def _best(comparison: Comparison) -> pl.DataFrame:
             *("line", "lemma", "form", "pos", "headword", "page", "exact", "rivalled"),
             gains=_gains(pl.col("lemma"), pl.col("headword")),
             fits=pl.col("exact") | pl.col("stem_agrees"),
-            authoritative=pl.lit(comparison.is_wiktionary) & pl.col("sure") & (~pl.col("cited") | pl.col("exact")),
+            authoritative=pl.lit(comparison.is_wiktionary)
+            & pl.col("sure")
+            & (~pl.col("cited") | pl.col("exact")),
             witness=pl.lit(comparison.name),
         )
     )
@@ -79,5 +89,9 @@ def _stem_agreement(pairs: pl.DataFrame, comparison: Comparison) -> pl.DataFrame
 
 
 def _gains(lemma: pl.Expr, headword: pl.Expr) -> pl.Expr:
-    ours, theirs = (text.str.normalize("NFD").str.extract_all(r"\p{Mn}") for text in (lemma, headword))
-    return (theirs.list.len() > ours.list.len()) & (ours.list.set_difference(theirs).list.len() == 0)
+    ours, theirs = (
+        text.str.normalize("NFD").str.extract_all(r"\p{Mn}") for text in (lemma, headword)
+    )
+    return (theirs.list.len() > ours.list.len()) & (
+        ours.list.set_difference(theirs).list.len() == 0
+    )

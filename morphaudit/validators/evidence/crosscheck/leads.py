@@ -54,7 +54,9 @@ def leads(comparison: Comparison) -> pl.DataFrame:
     vacant = (taken <= _VACANT_SHARE * tried) & (pl.col("new") | (tried >= 3))
     return (
         away.join(_occupancy(comparison, held, listed, targets), on="bundle_id", how="left")
-        .with_columns(vacant=vacant, regular=pl.col("line").is_in(regular_rows(comparison, doubted).implode()))
+        .with_columns(
+            vacant=vacant, regular=pl.col("line").is_in(regular_rows(comparison, doubted).implode())
+        )
         .sort("line", ~pl.col("complete"), "entry")
         .unique(["line", "target"], keep="first", maintain_order=True)
         .join(chances, on=["cell_id", "target"], maintain_order="left")
@@ -64,7 +66,9 @@ def leads(comparison: Comparison) -> pl.DataFrame:
 def _bundles_of(comparison: Comparison, targets: pl.DataFrame) -> pl.DataFrame:
     """All bundles that answer to each cell's targets, and not only those that a row led to."""
     names = pl.Series([cell.text for cell in comparison.cells], dtype=pl.String)
-    answering = comparison.aligned.select("bundle_id", target=names.gather(comparison.aligned["cell_id"]))
+    answering = comparison.aligned.select(
+        "bundle_id", target=names.gather(comparison.aligned["cell_id"])
+    )
     pairs = targets.select("cell_id", "target", "bundle_id")
     more = pairs.drop("bundle_id").unique().join(answering, on="target")
     others = more.join(comparison.aligned, on=["cell_id", "bundle_id"], how="anti")

@@ -69,10 +69,26 @@ def _sightings(testimony: Testimony, shifts: pl.DataFrame) -> pl.DataFrame:
     """The rows whose form this source has in the target of a shift."""
     return (
         _with_cell(testimony.leads.drop("vacant"), testimony)
-        .join(shifts.select("cell", "target", "whole", "vacant"), on=["cell", "target"], maintain_order="left")
+        .join(
+            shifts.select("cell", "target", "whole", "vacant"),
+            on=["cell", "target"],
+            maintain_order="left",
+        )
         .unique("line", keep="first", maintain_order=True)
         .select(
-            *("line", "cell", "target", "whole", "vacant", "confirmed", "firm", "filled", "listed", "complete", "regular"),
+            *(
+                "line",
+                "cell",
+                "target",
+                "whole",
+                "vacant",
+                "confirmed",
+                "firm",
+                "filled",
+                "listed",
+                "complete",
+                "regular",
+            ),
             *("page", "where", *_about(testimony)),
         )
     )
@@ -168,7 +184,9 @@ def _decide(estimated: pl.DataFrame, seen: pl.DataFrame, staying: pl.Series) -> 
         estimated.join(sighted, on=["line", "target"], how="left")
         .filter(is_seen | ~_among(pl.concat([seen["line"], staying])))
         # A table settles its own lemma; a token of running text may be mistagged.
-        .with_columns(chance=pl.when("listed").then(pl.max_horizontal(chance, 0.995)).otherwise(chance))
+        .with_columns(
+            chance=pl.when("listed").then(pl.max_horizontal(chance, 0.995)).otherwise(chance)
+        )
         .filter(chance >= _LIKELY)
         .sort("line", "chance", "target", descending=[False, True, False])
         .unique("line", keep="first", maintain_order=True)
@@ -213,17 +231,19 @@ def _with_disputes(
         contested=contested, sure=pl.col("sure") & ~contested
     )
     verdicts = shifts.select("cell", "target", sure_shift="sure")
-    return shifts, shifted.join(verdicts, on=["cell", "target"], maintain_order="left").with_columns(
-        sure=pl.col("sure") & pl.col("sure_shift") & ~objected
-    )
+    return shifts, shifted.join(
+        verdicts, on=["cell", "target"], maintain_order="left"
+    ).with_columns(sure=pl.col("sure") & pl.col("sure_shift") & ~objected)
 
 
 def _scattered(testimony: Testimony) -> pl.DataFrame:
     """A single row is worth a word where the source also has another form in its cell, and the
     two sides otherwise mean the same by that cell. A token of running text is not enough."""
     rows = testimony.comparison.rows
-    reliable = rows.filter("filled").group_by("cell_id").agg(
-        ok=(pl.col("confirmed").sum() + 2) >= _RELIABLE_CELL * (pl.len() + 1)
+    reliable = (
+        rows.filter("filled")
+        .group_by("cell_id")
+        .agg(ok=(pl.col("confirmed").sum() + 2) >= _RELIABLE_CELL * (pl.len() + 1))
     )
     return (
         testimony.leads.filter(~pl.col("confirmed"), "filled", pl.col("origin") != "token")

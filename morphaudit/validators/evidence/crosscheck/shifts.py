@@ -111,7 +111,12 @@ def _established(comparison: Comparison) -> pl.Expr:
         (vacant & usual & pl.col("same_series"))
         & (pl.col("refuted") | (contradicted >= _MIN_LEMMAS) | unknown_cell)
         & (pl.col("whole") | (hits >= 3 * pl.col("in_both")))
-        & (hits >= pl.when(pl.col("tabled") | pl.col("refuted")).then(_MIN_LEMMAS).otherwise(_SURE_LEMMAS))
+        & (
+            hits
+            >= pl.when(pl.col("tabled") | pl.col("refuted"))
+            .then(_MIN_LEMMAS)
+            .otherwise(_SURE_LEMMAS)
+        )
         & (pl.col("size") >= (_SURE_LEMMAS if is_sparse else 0))
     )
     return displaced | misnamed
@@ -125,7 +130,10 @@ def _sure(comparison: Comparison) -> pl.Expr:
     # Cells that have changed places look the same whichever side misread the table.
     exchanged = vacant & ~pl.col("new") & pl.lit(comparison.is_wiktionary)
     return (
-        (pl.col("hits") >= pl.when(tabled | pl.col("refuted")).then(_SURE_LEMMAS).otherwise(2 * _SURE_LEMMAS))
+        (
+            pl.col("hits")
+            >= pl.when(tabled | pl.col("refuted")).then(_SURE_LEMMAS).otherwise(2 * _SURE_LEMMAS)
+        )
         & (vacant | (whole & tabled))
         & pl.col("same_series")
         & ~exchanged
@@ -138,7 +146,10 @@ Change = tuple[str, Values, Values]
 
 def _change(cell: Tags, target: Tags) -> Change:
     nothing: frozenset[str] = frozenset()
-    pairs = [(a, b) if a != b else (nothing, nothing) for a, b in zip(cell.values, target.values, strict=True)]
+    pairs = [
+        (a, b) if a != b else (nothing, nothing)
+        for a, b in zip(cell.values, target.values, strict=True)
+    ]
     return cell.pos, tuple(old for old, _ in pairs), tuple(new for _, new in pairs)
 
 
@@ -173,10 +184,19 @@ def _with_siblings(
             if target := conventions.changed(cell, new):
                 tally = tallies.get((cell_id, target.text), {})
                 if unconfirmed[cell_id]:
-                    borrowed[cell.text] = {"hits": 0, "agreeing": 0, "chances": 0} | tally | {
-                        **{"cell_id": cell_id, "target": target.text},
-                        **{"whole": True, "vacant": True, "sure": sum(sure) > 1, "borrowed": True},
-                    }
+                    borrowed[cell.text] = (
+                        {"hits": 0, "agreeing": 0, "chances": 0}
+                        | tally
+                        | {
+                            **{"cell_id": cell_id, "target": target.text},
+                            **{
+                                "whole": True,
+                                "vacant": True,
+                                "sure": sum(sure) > 1,
+                                "borrowed": True,
+                            },
+                        }
+                    )
     emptied = borrowed.keys() | {cells[s["cell_id"]].text for s in records if s["whole"]}
     occupied = {cell.text for cell in cells} - emptied
     records += [shift for shift in borrowed.values() if shift["target"] not in occupied]

@@ -78,7 +78,9 @@ def _wording(pattern: dict[str, Any]) -> dict[str, Any]:
         f" in {pattern['moved']:,} of {pattern['lemmas']:,} lemmas"
     )
     tally = f"{pattern['agreeing']:,} of {pattern['chances']:,}"
-    support = f"Of the lemmas for which {witness} has {target}, this cell holds that form in {tally}."
+    support = (
+        f"Of the lemmas for which {witness} has {target}, this cell holds that form in {tally}."
+    )
     against = None
     if pattern["borrowed"]:
         title += "; its sibling cells are shifted in the same way."
@@ -115,7 +117,12 @@ def _scattered(subject: Subject, found: Moves) -> pl.DataFrame:
     }
     weak = pl.col("regular") | pl.col("objector").is_not_null()
     weight = (
-        pl.when(weak).then(0.3).when(pl.col("source") == "reference").then(0.6).when("listed").then(0.95)
+        pl.when(weak)
+        .then(0.3)
+        .when(pl.col("source") == "reference")
+        .then(0.6)
+        .when("listed")
+        .then(0.95)
     ).otherwise(0.7)
     which = pl.concat_str(pl.lit("Single"), "pos", pl.lit("rows"), separator=" ", ignore_nulls=True)
     return findings(

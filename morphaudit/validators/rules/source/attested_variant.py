@@ -59,7 +59,13 @@ def _find(comparison: Comparison) -> pl.DataFrame:
         severity="info",
         message=pl.format("{} can also be {}.", "form", "variant"),
         evidence=sentence(
-            pl.format("{} has both as the {} of {} ({}).", pl.lit(name), "features", "lemma", "place_in_source")
+            pl.format(
+                "{} has both as the {} of {} ({}).",
+                pl.lit(name),
+                "features",
+                "lemma",
+                "place_in_source",
+            )
         ),
         confidence=pl.when(qualifier.is_null() & comparison.is_wiktionary).then(0.9).otherwise(0.7),
         action="add",

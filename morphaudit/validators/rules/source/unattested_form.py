@@ -49,7 +49,11 @@ def _find(comparison: Comparison) -> pl.DataFrame:
         title=pl.when("weighty")
         .then(pl.lit(f"Single forms differ from a table of {name} that their paradigm follows."))
         .otherwise(pl.lit(f"Forms are spelt or built otherwise in {name}.")),
-        support=sentence(pl.lit(f"{name} has {listed['known'].sum():,} of the {listed.height:,} forms whose cell it fills.")),
+        support=sentence(
+            pl.lit(
+                f"{name} has {listed['known'].sum():,} of the {listed.height:,} forms whose cell it fills."
+            )
+        ),
         against="The source may have been edited since, or may leave out an accepted variant.",
         category="unattributed",
         field="form",
@@ -68,7 +72,9 @@ def _find(comparison: Comparison) -> pl.DataFrame:
 def _with_nearest(comparison: Comparison, absent: pl.DataFrame) -> pl.DataFrame:
     """Adds the source's closest form as `expected`, and the letters in which the two differ."""
     pairs = comparison.offered(absent).filter("complete")
-    distances = cpdist(pairs["core"].to_list(), pairs["core_theirs"].to_list(), scorer=Levenshtein.distance)
+    distances = cpdist(
+        pairs["core"].to_list(), pairs["core_theirs"].to_list(), scorer=Levenshtein.distance
+    )
     rows = (
         pairs.with_columns(distance=pl.Series(distances))
         .sort("line", "distance", "entry")

@@ -48,7 +48,11 @@ def find(subject: Subject) -> pl.DataFrame:
         .when(fits)
         .then(pl.format(", and {} is marked alike.", "form"))
         .otherwise(pl.format(", though {} is marked otherwise.", "form")),
-        confidence=pl.when(sure).then(0.999).when(fits & ~pl.col("rivalled")).then(0.985).otherwise(0.85),
+        confidence=pl.when(sure)
+        .then(0.999)
+        .when(fits & ~pl.col("rivalled"))
+        .then(0.985)
+        .otherwise(0.85),
         action="replace",
         new_lemma=pl.col("headword"),
         safe=sure,
