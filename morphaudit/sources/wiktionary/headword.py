@@ -73,7 +73,7 @@ def listed_forms(
             continue
         for part in re.split(r" and (?=.* )", label):
             tags = features.combine([vocabulary.known_tags(part) or frozenset()])
-            if "=skip" in tags or (pos in ("N", "PROPN") and features.on_axis(tags, "gender")):
+            if "=skip" in tags or (pos in features.NOUNS and features.on_axis(tags, "gender")):
                 continue
             remark = ", ".join(filter(None, (qualifier, *features.qualifiers(tags)))) or None
             rows += [(form, b, remark) for b in features.bundles(tags, pos) if b != pos]

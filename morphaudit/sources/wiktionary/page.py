@@ -56,6 +56,7 @@ class _Lexeme:
 
 
 def _heading(markup: str) -> str:
+    markup = re.split(r"<span[^<>]*mw-editsection", markup, maxsplit=1)[0]
     text = html.unescape(re.sub("<[^<>]*>", "", markup)).partition("[")[0]
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
@@ -118,7 +119,7 @@ class PageReader:
                 if wanted and heading != "mutation" and not _is_nested(node):
                     tables.append((node, lexemes[-1], expected))
             elif node.tag in ("h3", "h4", "h5", "h6"):
-                heading = _heading(node.text()).lower().rstrip(" 0123456789")
+                heading = _heading(node.html or "").lower().rstrip(" 0123456789")
                 if heading in _PARTS_OF_SPEECH or heading == "etymology":
                     lexemes.append(_Lexeme(_PARTS_OF_SPEECH.get(heading)))
             elif (line := node.parent) is not None and line.mem_id != last_line:

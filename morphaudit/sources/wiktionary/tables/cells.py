@@ -21,6 +21,7 @@ from morphaudit.sources.wiktionary.tables.vocabulary import USAGE_WORDS, Vocabul
 
 MAX_CELL_LENGTH = 1000
 _MAX_SPELLINGS = 16
+_NOTED = ("gender", "number", "animacy", "definiteness")  # what a note on a form may give
 
 _PLACEHOLDER = re.compile(r"(?i)[\W_]*|n/a|none|not used|unchanged|unknown|unattested")
 _PROSE = re.compile(
@@ -31,7 +32,7 @@ _FOOTNOTE = re.compile(rf"[{BREAK}\s]*(?:{NOTE}[^{END_NOTE}]{{1,3}}{END_NOTE}|\d
 _SEPARATOR = re.compile(
     rf"({NOTE}[^{END_NOTE}]*{END_NOTE}|\([^()]*\))"
     rf"|[,;~،、{BREAK}]|\s/|/\s|(?<=[{END_WORD}{END_NOTE})])/"
-    rf"|(?<=[{END_WORD}{END_NOTE}])\s+or\b|\bor\s+(?={WORD})"
+    rf"|(?<=[\s{END_WORD}{END_NOTE}])or(?=[\s{WORD}{BREAK}])"
 )
 _REMARK = re.compile(rf"(?<![^\s{END_WORD}{END_NOTE}])\(([^()]*)\)(?![^\s{NOTE}*†])")
 _SIGNS = re.compile(r"[*†‡△¹²³⁴⁵⁶⁷⁸⁹]+(?=\s|$)")
@@ -89,7 +90,7 @@ class _Asides:
         known = self._vocabulary.known_tags(text) if not text[:1].isdigit() else None
         if text in self._vocabulary.pronouns:
             self.tags |= {tag for tag in self._vocabulary.pronouns[text] if tag[0] == "~"}
-        elif known and all(axis(tag) in ("gender", "number", "animacy") for tag in known):
+        elif known and all(axis(tag) in _NOTED for tag in known):
             self.tags |= known
         elif any(len(word) > 2 for word in words):
             self.tags.add(f"~{text}")
@@ -115,42 +116,51 @@ def _without_pronouns(text: str, vocabulary: Vocabulary) -> tuple[str, Tags | No
     return " ".join(words), subject
 
 
-def read_forms(marked: str, vocabulary: Vocabulary) -> list[Form]:
-    forms: list[Form] = []
+def _bracketed_variants(remarks: list[str], form: str) -> list[str]:
+    """Forms in brackets: alone, or after a form that they resemble or contract."""
+    texts = (plain(remark) for remark in remarks if WORD in remark)
+    return [t for t in texts if not form or t.startswith(("’", "'")) or t[:3] == form[:3]]
+
+
+def _read_piece(piece: str, vocabulary: Vocabulary) -> Iterator[Form]:
+    """The forms between two separators, with their pronouns still on."""
+    asides = _Asides(vocabulary)
+    for note in NOTES.findall(piece):
+        asides.note(note)
+    piece = NOTES.sub(f"{NOTE}{END_NOTE}", piece)
+    remarks = _REMARK.findall(piece)
+    for remark in remarks:
+        asides.remark(remark)
+    text = plain(_REMARK.sub(" ", piece))
+    footnotes = (*asides.footnotes, *_SIGNS.findall(text))
+    text = _SIGNS.sub("", text)
+    if text.startswith("*"):
+        asides.tags.add("~unattested")
+    if text.startswith("["):
+        asides.tags.add("~in brackets")
+    yield Form(text.lstrip("*[").rstrip("]!?"), frozenset(asides.tags), footnotes)
+    for variant in _bracketed_variants(remarks, text):
+        if variant not in vocabulary.pronouns and variant not in vocabulary.particles:
+            yield Form(variant, frozenset({*asides.tags, "~in brackets"}), footnotes)
+
+
+def read_forms(marked: str, vocabulary: Vocabulary, lemma: str = "") -> list[Form]:
+    # A lemma such as "trick or treat" has a separator in each of its forms.
+    pieces = marked.split(BREAK) if _SEPARATOR.search(lemma) else _pieces(marked)
+    found = [form for piece in pieces for form in _read_piece(piece, vocabulary)]
+    found = [form for form in found if not is_placeholder(form.text)]
+    if vocabulary.verbal and found and " " in found[-1].text:
+        # In "hann, hún, það talar", the first two pieces are only pronouns.
+        found = [form for form in found if form.text not in vocabulary.pronouns]
+    forms = []
     subject: Tags = frozenset()  # holds for the alternatives after it: "thou wert/wast"
-    pieces = [piece for piece in _pieces(marked) if plain(piece)]
-    for number, piece in enumerate(pieces, 1):
-        asides = _Asides(vocabulary)
-        for note in NOTES.findall(piece):
-            asides.note(note)
-        piece = NOTES.sub(f"{NOTE}{END_NOTE}", piece)
-        for remark in _REMARK.findall(piece):
-            asides.remark(remark)
-        text = plain(_REMARK.sub(" ", piece))
-        if not text and not forms and not asides.tags:
-            # A form that is all in brackets is a marginal one.
-            text = plain(piece).strip("()") if number == len(pieces) else ""
-            asides.tags.add("~in brackets")
-        asides.footnotes += _SIGNS.findall(text)
-        text = _SIGNS.sub("", text)
-        if text.startswith("*"):
-            asides.tags.add("~unattested")
-        if text.startswith("[") and text.endswith("]"):
-            asides.tags.add("~in brackets")
-        text = unicodedata.normalize("NFC", text.lstrip("*[").rstrip("]!?"))
-        if is_placeholder(text) or (
-            vocabulary.verbal
-            and text in vocabulary.pronouns
-            and number < len(pieces)
-            and " " in plain(pieces[-1])
-        ):
-            continue
-        for spelling in _spellings(text):
+    for text, tags, footnotes in found:
+        for spelling in _spellings(unicodedata.normalize("NFC", text)):
             form, pronoun = _without_pronouns(spelling, vocabulary)
             if pronoun is not None and vocabulary.verbal:
                 subject = pronoun
-            marker = vocabulary.markers.get(form.partition(" ")[0], ()) if " " in form else ()
+            openings = (" ".join(form.split()[:-1][:length]) for length in (2, 1))
+            marker = next(filter(None, map(vocabulary.markers.get, openings)), ())
             if not is_placeholder(form) and not _RESIDUE.search(form):
-                tags = subject.union(asides.tags, marker)
-                forms.append(Form(form, tags, tuple(asides.footnotes)))
+                forms.append(Form(form, subject.union(tags, marker), footnotes))
     return list(dict.fromkeys(forms))

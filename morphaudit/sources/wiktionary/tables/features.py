@@ -8,8 +8,9 @@ from morphaudit.schema.inventory import DIMENSIONS, dimension
 
 Tags = frozenset[str]
 
+NOUNS = ("N", "PROPN")
 MAX_BUNDLES = 64  # for one cell; a form that fills more says nothing
-_NON_FINITE = frozenset({"NFIN", "V.PTCP", "V.CVB", "V.MSDR"})
+NON_FINITE = frozenset({"NFIN", "V.PTCP", "V.CVB", "V.MSDR"})
 _ORDER = "mood voice tense aspect case person number gender animacy definiteness".split()
 _NUMBER_LETTERS = {"SG": "S", "DU": "D", "PL": "P"}
 _OBJECT_CASES = {"ACC": "AC", "DAT": "DA"}
@@ -18,7 +19,7 @@ _OBJECT_CASES = {"ACC": "AC", "DAT": "DA"}
 @cache
 def axis(tag: str) -> str:
     """Tags on one axis exclude each other. Others, such as perfect and progressive, combine."""
-    if tag in _NON_FINITE:
+    if tag in NON_FINITE:
         return "mood"
     if tag in ("PRF", "PROG", "AB", "RL", "INCL", "EXCL") or tag[0] in "~=?" or "LGSPEC" in tag:
         return tag
@@ -69,7 +70,7 @@ def combine(headers: Sequence[Tags]) -> Tags:
         headers = _with_object(headers)
     elif "=possessor" in everything:
         headers = _with_possessor(headers)
-    elif everything & _NON_FINITE and not on_axis(everything, "number"):
+    elif everything & NON_FINITE and not on_axis(everything, "number"):
         ordinals = [on_axis(h, "person") if "=ordinal" in h else set() for h in headers]
         headers = [
             header - numbers | {f"~number {number}" for number in numbers - {"1"}}
@@ -78,11 +79,13 @@ def combine(headers: Sequence[Tags]) -> Tags:
     tags: set[str] = set()
     for header in headers:
         filled = {axis(tag) for tag in tags}
-        if cases := on_axis(header, "case") and on_axis(tags, "case"):
+        if "ACC" in header and (look_alikes := tags & {"NOM", "GEN"}):
             # Under "accusative", a row "gen." is the accusative that looks like a genitive.
-            tags -= cases
+            tags -= look_alikes
             filled.remove("case")
         tags |= {tag for tag in header if axis(tag) not in filled}
+    if "NFIN" in tags:
+        tags.discard("IMPRS")  # only the contrast to a personal infinitive
     return frozenset(tags - {"=ordinal", "=possessor", "=object"})
 
 

@@ -38,6 +38,10 @@ def _names_person(headers: Sequence[_Header]) -> bool:
     return any("person" in _axes(header.label) and not header.label.pronoun for header in headers)
 
 
+def _is_feature(label: Label) -> bool:
+    return not label.unknown and "=skip" not in label.options[0]
+
+
 def _within(inner: range, outer: range) -> bool:
     return outer.start <= inner.start and inner.stop <= outer.stop
 
@@ -53,6 +57,7 @@ class Layout:
                 self._grid[row][columns.start : columns.stop] = [index] * len(columns)
         self._stacks: list[list[_Header]] = [[] for _ in range(self._width)]  # outermost first
         self._bands: list[_Header] = []
+        self._pronouns: dict[tuple[Label, range], list[_Header]] = {}
         self._block_start = 0  # the row after the last one with forms
         self._above: set[int] = set()  # headers in a row of forms that govern what is below
 
@@ -62,13 +67,15 @@ class Layout:
         for row, slots in enumerate(self._grid):
             cells = [index for index in dict.fromkeys(slots) if index is not None]
             starting = [index for index in cells if self._boxes[index].rows.start == row]
-            if not any(self._is_data(index) for index in starting):
-                self._take_header_row(row, starting)
-                if not any(isinstance(self._contents[index], Label) for index in starting):
-                    continue
-            else:
+            headers = [header for header in map(self._header, starting) if header]
+            has_forms = any(self._contents[index] is Kind.FORM for index in cells)
+            if any(map(self._is_data, starting)) or (has_forms and headers):
                 self._take_stray_headers(row, starting)
                 self._block_start = row + 1
+            else:
+                if headers and not self._is_empty_row(row, headers[-1]):
+                    self._take_header_row(row, starting, headers)
+                continue
             for index in cells:
                 if self._contents[index] is Kind.FORM:
                     found.setdefault(index, {}).update(dict.fromkeys(self._paths(row, index)))
@@ -82,28 +89,42 @@ class Layout:
             return _Header(label, self._boxes[index])
         return None
 
-    def _take_header_row(self, row: int, cells: list[int]) -> None:
-        headers = [header for header in map(self._header, cells) if header]
-        if not headers:
-            return
+    def _is_empty_row(self, row: int, header: _Header) -> bool:
+        """Whether this is a row header like its neighbours, whose cells happen to be empty."""
+        columns = header.box.columns
+        for other in (row - 1, row + 1):
+            if 0 <= other < len(self._grid) and any(map(self._is_data, self._grid[other])):
+                neighbour = self._header(self._grid[other][columns.start])
+                if neighbour and neighbour.box.columns == columns and neighbour != header:
+                    alike = _axes(neighbour.label) & _axes(header.label)
+                    if alike and any(map(self._is_data, self._grid[other][columns.stop :])):
+                        return True
+        return False
+
+    def _take_header_row(self, row: int, cells: list[int], headers: list[_Header]) -> None:
         if len(headers) == 1 and self._is_band(row, headers[0]):
             self._take_band(headers[0])
             return
-        # A row of pronouns under a row of persons says nothing new.
-        pronouns = [
-            header
-            for header in headers
-            if (header.label.pronoun or header.label.unknown)
-            and _names_person(self._stacks[header.box.columns.start])
-        ]
+        pronouns = [header for header in headers if self._take_pronoun(header)]
         for index in cells:
-            header, box = self._header(index), self._boxes[index]
-            if header in pronouns or (pronouns and _names_person(self._stacks[box.columns.start])):
-                if header is None or header in pronouns:
-                    continue
-            self._clear(box.columns)
+            header, columns = self._header(index), self._boxes[index].columns
+            among_pronouns = pronouns and _names_person(self._stacks[columns.start])
+            if header in pronouns or (header is None and among_pronouns):
+                continue
+            self._clear(columns)
             if header:
                 self._push(header)
+
+    def _take_pronoun(self, header: _Header) -> bool:
+        """A strange word under a person is its pronoun, and further down it stands for that."""
+        if not (header.label.pronoun or header.label.unknown):
+            return False
+        columns = header.box.columns
+        if _names_person(self._stacks[columns.start]):
+            self._pronouns[header.label, columns] = self._stacks[columns.start]
+        elif stack := self._pronouns.get((header.label, columns)):
+            self._stacks[columns.start : columns.stop] = [stack] * len(columns)
+        return (header.label, columns) in self._pronouns
 
     def _is_band(self, row: int, header: _Header) -> bool:
         rows, columns = header.box
@@ -182,26 +203,24 @@ class Layout:
             del headers[0]
         return headers, columns
 
-    def _column_stacks(self, columns: range) -> list[list[_Header]]:
+    def _column_stacks(self, row: int, columns: range) -> list[list[_Header]]:
         """A form that fills all the columns under a header doesn't vary as they do."""
         stacks = self._stacks[columns.start : columns.stop]
         shared = [header for header in stacks[0] if all(header in stack for stack in stacks)]
-        if shared:
-            fills = _within(shared[-1].box.columns, columns)
-        else:
-            fills = self._verbal and not any(self._stacks[columns.stop :])
-            fills = fills and (columns.start == 0 or not self._forms_left_of(columns.start))
+        if len(stacks) == 1 or not (shared or self._verbal):
+            return stacks
+        parent = shared[-1].box.columns if shared else range(self._width)
+        before = self._grid[row][parent.start : columns.start]
+        after = self._stacks[columns.stop : parent.stop]
+        fills = not any(map(self._is_data, before)) and not any(len(s) > len(shared) for s in after)
         return [shared] if fills else stacks
-
-    def _forms_left_of(self, column: int) -> bool:
-        return self._is_data(self._grid[self._block_start - 1][column - 1])
 
     def _paths(self, row: int, index: int) -> Iterator[Path]:
         columns = self._boxes[index].columns
         beside, corner_columns = self._row_headers(row, columns.start)
         corner = [header for left in corner_columns for header in reversed(self._stacks[left])]
-        # An unknown word in the corner names an inflection class, or the kind of the headers.
-        corner = [header for header in corner if not header.label.unknown]
-        for stack in self._column_stacks(columns):
+        # A corner may also name an inflection class or a stem, which says nothing of the cell.
+        corner = [header for header in corner if _is_feature(header.label)]
+        for stack in self._column_stacks(row, columns):
             headers = (*beside, *reversed(stack), *corner, *reversed(self._bands))
             yield tuple(dict.fromkeys(header.label for header in headers))

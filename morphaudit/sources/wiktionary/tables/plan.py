@@ -6,12 +6,13 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from morphaudit.sources.wiktionary.tables import features
-from morphaudit.sources.wiktionary.tables.features import Tags, on_axis
+from morphaudit.sources.wiktionary.tables.features import NOUNS, Tags, on_axis
 from morphaudit.sources.wiktionary.tables.grid import Spans, lay_out
 from morphaudit.sources.wiktionary.tables.layout import Content, Layout, Path
 from morphaudit.sources.wiktionary.tables.vocabulary import Label
 
 _CACHED_LAYOUTS = 1024
+_ASPECTS = frozenset({"IPFV", "PFV"})
 _GENDERS = frozenset({"MASC", "FEM", "NEUT"})
 
 
@@ -35,7 +36,32 @@ def _meanings(paths: list[Path], context: tuple[Tags, ...], verbal: bool) -> lis
     genderless = {tags - _GENDERS for tags in found}
     if verbal and len(genderless) == 1 and frozenset().union(*found) >= _GENDERS:
         return list(genderless)
+    # A gerund that is spread under the persons' columns has no person.
+    if len(found) > 3 and all(
+        tags & features.NON_FINITE and on_axis(tags, "person") for tags in found
+    ):
+        found = [tags - on_axis(tags, "person") - on_axis(tags, "number") for tags in found]
+        return list(dict.fromkeys(found))
     return found
+
+
+def _with_implied(tags: Tags, said: set[str]) -> Tags:
+    """Adds what follows from the contrast with the table's other headers."""
+    if "=lexical" in tags and not said >= _ASPECTS:
+        tags -= _ASPECTS
+    if "?PFV" in tags and "IPFV" in said and not on_axis(tags, "aspect"):
+        tags |= {"PFV"}
+    if "PL" in said and tags & _GENDERS and not on_axis(tags, "number"):
+        tags |= {"SG"}  # masculine, feminine, neuter, plural
+    return tags
+
+
+def _drop_own_gender(slots: dict[int, Slot]) -> None:
+    """A gender that all of a noun's cells share belongs to the lexeme."""
+    genders = {tags & _GENDERS for slot in slots.values() for tags in slot.meanings}
+    if len(genders) == 1:
+        for index, slot in slots.items():
+            slots[index] = slot._replace(meanings=tuple(tags - _GENDERS for tags in slot.meanings))
 
 
 def _tell_apart(slots: dict[int, Slot], paths: dict[int, list[Path]]) -> list[tuple[int, ...]]:
@@ -62,9 +88,10 @@ def make_plan(
     spans: tuple[Spans, ...],
     contents: tuple[Content, ...],
     context: tuple[Tags, ...],
-    verbal: bool,
+    pos: str,
 ) -> Plan:
     """`context` is what the title and any enclosing table say."""
+    verbal = pos == "V"
     paths = Layout(lay_out(row_lengths, spans), contents, verbal).paths()
     said = {tag for c in contents if isinstance(c, Label) for tags in c.options for tag in tags}
     slots, doubtful = {}, set()
@@ -78,12 +105,13 @@ def make_plan(
             unknown |= dict.fromkeys(strange)
             doubtful.add(index)
         elif meanings:
-            if "IPFV" in said:
-                meanings = [
-                    tags | {"PFV"} if "?PFV" in tags and not on_axis(tags, "aspect") else tags
-                    for tags in meanings
-                ]
+            meanings = [_with_implied(tags, said) for tags in meanings]
             footnotes = tuple(mark for label in labels for mark in label.footnotes)
             slots[index] = Slot(tuple(meanings), footnotes)
+    if pos in NOUNS:
+        _drop_own_gender(slots)
+    if "=form" in said:
+        # Two columns of nouns differ by the header of the articles before them.
+        paths = {index: own + paths.get(index - 1, [])[:1] for index, own in paths.items()}
     twins = _tell_apart(slots, paths)
     return Plan(slots, frozenset(doubtful), tuple(unknown), tuple(twins))

@@ -18,6 +18,7 @@ from morphaudit.sources.wiktionary.tables.plan import Plan, make_plan
 from morphaudit.sources.wiktionary.tables.vocabulary import USAGE_WORDS, Vocabulary, words_of
 
 _NOTHING: Tags = frozenset()
+_INHERENT = frozenset({"=skip", "=ordinal", "MASC", "FEM", "NEUT"})
 _ONE_WORD = re.compile(rf"{WORD}+(-?[^\W\d][\w\u0300-\u036f-]*){END_WORD}+[\s{BREAK}]*")
 _TITLE = re.compile(
     rf"(?i)(.*?\b(?:forms?|inflection|declension|conjugation|mutation)s?)\s+of\b(.*)"
@@ -27,6 +28,8 @@ _FOOTNOTE = re.compile(
     rf"(?:{NOTE}([^{END_NOTE})]{{1,3}})\)?{END_NOTE}|(?:^|(?<={BREAK}))\s*(\d|[*†‡△]+)\)?)"
     rf"([^{NOTE}{BREAK}]*)"
 )
+_LATIN = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
+_OTHER = re.compile(r"(?![\u1e00-\u1eff])(?=\w)[^\x00-\u036f]")
 _SHORT_FOOTNOTE = 8  # words
 
 
@@ -50,9 +53,12 @@ def _analyses(
         if own:
             filled = {features.axis(tag) for tag in meaning}
             tags = meaning | {tag for tag in own if features.axis(tag) not in filled}
+        if pos in features.NOUNS and "CMPR" in tags:
+            tags = tags - {"CMPR"} | {"COMPV"}  # on a noun it is a case
         qualifier = ", ".join(features.qualifiers(tags)) or None
         found |= {(bundle, qualifier): None for bundle in features.bundles(tags, pos)}
-    return tuple(analysis for analysis in found if analysis[0] != pos)
+    # Only the positive degree is a cell without features.
+    return tuple(analysis for analysis in found if analysis[0] != pos or pos in ("ADJ", "ADV"))
 
 
 class _Reader:
@@ -74,21 +80,38 @@ class _Reader:
             self.reading.inflection_class = remark[1]
         return self._vocabulary.title(re.split("[(:]", plain(lead))[0]).options[0]
 
+    def _is_grammar(self, text: str, marked_table: bool) -> bool:
+        """Whether unmarked text in an ordinary cell is an English term, and so not a form."""
+        if marked_table:
+            plausible = len(text) > 3 and text != self._page
+        else:
+            plausible = len(text) > 5 and text[:4] != self._page[:4]
+        return plausible and self._vocabulary.known_tags(text) is not None
+
     def _content(self, text: str, is_header: bool, marked_table: bool) -> Content | list[Form]:
-        if not text.strip(BREAK + " \n"):
-            return Kind.BLANK
         if is_header:
             return _header(text, self._vocabulary)
-        bare = plain(text)
-        if not bare:
+        if not (bare := plain(text)):
             return Kind.BLANK
-        if marked_table and WORD not in text and bare != self._page:
-            # Some templates write their headers in ordinary cells.
-            if self._vocabulary.known_tags(bare) is not None and len(bare) > 3:
-                return self._vocabulary.header(text)
+        if WORD not in text and self._is_grammar(bare, marked_table):
+            return self._vocabulary.header(text)
         if is_placeholder(bare) or is_prose(text):
             return Kind.GAP
-        return read_forms(text, self._vocabulary) or Kind.GAP
+        return self._forms(text, marked_table) or Kind.GAP
+
+    def _forms(self, text: str, marked_table: bool) -> list[Form]:
+        unmarked = markup.outside_words(text)
+        return [
+            form
+            for form in read_forms(text, self._vocabulary, self._page)
+            if form.text not in unmarked
+            or not (self._is_grammar(form.text, marked_table) or self._is_romanised(form.text))
+        ]
+
+    def _is_romanised(self, form: str) -> bool:
+        return (
+            bool(_LATIN.search(form)) and not _LATIN.search(self._page) and not _OTHER.search(form)
+        )
 
     def read(self, table: Table, context: tuple[Tags, ...]) -> None:
         contents: list[Content] = []
@@ -104,14 +127,15 @@ class _Reader:
             elif index == 0 and self._begins_with_title(table):
                 title |= self.take_title(text)
                 content = Kind.BLANK
+            elif ":" in text and self._take_labelled(text, context):
+                content = Kind.GAP
             else:
                 content = self._content(text, table.is_header[index], marked_table)
             if isinstance(content, list):
                 forms[index], content = content, Kind.FORM
             contents.append(content)
         context = tuple(tags | title for tags in context)
-        verbal = self._vocabulary.verbal
-        plan = make_plan(table.row_lengths, table.spans, tuple(contents), context, verbal)
+        plan = make_plan(table.row_lengths, table.spans, tuple(contents), context, self._pos)
         self.reading.unknown_headers += plan.unknown_headers
         self.reading.cells_left_out += len(plan.doubtful)
         self._fill(plan, forms)
@@ -121,11 +145,28 @@ class _Reader:
                 for inner in tables:
                     self.read(inner, tuple(tags | lead for tags in slot.meanings))
 
-    def _begins_with_title(self, table: Table) -> bool:
-        text = table.texts[0]
-        if table.row_lengths[0] != 1 or (table.spans[0][0] is None and not table.is_header[0]):
+    def _take_labelled(self, text: str, context: tuple[Tags, ...]) -> bool:
+        """Reads a cell that is its own header, such as "Infinitive: pisati"."""
+        label, _, rest = text.partition(":")
+        tags = self._vocabulary.known_tags(plain(label))
+        if not tags or "=skip" in tags or not plain(rest) or is_prose(rest):
             return False
-        return _is_title(text) or self._vocabulary.header(text).unknown
+        meanings = tuple(features.combine([tags, outer]) for outer in context)
+        for form in self._forms(rest, marked_table=False):
+            analyses = _analyses(meanings, form.tags, self._pos)
+            self.reading.forms += [(form.text, *analysis) for analysis in analyses]
+        return True
+
+    def _begins_with_title(self, table: Table) -> bool:
+        """Whether the first cell is about the whole table: a title, or a class in the corner."""
+        text, length = table.texts[0], table.row_lengths[0]
+        if length > 1:
+            in_corner = not table.is_header[0] and all(table.is_header[1:length])
+            return in_corner and self._vocabulary.header(text).unknown
+        if table.spans[0][0] is None and not table.is_header[0]:
+            return False
+        label = self._vocabulary.header(text)
+        return _is_title(text) or label.unknown or bool(label.options[0] & _INHERENT)
 
     def _usage(self, marks: tuple[str, ...], longest: float) -> set[str]:
         notes = (self._notes().get(mark, []) for mark in marks)
@@ -158,8 +199,9 @@ def _header(marked: str, vocabulary: Vocabulary) -> Content:
         return Kind.BLANK
     label = vocabulary.header(marked)
     # Compound tenses are often described in a header cell, in the place of their forms.
-    describes = re.search(r"\+|\bof\b|\bfollowed by\b", bare) and (label.unknown or WORD in marked)
-    return Kind.GAP if describes or len(bare) > 120 else label
+    main = re.sub(r"\([^()]*\)", "", bare)
+    describes = re.search(r"\+|\bof\b|\bfollowed by\b", main) and (label.unknown or WORD in marked)
+    return Kind.GAP if describes or len(main) > 120 else label
 
 
 def _is_title(marked: str) -> bool:
@@ -223,4 +265,6 @@ def read_table(
         reader.read(table, (title,))
     except TableTooLargeError:
         return TableReading(cells_left_out=1, unknown_headers=["(a table past the size limits)"])
+    if all(bundle == pos for _, bundle, _ in reader.reading.forms):
+        reader.reading.forms.clear()
     return reader.reading

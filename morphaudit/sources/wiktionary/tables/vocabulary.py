@@ -60,6 +60,7 @@ class Vocabulary:
         self.verbal = verbal
         own = profile.tables
         self._phrases = {word: frozenset({f"~{word}"}) for word in USAGE_WORDS}
+        self._phrases |= {f"class {n}": frozenset({f"BANTU{n}"}) for n in range(1, 24)}
         for meanings in (_DATA["any"], _DATA["verb" if verbal else "nominal"]):
             self._phrases |= _by_phrase(meanings)
         self._phrases |= _by_phrase(own.get("headers", {}))
@@ -114,7 +115,7 @@ class Vocabulary:
         tags, unknown, any_known = self._read(main)
         natives = words_of(plain(marked))
         persons = [self.pronouns[word] for word in natives if word in self.pronouns]
-        if persons and all(word in self.pronouns or word in self.particles for word in natives):
+        if persons and not any_known:
             return _label(plain(marked), (frozenset.intersection(*persons),), False, True)
         if not any_known:
             # A gloss may say what the native term doesn't: "benim (my)".
