@@ -16,7 +16,7 @@ from morphaudit.validators.rule import Subject, shared
 # Where no one lemma shows a chain, as in a sparse sample, each of its moves needs this many.
 _LEAST_LEMMAS = 3
 LONG_CHAIN = 4
-_MOST_TESTED_MOVES = 8
+_MOST_TESTED_MOVES = 12
 _IS_TESTED = pl.col("agrees") & (pl.col("agreeing") + pl.col("staying") > 1)
 
 
@@ -69,7 +69,7 @@ def _pruned(subject: Subject, moves: Moves) -> Moves:
             hits=(_IS_TESTED & pl.col("is_member")).sum(),
             tests=_IS_TESTED.sum(),
         )
-        .filter(hits >= 0.5 * pl.col("tests"), 3 * share > share.median())
+        .filter(2 * hits + 1 >= pl.col("tests"), 3 * share > share.median())
     )
     chosen = {slot: moves[slot] for slot in kept["slot"].sort()}
     linked = {slot for slot, home in chosen.items() if home in chosen} | set(chosen.values())
@@ -127,7 +127,7 @@ def _weigh(subject: Subject, moves: Moves, taken: pl.Series) -> Shift | None:
     recurring = set(seen.filter(pl.col("lexeme") >= _LEAST_LEMMAS)["slot"])
     inferred = {slot for slot in recurring if moves[slot] in recurring}
     links = set(seen.filter("own_chain")["slot"])
-    if len(inferred) >= LONG_CHAIN and lexemes >= 2 * _LEAST_LEMMAS:
+    if len(inferred) >= LONG_CHAIN and lexemes >= _LEAST_LEMMAS and lexemes * len(inferred) >= 30:
         links |= inferred
     if not _is_chain(len(links), moves):
         return None

@@ -31,15 +31,18 @@ def find(subject: Subject) -> pl.DataFrame:
         .filter(pl.col("total") >= _LEAST_LEMMAS, pl.col("lexemes") >= 0.9 * pl.col("total"))
         .select("word_class", "slot", "cell", "bundle", "lexemes", core=pl.len().over("word_class"))
     )
-    places = rows.filter(pl.col("slot").is_in(core["slot"].implode())).select("lexeme", "place")
-    filled = places.unique("place").group_by("lexeme").agg(filled=pl.len())
+    filled = (
+        rows.filter("is_first", pl.col("slot").is_in(core["slot"].implode()))
+        .group_by("lexeme")
+        .agg(filled=(1 / pl.col("forms")).sum().round())
+    )
     gaps = (
         lexemes.join(filled, on="lexeme")
         .join(core.select("word_class", "core").unique(), on="word_class")
         .filter(pl.col("filled") < pl.col("core"), 3 * pl.col("filled") >= 2 * pl.col("core"))
         .join(core.drop("core"), on="word_class")
     )
-    theirs = places.filter(pl.col("lexeme").is_in(gaps["lexeme"].implode()))["place"]
+    theirs = rows.filter(pl.col("lexeme").is_in(gaps["lexeme"].implode()))["place"]
     found = (
         gaps.filter(~pair("lexeme", "slot").is_in(theirs.implode()))
         .sort("lexeme", "cell")
