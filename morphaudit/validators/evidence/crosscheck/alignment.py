@@ -1,6 +1,6 @@
 """Learns which of a source's bundles answer to each cell of a file."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -25,8 +25,8 @@ def align_cells(
     rows: pl.DataFrame,
     listed: pl.DataFrame,
     found: pl.DataFrame,
-) -> pl.DataFrame:
-    """The pairs of `cell_id` and `bundle_id` that name the same thing.
+) -> tuple[pl.DataFrame, set[tuple[Series, Series]]]:
+    """The pairs of `cell_id` and `bundle_id` that name the same thing, and the pairs of series.
 
     `listed` has the bundles that the source fills for each paradigm, and `found` those in which
     it has each row's form. `vague` says that the bundle leaves open what the cell states.
@@ -40,7 +40,8 @@ def align_cells(
     def fitting(series: Series, values: Values) -> list[int]:
         return [i for i in by_series.get(series, ()) if compatible(values, bundles[i].values)]
 
-    candidates = _candidates(cells, bundles, found)
+    known = rows.join(found, on="line", how="semi").select("line", "paradigm", "cell_id")
+    candidates, namesakes = _candidates(cells, bundles, found, known)
     records = [
         (
             cell_id,
@@ -49,13 +50,12 @@ def align_cells(
             vaguer(bundles[bundle_id].values, cell.values),
         )
         for cell_id, cell in enumerate(cells)
-        for theirs in dict.fromkeys([_series(cell), *candidates[_series(cell)]])
+        for theirs in dict.fromkeys(candidates[_series(cell)])
         for bundle_id in fitting(theirs, cell.values)
     ]
     schema = {"cell_id": pl.UInt32, "bundle_id": pl.UInt32, "pair": pl.UInt32, "vague": pl.Boolean}
     pairs = pl.DataFrame(records, schema=schema, orient="row")
 
-    known = rows.join(found, on="line", how="semi").select("line", "paradigm", "cell_id")
     tried = known.join(pairs, on="cell_id").join(listed, on=["paradigm", "bundle_id"], how="semi")
     hits = found.join(pairs, on=["cell_id", "bundle_id"])
     tries, matches = (
@@ -65,25 +65,39 @@ def align_cells(
     scores: dict[Series, dict[Series, tuple[int, int]]] = defaultdict(dict)
     for (ours, theirs), pair in series_ids.items():
         scores[ours][theirs] = matches.get(pair, 0), tries.get(pair, 0)
-    kept = [
-        series_ids[ours, theirs]
-        for ours, options in scores.items()
-        for theirs in _answering(ours, options)
-    ]
-    return pairs.filter(pl.col("pair").is_in(kept)).drop("pair")
+    kin = set()
+    for ours in candidates:
+        answering = _answering(ours, scores[ours]) if ours in scores else []
+        kin |= {(ours, theirs) for theirs in answering or namesakes[ours] or [ours]}
+    kept = [pair for both, pair in series_ids.items() if both in kin]
+    return pairs.filter(pl.col("pair").is_in(kept)).drop("pair"), kin
 
 
 def _candidates(
-    cells: Sequence[Tags], bundles: Sequence[Tags], found: pl.DataFrame
-) -> dict[Series, list[Series]]:
-    counts: dict[Series, dict[Series, int]] = defaultdict(lambda: defaultdict(int))
+    cells: Sequence[Tags], bundles: Sequence[Tags], found: pl.DataFrame, known: pl.DataFrame
+) -> tuple[dict[Series, list[Series]], dict[Series, list[Series]]]:
+    """For each series of the file, the source's series to try; and a namesake to fall back on,
+    which has its forms though under other persons or numbers."""
+    fitting: dict[Series, Counter[Series]] = {_series(cell): Counter() for cell in cells}
+    named: dict[Series, Counter[Series]] = defaultdict(Counter)
+    sizes: Counter[Series] = Counter()
+    for cell_id, count in known["cell_id"].value_counts().iter_rows():
+        sizes[_series(cells[cell_id])] += count
     tally = found.group_by("cell_id", "bundle_id").len().sort("cell_id", "bundle_id")
     for cell_id, bundle_id, count in tally.iter_rows():
         cell, theirs = cells[cell_id], bundles[bundle_id]
         if compatible(cell.values, theirs.values):
-            counts[_series(cell)][_series(theirs)] += count
-    best = {ours: sorted(n, key=n.__getitem__, reverse=True) for ours, n in counts.items()}
-    return defaultdict(list, {ours: found[:_CANDIDATES] for ours, found in best.items()})
+            fitting[_series(cell)][_series(theirs)] += count
+        if cell.series <= theirs.series or (theirs.series and theirs.series <= cell.series):
+            named[_series(cell)][_series(theirs)] += count
+    namesakes = {
+        ours: [theirs for theirs, n in named[ours].most_common(1) if n >= 0.7 * sizes[ours]]
+        for ours in fitting
+    }
+    return {
+        ours: [ours, *namesakes[ours], *(theirs for theirs, _ in counts.most_common(_CANDIDATES))]
+        for ours, counts in fitting.items()
+    }, namesakes
 
 
 def _answering(ours: Series, options: dict[Series, tuple[int, int]]) -> list[Series]:
@@ -102,4 +116,7 @@ def _answering(ours: Series, options: dict[Series, tuple[int, int]]) -> list[Ser
 
     learnt = [theirs for theirs in options if theirs != ours and answers(theirs)]
     same_name_other_sense = learnt and options.get(ours, (0, 0))[1] and rates[ours] < 0.5 * best
-    return learnt if ours not in options or same_name_other_sense else [ours, *learnt]
+    answering = learnt if ours not in options or same_name_other_sense else [ours, *learnt]
+    # A form that fills two series by syncretism belongs to the one that is named like ours.
+    lacking = min((len(ours[1] - theirs[1]) for theirs in answering), default=0)
+    return [t for t in answering if len(ours[1] - t[1]) == lacking or t[1] < ours[1]]

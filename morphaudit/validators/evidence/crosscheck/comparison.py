@@ -8,7 +8,7 @@ import polars as pl
 
 from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import by_distinct
-from morphaudit.validators.evidence.crosscheck.alignment import align_cells
+from morphaudit.validators.evidence.crosscheck.alignment import Series, align_cells
 from morphaudit.validators.evidence.crosscheck.spelling import (
     Spelling,
     linked_lemmas,
@@ -36,6 +36,7 @@ class Comparison:
     cells: Sequence[Tags]  # the file's, by `cell_id`
     bundles: Sequence[Tags]  # the source's, by `bundle_id`
     aligned: pl.DataFrame  # the pairs of the two that name the same thing
+    kin: set[tuple[Series, Series]]  # the file's series with the source's that answer to them
     # The subject's rows, with `paradigm`, `cell_id`, `core`, `frame` and what the source says:
     # `confirmed`: it has the form in this cell, perhaps with other particles or vowel lengths;
     # `firm`: with the same particles, too; `exact`: letter for letter;
@@ -114,7 +115,7 @@ def _compare(
     same = said.select("entry", "key", "bundle_id", "complete").join(asked, on="key", how="semi")
     found = asked.join(_first(same.sort("entry"), _CELLS_A_FORM, "key"), on="key")
     listed = said.group_by("paradigm", "bundle_id").agg(pl.col("complete").any())
-    aligned = align_cells(cells, bundles, rows, listed, found)
+    aligned, kin = align_cells(cells, bundles, rows, listed, found)
     wanted = asked.join(listed, on="paradigm", how="semi").join(aligned, on="cell_id")
     wanted = wanted.join(listed, on=["paradigm", "bundle_id"])
     support = wanted.drop("complete").join(
@@ -122,7 +123,9 @@ def _compare(
     )
     support = _with_closeness(support, rows, said, spelling)
     rows = _with_standing(rows, said, wanted, support, found)
-    return Comparison(name, source, spelling, cells, bundles, aligned, rows, said, found, support)
+    return Comparison(
+        name, source, spelling, cells, bundles, aligned, kin, rows, said, found, support
+    )
 
 
 def _attestations(

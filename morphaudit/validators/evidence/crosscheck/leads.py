@@ -1,9 +1,11 @@
 """The other cells in which a source has a row's form, in the file's own terms."""
 
 from collections import defaultdict
+from functools import cache
 
 import polars as pl
 
+from morphaudit.validators.evidence.crosscheck.alignment import Series
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison
 from morphaudit.validators.evidence.crosscheck.shapes import regular_rows
 from morphaudit.validators.evidence.crosscheck.tags import Conventions, Tags, vaguer
@@ -92,26 +94,40 @@ def _targets(comparison: Comparison, pairs: pl.DataFrame) -> pl.DataFrame:
         return pl.DataFrame(schema=_TARGETS)
     conventions, existing = Conventions(cells), {cell.text for cell in cells}
     answering: dict[int, list[Tags]] = defaultdict(list)
-    same_series = set()
     for cell_id, bundle_id in comparison.aligned.select("cell_id", "bundle_id").iter_rows():
         answering[bundle_id].append(cells[cell_id])
-        same_series.add((cells[cell_id].series, bundles[bundle_id].series))
+    in_series: dict[Series, list[Tags]] = defaultdict(list)
+    for cell in cells:
+        in_series[cell.pos, cell.series].append(cell)
+    models: dict[Series, list[Tags]] = defaultdict(list)
+    for ours, their_series in comparison.kin:
+        models[their_series] += in_series[ours][:_CELLS_A_BUNDLE]
+
+    @cache
+    def made(bundle_id: int) -> list[Tags]:
+        """A cell that the file lacks, written after the others of its series."""
+        theirs = bundles[bundle_id]
+        alike = (
+            m for m in models[theirs.pos, theirs.series] if not vaguer(m.values, theirs.values)
+        )
+        return list(filter(None, (conventions.changed(model, theirs.values) for model in alike)))
 
     records = []
     for cell_id, bundle_id in pairs.iter_rows():
         cell, theirs = cells[cell_id], bundles[bundle_id]
-        related = cell.series == theirs.series or (cell.series, theirs.series) in same_series
         stated = tuple(a and b for a, b in zip(cell.values, theirs.values, strict=True))
         options = [
             option
             for option in answering[bundle_id][:_CELLS_A_BUNDLE]
             if not vaguer(option.values, stated)
         ]
-        changed = conventions.changed(cell, theirs.values) if related else None
-        if changed and changed.text != cell.text and (changed.text in existing or not options):
-            options = [changed]
+        if ((cell.pos, cell.series), (theirs.pos, theirs.series)) not in comparison.kin:
+            options = options or made(bundle_id)
+        elif changed := conventions.changed(cell, theirs.values):
+            options = [changed] if changed.text in existing or not options else options
+        options = [option for option in options if option.text != cell.text]
         if options:
-            target = min(options, key=cell.distance)
+            target = min(options, key=lambda option: (cell.distance(option), option.text))
             records.append(
                 (
                     *(cell_id, bundle_id, target.text, cell.distance(target)),

@@ -35,10 +35,16 @@ def regular_rows(comparison: Comparison, asked: pl.DataFrame) -> pl.Series:
     models = comparison.rows.filter("confirmed").join(rows, on="cell_id", how="semi")
     models = models.filter(pl.int_range(pl.len()).over("cell_id") < _MODELS_A_CELL)
     shapes = with_shapes(pl.concat([rows, models]), comparison)
-    shapes = shapes.with_columns(kind=pl.col("citation").str.tail(1))
-    keys = ["cell", "lead_in", "kind", "edit"]
-    usual = shapes.tail(models.height).group_by(keys).len().filter(pl.col("len") >= 2)
-    return shapes.head(rows.height).join(usual, on=keys, how="semi")["line"]
+    regular = []
+    for letters, share in ((1, 0.25), (2, 0.05)):
+        kinds = shapes.with_columns(kind=pl.col("citation").str.tail(letters))
+        keys = ["cell", "lead_in", "kind", "edit"]
+        usual = kinds.tail(models.height).group_by(keys).len()
+        usual = usual.filter(
+            pl.col("len") >= (share * pl.col("len").sum().over("cell", "kind")).clip(2)
+        )
+        regular.append(kinds.head(rows.height).join(usual, on=keys, how="semi")["line"])
+    return pl.concat(regular)
 
 
 def estimate(rows: pl.DataFrame, examples: pl.DataFrame, shifts: pl.DataFrame) -> pl.DataFrame:

@@ -57,8 +57,8 @@ def _ranked(found: pl.DataFrame, counts: pl.DataFrame, marked: pl.DataFrame) -> 
         .with_columns(pl.col("shifted").fill_null(False))
         .join(counts.select(*keys, "hits"), on=keys)
         .sort(
-            *("line", "shifted", "vacant", "distance", "hits", "target"),
-            descending=[False, True, True, False, True, False],
+            *("line", "shifted", "distance", "vacant", "hits", "target"),
+            descending=[False, True, False, True, True, False],
         )
     )
 
@@ -135,7 +135,7 @@ def _sure(comparison: Comparison) -> pl.Expr:
             >= pl.when(tabled | pl.col("refuted")).then(_SURE_LEMMAS).otherwise(2 * _SURE_LEMMAS)
         )
         & (vacant | (whole & tabled))
-        & pl.col("same_series")
+        & (pl.col("same_series") | (tabled & pl.col("refuted")))
         & ~exchanged
         & ~(pl.col("recased") & whole & vacant)
     )
@@ -164,11 +164,15 @@ def _with_siblings(
     conventions = Conventions(cells)
     families: dict[Change, list[bool]] = defaultdict(list)
     records = []
+    changes = []
     for shift in shifts.sort("cell_id", "target").iter_rows(named=True):
         change = _change(cells[shift["cell_id"]], conventions.read(shift["target"]))
         if shift["whole"] and shift["vacant"] and shift["same_series"]:
             families[change].append(shift["sure"])
         records.append(shift | {"borrowed": False})
+        changes.append(change)
+    for record, change in zip(records, changes, strict=True):
+        record["sure"] |= record["whole"] and record["vacant"] and sum(families.get(change, ())) > 1
 
     judged = set(shifts["cell_id"])
     doubtful = pl.col("confirmed").sum() <= 1 + 0.15 * pl.col("filled").sum()
