@@ -128,7 +128,7 @@ class _Reader:
         """The word with its marks. A "canonical" form may also hold the rest of its line."""
         canonical = [form for form, tags in listed if "canonical" in tags]
         if self._profile.title_drops:
-            return [form for form in canonical if self._terms.title(form) == word] or [word]
+            return [form for form in canonical if self._profile.title_of(form) == word] or [word]
         marked = [form for form in canonical if _bare(form) == _bare(word)]
         in_tables = {form for table in tables for form, _ in table} if marked else ()
         return [form for form in marked if form in in_tables] or [word]

@@ -1,7 +1,6 @@
 """Reads the grammatical terms of wikitext and of kaikki.org as UniMorph bundles."""
 
 import tomllib
-import unicodedata
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 from importlib.resources import files
@@ -28,18 +27,12 @@ class Terms:
     def __init__(self, profile: Profile, titles: Collection[str] | None, coverage: Coverage):
         self.titles = None if titles is None else frozenset(titles)
         self._coverage = coverage
-        self._dropped = dict.fromkeys(ord(unicodedata.lookup(n)) for n in profile.title_drops)
+        self._profile = profile
         self._vocabularies = {verbal: Vocabulary(profile, verbal) for verbal in (False, True)}
         self.read = lru_cache(_CACHED_TERMS)(self._read)
 
-    def title(self, word: str) -> str:
-        """`Profile.title`, for one word."""
-        if self._dropped:
-            word = unicodedata.normalize("NFD", word).translate(self._dropped)
-        return unicodedata.normalize("NFC", word)
-
     def wanted(self, lemma: str) -> bool:
-        return self.titles is None or lemma in self.titles or self.title(lemma) in self.titles
+        return self.titles is None or self._profile.title_of(lemma) in self.titles
 
     def cells(self, terms: tuple[str, ...], pos: str) -> Cells:
         """The cells that the terms name. One unknown term, which is counted, leaves none."""

@@ -1,0 +1,42 @@
+"""Scanning an XML dump for one language, against only decompressing it; and reading kaikki.org."""
+
+import bz2
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import Figure, Options, timed
+
+_COPIES = 40  # of a real slice of 9.5 MB
+_DECOMPRESS = """import bz2, sys
+with bz2.open(sys.argv[1]) as stream:
+    while stream.read(1 << 22): pass"""
+_READ = """import sys, pathlib
+from morphaudit.schema.profile import load_profile
+from morphaudit.sources.wiktionary.{0} import read_{0} as read
+read(pathlib.Path(sys.argv[1]), load_profile(sys.argv[2]))"""
+
+
+def _large_dump(options: Options, copies: int) -> Path:
+    real = bz2.decompress(
+        (options.corpus / "wiktionary/xml/enwiktionary-2018-slice.xml.bz2").read_bytes()
+    )
+    start, end = real.index(b"<page>"), real.rindex(b"</mediawiki>")
+    opening, pages, closing = map(bz2.compress, (real[:start], real[start:end], real[end:]))
+    path = options.scratch / f"dump-{copies}.xml.bz2"
+    path.write_bytes(opening + pages * copies + closing)
+    return path
+
+
+def measure(options: Options) -> Iterator[Figure]:
+    dump = _large_dump(options, max(int(_COPIES * options.scale), 1))
+    baseline = timed(sys.executable, "-c", _DECOMPRESS, dump)
+    for lang in ("lat", "eng"):
+        scan = timed(sys.executable, "-c", _READ.format("xml_dump"), dump, lang)
+        name = f"XML dump scanned for {lang}"
+        yield Figure(name, baseline.seconds / scan.seconds, "x decompression", ">= 0.5")
+        yield Figure(f"{name}, by CPU", baseline.cpu_seconds / scan.cpu_seconds, "x decompression")
+        yield Figure(f"{name}, peak memory", scan.peak_gb, "GB")
+    verbs = options.corpus / "wiktionary/kaikki/ron-verbs.jsonl.zst"
+    kaikki = timed(sys.executable, "-c", _READ.format("kaikki"), verbs, "ron")
+    yield Figure("kaikki.org's Romanian verbs read", kaikki.seconds, "s")

@@ -1,0 +1,1 @@
+"""Reads what wikitext says without running Lua."""
