@@ -59,6 +59,9 @@ class Terms:
         axes = {features.axis(tag) for tag in tags}
         if "=skip" in tags or not axes & _INFLECTING or (pos in NOUNS and "gender" in axes):
             return (), ()
+        # Two tenses at once are one compound tense that the vocabulary lacks, not two cells.
+        if len(features.on_axis(tags, "tense")) > 1 and "nonpast" not in words:
+            return (), (" ".join(words),)
         qualifier = ", ".join((*features.qualifiers(tags), *labels)) or None
         return tuple((bundle, qualifier) for bundle in features.bundles(tags, pos)), ()
 

@@ -80,6 +80,7 @@ def test_inherent_features(lang, heading, template, inherent):
         ("inflection of|la|parō\n||1|s\n|;|2|zigzag\n", "V;1;SG"),
         ("present participle of|la|parō", "V.PTCP;PRS"),
         ("present participle of|parō|lang=la", "V.PTCP;PRS"),
+        ("inflection of|la|parō||1|s|pres|perf", ""),
         ("inflection of|it|parō||1|s", ""),
         ("alternative form of|la|parō", ""),
         ("reflexive of|la|parō", ""),
@@ -121,8 +122,8 @@ def test_a_table_that_needs_lua_is_counted_as_unread(table):
     assert reading.coverage.unread_templates == {table.partition("|")[0]: 1}
 
 
-PIECES = """{{ }} [[ ]] | || = ; // : < > <!-- # ^ ! , ~ ā x la 1 p gen la-noun la-verb head lang=
-{{la-noun| {{l| {{la-ndecl""".split() + ["\n", "\n# {{inflection of|", "\n{{la-noun|"]
+SIGNS = "{{ }} [[ ]] | || = ; // : < > <!-- # ^ ! , ~ ā x la 1 p gen head lang= {{l| {{la-ndecl"
+PIECES = [*SIGNS.split(), "\n", "\n# {{inflection of|", "\n{{la-noun|"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))

@@ -29,9 +29,7 @@ def page(word, body, namespace=0):
 
 def pages_of(stem):
     forms = (
-        page(
-            stem + end, f"{{{{la-noun-form|{stem}{end}}}}}\n# {{{{infl of|la|{stem}a||{terms}}}}}"
-        )
+        page(stem + end, f"{{{{la-noun-form|{stem}{end}}}}}\n# {{{{infl of|la|{stem}a||{terms}}}}}")
         for end, terms in list(ENDINGS.items())[1:]
     )
     return page(f"{stem}a", f"{{{{la-noun|{stem}a<1>}}}}\n# a thing") + b"".join(forms)
