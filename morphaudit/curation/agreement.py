@@ -1,5 +1,7 @@
 """How far reviewers agree: raw agreement and Krippendorff's alpha for nominal labels."""
 
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import polars as pl
@@ -7,55 +9,64 @@ import polars as pl
 from morphaudit.curation.decisions_votes import Votes
 
 
-def agreement(labels: pl.DataFrame) -> dict[str, Any] | None:
-    """Takes a `key` and a `label` for each judgement. None where no key was judged twice.
+def agreement(units: Iterable[tuple[Sequence[str], int]]) -> dict[str, Any] | None:
+    """Takes the labels that a finding got, with how many findings got just those.
 
-    Alpha is None where every label is the same, since chance then explains everything.
+    None where no finding has two. Alpha is None where all labels are the same.
     """
-    paired = labels.filter(pl.col("key").is_duplicated())
-    if paired.is_empty():
+    findings, raw, coincident = 0, 0.0, 0.0
+    totals: Counter[str] = Counter()
+    for labels, count in units:
+        if (size := len(labels)) > 1:
+            given = Counter(labels)
+            agreeing = count * sum(n * (n - 1) for n in given.values()) / (size - 1)
+            findings, raw, coincident = (
+                findings + count,
+                raw + agreeing / size,
+                coincident + agreeing,
+            )
+            totals.update({label: n * count for label, n in given.items()})
+    if not findings:
         return None
-    same = pl.col("len").cast(pl.Float64)
-    units = (
-        paired.group_by("key", "label")
-        .len()
-        .group_by("key")
-        .agg(size=same.sum(), agreeing=(same * (same - 1)).sum())
-    )
-    size, agreeing = pl.col("size"), pl.col("agreeing")
-    raw, coincident = units.select(
-        raw=(agreeing / (size * (size - 1))).mean(), coincident=(agreeing / (size - 1)).sum()
-    ).row(0)
-    total = paired.height
-    by_chance = sum(n * (n - 1) for n in paired["label"].unique_counts()) / (total - 1)
-    alpha = (coincident - by_chance) / (total - by_chance) if total > by_chance else None
-    return {
-        "findings": units.height,
-        "raw": round(raw, 4),
-        "alpha": None if alpha is None else round(alpha, 4),
-    }
+    total = totals.total()
+    by_chance = sum(n * (n - 1) for n in totals.values()) / (total - 1)
+    alpha = round((coincident - by_chance) / (total - by_chance), 4) if len(totals) > 1 else None
+    return {"findings": findings, "raw": round(raw / findings, 4), "alpha": alpha}
 
 
 def judgements(votes: Votes) -> pl.DataFrame:
-    """Each verdict on a finding that two or more have accepted or rejected, with its category."""
+    """The `answers` for each `key` that two or more reviewers have accepted or rejected.
+
+    Answers are a line a reviewer: the verdict, the category and the name, with tabs between.
+    """
     if votes.decisions["reviewer"].n_unique() < 2:
-        votes = Votes(votes.decisions, votes.subjects.clear())
+        return pl.DataFrame(schema={"key": pl.UInt64, "answers": pl.Categorical})
     stances = votes.stances().drop_nulls("opinion").filter(pl.col("key").is_duplicated())
-    corrected = votes.latest("category").drop("rank")
+    category = (
+        pl.when(pl.col("verdict") == "accept")
+        .then(pl.coalesce("category", "found_as"))
+        .otherwise(pl.lit("no error"))
+    )
+    name = pl.col("reviewer").str.replace_all("[\t\n]", " ")
     return (
         stances.with_columns(votes.decisions["found_as"].gather(stances["rank"]))
-        .join(corrected, on=["key", "reviewer"], how="left")
-        .select(
-            "key",
-            "reviewer",
-            "verdict",
-            category=pl.when(pl.col("verdict") == "accept")
-            .then(pl.coalesce("category", "found_as"))
-            .otherwise(pl.lit("no error")),
-        )
+        .join(votes.latest("category").drop("rank"), on=["key", "reviewer"], how="left")
+        .select("key", answers=pl.concat_str("verdict", category, name, separator="\t"))
+        .group_by("key")
+        .agg(pl.col("answers").str.join("\n"))
+        .cast({"answers": pl.Categorical})
     )
 
 
-def agreements(judged: pl.DataFrame) -> dict[str, dict[str, Any] | None]:
-    """Agreement on whether a finding is right, and on the kind of error, if any."""
-    return {name: agreement(judged.select("key", label=name)) for name in ("verdict", "category")}
+def agreements(
+    counts: pl.DataFrame, reviewers: Collection[str] | None = None
+) -> dict[str, dict[str, Any] | None]:
+    """Agreement on verdicts and on categories, from the `value_counts` of `answers`."""
+    units = []
+    for answers, count in counts.iter_rows():
+        said = (line.split("\t") for line in answers.split("\n"))
+        units.append(([each for each in said if reviewers is None or each[2] in reviewers], count))
+    return {
+        name: agreement(([each[place] for each in said], count) for said, count in units)
+        for place, name in enumerate(("verdict", "category"))
+    }

@@ -9,16 +9,17 @@ import polars as pl
 from morphaudit.curation.agreement import agreements, judgements
 from morphaudit.curation.audit import Audit
 from morphaudit.curation.decisions_drift import (
-    KEYED_FINDINGS,
+    STANDS,
     describe_stale,
+    is_new,
     patterns_decided_whole,
+    placed,
+    proposals,
     unproposed,
 )
 from morphaudit.curation.decisions_file import read_log
 from morphaudit.curation.decisions_votes import (
-    KEY,
     Votes,
-    among,
     concerning,
     decide,
     keyed_subjects,
@@ -56,11 +57,12 @@ def apply_decisions(audit: Audit, path: Path) -> Audit:
     Its summary gains `review`, which counts verdicts, new rows and stale decisions.
     """
     log, dataset = read_log(path), audit.dataset
-    found = audit.found.with_columns(KEY)
+    found = proposals(audit.found)
     decisions = concerning(standing(log.decisions), dataset)
     votes = Votes(decisions, keyed_subjects(log, dataset, found))
     left = unproposed(dataset, found["key"], votes)
-    decided = settle(found, left.filter(pl.col("stale").is_null()), votes)
+    findings = pl.concat([found, placed(left)])
+    decided = settle(findings, votes, patterns_decided_whole(found, votes))
     result = replace(audit, decided=conform(decided, FINDINGS))
 
     stale = left.drop_nulls("stale")
@@ -74,27 +76,22 @@ def apply_decisions(audit: Audit, path: Path) -> Audit:
     return result
 
 
-def settle(found: pl.DataFrame, placed: pl.DataFrame, votes: Votes) -> pl.DataFrame:
-    """The decided findings, with those `placed` by decisions alone, and with `new` set."""
-    findings = pl.concat(
-        [
-            conform(found, KEYED_FINDINGS).with_columns(proposed=True),
-            conform(placed, KEYED_FINDINGS).with_columns(proposed=False),
-        ]
-    )
-    status = pl.col("status")
-    accepted = status == "accepted"
-    new = (status == "open") & among("pattern", patterns_decided_whole(found, votes))
-    decided = decide(findings, votes).filter(
-        pl.col("proposed") | status.is_in(["accepted", "disputed"])
-    )
+def settle(findings: pl.DataFrame, votes: Votes, decided_whole: pl.Series) -> pl.DataFrame:
+    """The findings as decided, ready for selection, with `new` set."""
+    accepted = pl.col("status") == "accepted"
+    new = is_new(decided_whole)
     # Selection takes a row's safe fixes first, and then goes by order: the prevailing decision's.
-    return decided.with_columns(
-        new=new, safe=(pl.col("safe") & ~new) | (accepted & pl.col("action").is_not_null())
-    ).sort(
-        "line",
-        pl.when(accepted).then(-pl.col("rank").cast(pl.Int64)).otherwise(1),
-        maintain_order=True,
+    return (
+        decide(findings, votes)
+        .filter(STANDS)
+        .with_columns(
+            new=new, safe=(pl.col("safe") & ~new) | (accepted & pl.col("action").is_not_null())
+        )
+        .sort(
+            "line",
+            pl.when(accepted).then(-pl.col("rank").cast(pl.Int64)).otherwise(1),
+            maintain_order=True,
+        )
     )
 
 
@@ -107,5 +104,5 @@ def _summary(decided: pl.DataFrame, stale: pl.DataFrame, votes: Votes) -> dict[s
         "new": decided["new"].sum(),
         "stale": stale.height,
         "stale_examples": describe_stale(stale.head(_STALE_LISTED), votes).to_dicts(),
-        "agreement": agreements(judgements(votes)),
+        "agreement": agreements(judgements(votes)["answers"].value_counts()),
     }

@@ -2,14 +2,26 @@
 
 import polars as pl
 
-from morphaudit.curation.decisions_votes import FIXED, OWN_FIX, ROW, Votes, among, decide
+from morphaudit.curation.decisions_votes import FIXED, KEY, OWN_FIX, ROW, Votes, among, decide
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.frames import FIELDS, FINDINGS, TARGET_CATEGORIES, conform
+from morphaudit.schema.frames import FIELDS, FINDINGS, NEW_FIELDS, TARGET_CATEGORIES, conform
 
-KEYED_FINDINGS = pl.Schema([*FINDINGS.items(), ("key", pl.UInt64())])
+_KEYED = pl.Schema([*FINDINGS.items(), ("key", pl.UInt64()), ("proposed", pl.Boolean())])
+
+# What only a decision brought up is dropped again unless someone wants it.
+STANDS = pl.col("proposed") | pl.col("status").is_in(["accepted", "disputed"])
 
 _ACTION = pl.col("action")
 _RESULT = pl.struct(FIXED).hash()
+
+
+def proposals(findings: pl.DataFrame) -> pl.DataFrame:
+    return conform(findings, FINDINGS).with_columns(KEY, proposed=True)
+
+
+def placed(left: pl.DataFrame) -> pl.DataFrame:
+    """Those of the `unproposed` that still count, in the shape of `proposals`."""
+    return conform(left.filter(pl.col("stale").is_null()), _KEYED)
 
 
 def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
@@ -38,17 +50,18 @@ def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
         safe=False,
         status=pl.lit("open"),
         applied=False,
+        proposed=False,
     )
     stale = _why_stale(decide(left, votes), rows["row"])
     left = left.with_columns(stale).drop("line")
-    placed = (
+    on_lines = (
         left.filter(pl.col("stale").is_null(), own | _ACTION.is_not_null())
         .join(rows, on="row", maintain_order="left_right")
         .filter(_ACTION.ne_missing("add") | pl.col("key").is_first_distinct())
     )
     return conform(
-        pl.concat([placed, left.drop_nulls("stale")], how="diagonal"),
-        pl.Schema([*KEYED_FINDINGS.items(), ("stale", pl.String()), ("made_on", pl.String())]),
+        pl.concat([on_lines, left.drop_nulls("stale")], how="diagonal"),
+        pl.Schema([*_KEYED.items(), ("stale", pl.String()), ("made_on", pl.String())]),
     )
 
 
@@ -99,7 +112,11 @@ def patterns_decided_whole(findings: pl.DataFrame, votes: Votes) -> pl.Series:
     return pl.concat([whole["pattern"], heirs.unique()])
 
 
+def is_new(decided_whole: pl.Series) -> pl.Expr:
+    return (pl.col("status") == "open") & among("pattern", decided_whole)
+
+
 def describe_stale(stale: pl.DataFrame, votes: Votes) -> pl.DataFrame:
     """Stale findings with their verdicts, for listing."""
-    columns = (*FIELDS, "action", "new_lemma", "new_form", "new_features", "status", "decided_by")
+    columns = (*FIELDS, "action", *NEW_FIELDS, "status", "decided_by")
     return decide(stale, votes.on(stale["key"])).select(*columns, "title", reason="stale")

@@ -16,22 +16,19 @@ FIXED = [pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS]
 _ACTION = pl.col("action")
 _ADDS = _ACTION.eq_missing("add")
 
-# What makes two findings the same question. The hash lives in memory only; files hold the text.
-KEY = (
-    pl.struct(
-        # An added row is the same whichever row it stands beside.
-        *(
-            pl.when(_ADDS).then(fixed).otherwise(name).alias(name)
-            for name, fixed in zip(FIELDS, FIXED, strict=True)
-        ),
-        *(pl.when(~_ADDS).then(name) for name in (*NEW_FIELDS, "new_text")),
-        _ACTION,
-        pl.when(_ACTION.is_null() | (_ACTION == "drop")).then("field"),
-        pl.when(_ACTION.is_null()).then("pattern"),
-    )
-    .hash()
-    .alias("key")
+# What makes two findings the same question.
+IDENTITY = pl.struct(
+    # An added row is the same whichever row it stands beside.
+    *(
+        pl.when(_ADDS).then(fixed).otherwise(name).alias(name)
+        for name, fixed in zip(FIELDS, FIXED, strict=True)
+    ),
+    *(pl.when(~_ADDS).then(name) for name in (*NEW_FIELDS, "new_text")),
+    _ACTION,
+    pl.when(_ACTION.is_null() | (_ACTION == "drop")).then("field"),
+    pl.when(_ACTION.is_null()).then("pattern"),
 )
+KEY = IDENTITY.hash().alias("key")  # for memory only: polars may hash otherwise in a later version
 
 
 def among(column: str | pl.Expr, values: pl.Series) -> pl.Expr:

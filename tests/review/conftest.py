@@ -1,12 +1,17 @@
 """Small audits whose findings are given, so that these tests don't depend on any rule."""
 
 import json
+import shutil
+import threading
 
 import polars as pl
 import pytest
+import requests
 
 from morphaudit.curation.decisions_journal import Journal, decision
 from morphaudit.curation.store import load_audit
+from morphaudit.reports.review.desk import Desk
+from morphaudit.reports.review.server import listen, web_server
 from morphaudit.schema.frames import FIELDS, FINDINGS, conform
 
 NOUNS = ("casă", "masă", "țară", "școală")
@@ -75,6 +80,9 @@ class Project:
         self.folder = self.out / name
         return self
 
+    def command(self, *options):
+        return self.cli("review", self.out, "--reviewer", "Ana", *options)
+
     def decide(self, verdict, pattern="swapped", lemma=None, by="Ana", **values):
         audit = load_audit(self.folder)
         chosen = audit.found.filter(pattern=pattern, **({"lemma": lemma} if lemma else {}))
@@ -103,3 +111,49 @@ class Project:
 @pytest.fixture
 def project(cli, write_rows, monkeypatch, tmp_path):
     return Project(cli, write_rows, monkeypatch, tmp_path / "out")
+
+
+class App:
+    """The app, served from this process."""
+
+    def __init__(self, project):
+        self.listener = listen(0)
+        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
+        self.server = web_server(Desk(project.out, project.decisions, "Ana"))
+        self.thread = threading.Thread(target=self.server.run, args=[[self.listener]])
+        self.thread.start()
+        self.session = requests.Session()
+        self.session.trust_env = False
+
+    def get(self, view, **query):
+        response = self.session.get(f"{self.url}/api/{view}", params=query)
+        assert response.ok, response.text
+        return response.json()
+
+    def post(self, action, **body):
+        return self.session.post(f"{self.url}/api/{action}", json={"reviewer": "Ana", **body})
+
+    def stop(self):
+        self.session.close()
+        self.server.should_exit = True
+        self.thread.join()
+        self.listener.close()
+
+
+@pytest.fixture
+def serve(project):
+    """Starts the app on the project, once that has been audited."""
+    apps = []
+    yield lambda: apps.append(App(project)) or apps[-1]
+    for app in apps:
+        app.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -1,0 +1,1 @@
+"""The review app, and the spreadsheets and upstream files that go with it."""

@@ -1,0 +1,193 @@
+"""One data set under review: its findings, the votes on them, and an index to filter them by."""
+
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+from pandera.errors import SchemaError
+
+from morphaudit.curation.agreement import judgements
+from morphaudit.curation.decisions import settle
+from morphaudit.curation.decisions_drift import (
+    STANDS,
+    is_new,
+    patterns_decided_whole,
+    placed,
+    proposals,
+    unproposed,
+)
+from morphaudit.curation.decisions_file import Log
+from morphaudit.curation.decisions_votes import Votes, among, concerning, decide, keyed_subjects
+from morphaudit.curation.store import load_audit
+from morphaudit.errors import InputError
+from morphaudit.reports.review.testimony import Testimony
+from morphaudit.schema import bundle, models
+from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform, without_marks
+from morphaudit.schema.profile import load_profile
+
+SUGGESTIONS_FILE = "suggestions.jsonl"
+FACETS = ("status", "language", "category", "severity", "rule", "cell")
+
+# Letters whose stroke Unicode does not count as a mark.
+_STROKED = {"ł": "l", "ø": "o", "đ": "d", "ħ": "h", "ŧ": "t", "ı": "i"}
+_LABELS = ("dataset", "pattern", *FACETS)
+_VERDICT = ("status", "category", "stands", "edit")
+
+
+def folded(text: pl.Expr) -> pl.Expr:
+    """Text as search compares it: in lower case and without diacritics."""
+    return without_marks(text.str.to_lowercase()).str.replace_many(_STROKED)
+
+
+class Binder:
+    """Row `id` of `index` describes row `id` of `findings`, which stay as they were proposed."""
+
+    def __init__(self, folder: Path, log: Log, standing: pl.DataFrame) -> None:
+        self.audit = load_audit(folder)
+        self.dataset = self.audit.dataset
+        self.profile = load_profile(self.dataset.lang)
+        suggested = _read_suggestions(folder / SUGGESTIONS_FILE, self.dataset)
+        self._proposed = proposals(pl.concat([self.audit.found, suggested])).rechunk()
+        self.testimony = Testimony(self.audit.witnesses, self.profile)
+        self.index = self._indexed(self._proposed, 0)
+        self.reread(log, standing)
+
+    @property
+    def language(self) -> str:
+        return self.profile.name if self.dataset.lang else self.dataset.name
+
+    def reread(self, log: Log, standing: pl.DataFrame) -> None:
+        subjects = keyed_subjects(log, self.dataset, self._proposed)
+        self.votes = Votes(concerning(standing, self.dataset), subjects)
+        self.judged = judgements(self.votes)
+        self._place_unproposed()
+        touched = self.index.filter(pl.col("status") != "open")["key"]
+        self._redecide(pl.concat([touched, subjects["key"]]))
+
+    def absorb(self, added: Log, standing: pl.DataFrame) -> None:
+        """Takes in new lines of the file, and settles only the findings that they touch."""
+        before, after = self.votes.decisions, concerning(standing, self.dataset)
+        numbers = pl.concat([before["number"], after["number"]])
+        changed = numbers.filter(numbers.is_unique())
+        if changed.is_empty():
+            return
+        subjects = keyed_subjects(added, self.dataset, self._proposed)
+        self.votes = Votes(after, pl.concat([self.votes.subjects, subjects]))
+        keys = self.votes.subjects.select("key", "number").filter(among("number", changed))["key"]
+        rejudged = judgements(self.votes.on(keys))
+        self.judged = pl.concat([self.judged.filter(~among("key", keys)), rejudged])
+        proposed = self._proposed["key"]
+        if proposed.filter(proposed.is_in(keys.implode())).n_unique() < keys.n_unique():
+            self._place_unproposed()
+            keys = pl.concat([keys, self._placed["key"]])
+        self._redecide(keys)
+
+    def _place_unproposed(self) -> None:
+        left = unproposed(self.dataset, self._proposed["key"], self.votes)
+        self.stale = left.drop_nulls("stale")
+        self._placed = placed(left)
+        count = self._proposed.height
+        tail = self._indexed(self._placed, count)
+        self.index = pl.concat([self.index.head(count), tail], rechunk=True)
+
+    def _indexed(self, findings: pl.DataFrame, first_id: int) -> pl.DataFrame:
+        words = pl.concat_str("lemma", "form", "new_form", separator="\t", ignore_nulls=True)
+        return findings.select(
+            *("key", "line", "lemma", "confidence", "proposed"),
+            *("pattern", "rule", "severity", "category"),
+            id=pl.int_range(first_id, first_id + pl.len(), dtype=pl.UInt32),
+            dataset=pl.lit(self.dataset.name),
+            language=pl.lit(self.dataset.lang or self.dataset.name),
+            cell=by_distinct(findings["features"], bundle.cell),
+            text=folded(words),
+            upheld=self.testimony.upholds(findings),
+            status=pl.lit("open"),
+            stands=pl.col("proposed"),
+            edit=pl.lit(None, pl.UInt32),  # the decision whose edit is shown
+        ).with_columns(pl.col(_LABELS).cast(pl.Categorical))
+
+    def _redecide(self, keys: pl.Series) -> None:
+        lines = self.index.select("key", "line").filter(among("key", keys))["line"]
+        touched = self.index.select("id", "line").filter(self._on_lines(lines))["id"]
+        decided = decide(findings := self.findings(touched), self.votes.on(findings["key"]))
+        verdicts = decided.select(
+            pl.col("status", "category").cast(pl.Categorical),
+            stands=STANDS,
+            edit=pl.when("edited").then(pl.lit(self.votes.decisions["number"]).gather("rank")),
+        )
+        self.index = self.index.with_columns(
+            self.index[name].clone().scatter(touched, verdicts[name]) for name in _VERDICT
+        )
+        self.decided_whole = patterns_decided_whole(self._proposed, self.votes)
+        new = is_new(self.decided_whole.cast(pl.Categorical))
+        # What the views list: the index without withdrawn fixes, and with "new" as a status.
+        self.listed = self.index.with_columns(
+            status=pl.when(new).then(pl.lit("new", pl.Categorical)).otherwise("status")
+        )
+        if not self.index["stands"].all():
+            self.listed = self.listed.filter("stands")
+        self.__dict__.pop("tally", None)
+
+    @staticmethod
+    def _on_lines(lines: pl.Series) -> pl.Expr:
+        return pl.col("line").is_in(lines.implode(), nulls_equal=True)
+
+    @cached_property
+    def tally(self) -> pl.DataFrame:
+        return tally(self.listed.lazy())
+
+    @cached_property
+    def lemmas(self) -> pl.DataFrame:
+        """Each lemma with the text that finds it: itself and all its forms."""
+        forms = self.dataset.rows.drop_nulls("lemma").group_by("lemma", maintain_order=True)
+        return forms.agg(text=pl.col("form").str.join("\t")).with_columns(
+            name=folded(pl.col("lemma")), text=folded(pl.col("lemma") + "\t" + pl.col("text"))
+        )
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Each cell's bundle as the file first writes it."""
+        written = self.dataset.rows["features"].drop_nulls().unique(maintain_order=True)
+        return {bundle.cell(text): text for text in written.reverse()}
+
+    def findings(self, ids: pl.Series) -> pl.DataFrame:
+        """The findings as proposed, in the order of `ids`, which become their column `id`."""
+        count = self._proposed.height
+        own = ids >= count
+        if not own.any():
+            return self._proposed[ids].with_columns(id=ids)
+        parts = [self._proposed[ids.filter(~own)], self._placed[ids.filter(own) - count]]
+        order = pl.concat([(~own).arg_true(), own.arg_true()]).arg_sort()
+        return pl.concat(parts)[order].with_columns(id=ids)
+
+    def settled(self, lines: pl.Series) -> pl.DataFrame:
+        """All findings on the lines, as decided."""
+        findings = self.findings(
+            self.index.select("id", "line").filter(self._on_lines(lines))["id"]
+        )
+        return settle(findings, self.votes.on(findings["key"]), self.decided_whole)
+
+    def prepare_views(self) -> None:
+        """Builds now what the first search or paradigm would otherwise wait for."""
+        _ = self.lemmas, self.spellings, self.tally
+
+
+def tally(listed: pl.LazyFrame) -> pl.DataFrame:
+    """How many findings have each combination of labels, and the `id` of one of them."""
+    return listed.group_by(_LABELS).agg(pl.col("id").first(), count=pl.len()).collect()
+
+
+def _read_suggestions(path: Path, dataset: Dataset) -> pl.DataFrame:
+    """Findings that came after the audit, each put on the line that now has its row."""
+    if not path.exists() or not path.stat().st_size:
+        return pl.DataFrame(schema=FINDINGS)
+    try:
+        suggested = pl.read_ndjson(path.read_bytes(), schema=FINDINGS).with_columns(
+            status=pl.lit("open"), safe=False, applied=False
+        )
+        models.Findings.validate(suggested)
+    except (pl.exceptions.PolarsError, SchemaError) as error:
+        raise InputError(f"{path}: not a file of findings ({error})") from error
+    rows = dataset.rows.select("line", *FIELDS)
+    return conform(suggested.drop("line").join(rows, on=FIELDS, maintain_order="left"), FINDINGS)

@@ -1,0 +1,148 @@
+"""One pattern: its evidence and counter-evidence, sample paradigms and rows."""
+
+from typing import Any
+
+import polars as pl
+
+from morphaudit.curation.decisions_votes import ROW, among
+from morphaudit.errors import InputError
+from morphaudit.reports.review.binder import Binder
+from morphaudit.reports.review.desk import Desk
+from morphaudit.reports.review.filters import Filters
+from morphaudit.reports.review.paradigms import before_and_after, rows_of, side_by_side
+from morphaudit.reports.review.queue_view import facets, page_of, progress_of, ranked_patterns
+from morphaudit.reports.review.rows import described_rows
+
+ORDERS = {"sample": "key", "file": "line", "doubt": "confidence"}
+_ROWS = 25
+_PARADIGMS = 2
+_CANDIDATES = 200
+_PARADIGM_ROWS = 300
+_COUNTEREXAMPLES = 5
+_NOTES = 20
+
+
+def pattern_view(
+    desk: Desk, filters: Filters, dataset: str, pattern: str, order: str, page: int, sample: int
+) -> dict[str, Any]:
+    binder = desk.binder(dataset)
+    whole = binder.tally.filter(pattern=pattern)
+    if whole.is_empty():
+        raise InputError(f"{dataset} has no pattern {pattern!r} in this audit")
+    if order not in ORDERS:
+        raise InputError(f"rows can be ordered by {', '.join(ORDERS)}")
+    tally = filters.tally(list(desk.binders.values()))
+    chosen = filters.within(binder, pattern, "id", "line", "key", "confidence")
+    # Keys are hashes, so their order is a fair draw that stays put while rows are decided.
+    shown, paging = page_of(
+        chosen.select(pl.arg_sort_by(ORDERS[order], maintain_order=True)), page, _ROWS
+    )
+    summary = ranked_patterns(whole).row(0, named=True)
+    first = binder.findings(pl.Series([summary["id"]], dtype=pl.UInt32)).row(0, named=True)
+    return {
+        **summary,
+        **{name: first[name] for name in ("title", "support", "against", "safe", "action")},
+        **paging,
+        "language": binder.language,
+        "total": summary["count"],
+        "count": chosen.height,
+        "progress": progress_of(whole),
+        "facets": facets(desk, tally.filter(dataset=dataset, pattern=pattern), filters),
+        "neighbours": _neighbours(tally.filter(filters.facets()), dataset, pattern),
+        "rows": described_rows(binder, chosen[shown.to_series()]),
+        "paradigms": _paradigms(binder, pattern, chosen, sample),
+        "attested": _attested(binder, pattern),
+        "unflagged": _unflagged(binder, pattern, whole),
+        "notes": _notes(binder, pattern),
+    }
+
+
+def _neighbours(tally: pl.DataFrame, dataset: str, pattern: str) -> dict[str, Any]:
+    """The patterns before and after this one in the queue, and the next that awaits a verdict."""
+    queue = ranked_patterns(tally).with_row_index("place")
+    here = (pl.col("dataset") == dataset) & (pl.col("pattern") == pattern)
+    place = queue.filter(here)["place"].first()
+    is_later = pl.lit(True) if place is None else pl.col("place") > place
+    others = queue.filter(~here)
+    waiting = others.filter(pl.col("open") + pl.col("new") > 0)
+    found = {
+        "previous": others.filter(~is_later).tail(1),
+        "next": others.filter(is_later).head(1),
+        "waiting": waiting.sort(~is_later, "place").head(1)
+        if place is not None
+        else waiting.head(1),
+    }
+    links = {
+        name: next(rows.select("dataset", "pattern").iter_rows(named=True), None)
+        for name, rows in found.items()
+    }
+    return links | {"place": place, "of": queue.height}
+
+
+def _paradigms(
+    binder: Binder, pattern: str, chosen: pl.DataFrame, sample: int
+) -> list[dict[str, Any]]:
+    """Lemmas drawn at random; the first is one that a source knows, where there is one."""
+    drawn = chosen.select("id", draw=pl.col("key").hash(max(sample, 0) % 2**32))
+    ids = drawn.bottom_k(_CANDIDATES, by="draw").sort("draw")["id"]
+    candidates = (
+        binder.findings(ids)
+        .filter(pl.col("lemma") != "")
+        .unique("lemma", keep="first", maintain_order=True)
+        .select("lemma", "line", title=binder.profile.title(pl.col("lemma")))
+    )
+    for _, attestations in binder.testimony.on(*candidates["title"]):
+        is_known = among("title", attestations["title"])
+        if attestations.height:
+            leads = is_known & is_known.is_first_distinct()
+            candidates = candidates.sort(~leads, maintain_order=True)
+            break
+    picked = candidates.head(_PARADIGMS)
+    if picked.is_empty():
+        return []
+    rows = rows_of(binder, picked["lemma"].to_list())
+    distance = (pl.col("line").cast(pl.Int64) - pl.col("line_right")).abs()
+    near = rows.join(picked, on="lemma", maintain_order="left").filter(
+        distance.rank("ordinal").over("lemma") <= _PARADIGM_ROWS
+    )
+    before, after = before_and_after(binder, near.select(rows.columns), pattern)
+    lemma_of = dict(near.select("line", "lemma").iter_rows())
+    return [
+        side_by_side(
+            binder,
+            lemma,
+            *([e for e in entries if lemma_of[e["line"]] == lemma] for entries in (before, after)),
+        )
+        for lemma in picked["lemma"]
+    ]
+
+
+def _attested(binder: Binder, pattern: str) -> dict[str, Any]:
+    """The pattern's rows that a source has just as they are."""
+    upheld = binder.listed.lazy().filter("upheld", pattern=pattern).select("id", "key").collect()
+    examples = binder.findings(upheld.bottom_k(_COUNTEREXAMPLES, by="key")["id"].sort())
+    return {"count": upheld.height, "examples": examples.select("lemma", "form").to_dicts()}
+
+
+def _unflagged(binder: Binder, pattern: str, tally: pl.DataFrame) -> dict[str, Any] | None:
+    """For a pattern within one cell, the rows of that cell that it leaves alone."""
+    cells = tally["cell"].unique()
+    if len(cells) > 1 or (features := binder.spellings.get(cells[0])) is None:
+        return None
+    lines = binder.listed.select("pattern", "line").filter(pattern=pattern)["line"]
+    others = (
+        binder.dataset.rows.lazy().filter(features=features).filter(~among("line", lines)).collect()
+    )
+    examples = others.bottom_k(_COUNTEREXAMPLES, by=ROW)
+    return {
+        "features": features,
+        "count": others.height,
+        "examples": examples.sort("line").select("lemma", "form").to_dicts(),
+    }
+
+
+def _notes(binder: Binder, pattern: str) -> list[dict[str, Any]]:
+    notes = binder.votes.decisions.filter(pl.col("scope") != "rows", pattern=pattern)
+    newest = notes.drop_nulls("note").sort("time")
+    newest = newest.unique(["reviewer", "note"], keep="last", maintain_order=True).tail(_NOTES)
+    return newest.select("reviewer", "time", "note", "verdict").to_dicts()

@@ -1,0 +1,130 @@
+// Pieces that several views draw.
+
+import { cleared, here, isFiltered, lemmaAddress, parameters, patternAddress } from "./address.js";
+import { annotate, editFix } from "./dialogs.js";
+import { badge, button, counted, h, joined, marked, outside, spoken, table, thousands, word } from "./dom.js";
+import { decide, enqueue } from "./session.js";
+
+const STATES = ["accepted", "rejected", "deferred", "disputed", "new", "open"];
+const SAID = { accept: "accepted", reject: "rejected", defer: "deferred" };
+const FACET_VALUES_SHOWN = 6;
+
+export function progressBar(counts) {
+  const present = STATES.filter((state) => counts[state]);
+  const label = present.map((state) => `${thousands(counts[state])} ${state}`).join(", ");
+  const bar = h("div.bar", { role: "img", "aria-label": label, title: label });
+  for (const state of present) bar.appendChild(h(`span.${state}`)).style.flexGrow = counts[state];
+  return bar;
+}
+
+export function progressWords(counts) {
+  const present = STATES.filter((state) => counts[state]);
+  const worded = (state) => h(`span.badge.${state}`, present.length > 1 && `${thousands(counts[state])} `, state);
+  return h("span.states", joined(present.map(worded), " "));
+}
+
+export function facetList(facets) {
+  const entry = (name) => ({ value, label, count, chosen }) => {
+    const others = facets[name].filter((each) => each.chosen && each.value !== value).map((each) => each.value);
+    const href = here({ [name]: chosen ? others : [...others, value] });
+    return h("li", h("a", { href, "aria-current": chosen || null, "data-id": `${name}=${value}`, "data-stays": "" },
+      h("bdi", { title: label }, label), " ", h("span.quiet", thousands(count))));
+  };
+  const group = ([name, values]) => {
+    const isShown = (each, place) => each.chosen || place < FACET_VALUES_SHOWN;
+    const rest = values.filter((each, place) => !isShown(each, place));
+    return values.length > 0 && h("section", { "aria-labelledby": `facet-${name}` },
+      h("h2", { id: `facet-${name}` }, name),
+      h("ul", values.filter(isShown).map(entry(name))),
+      rest.length > 0 && h("details", h("summary.quiet", `${rest.length} more`), h("ul", rest.map(entry(name)))));
+  };
+  return [Object.entries(facets).map(group), isFiltered() && h("p", h("a", { href: cleared() }, "Clear all filters"))];
+}
+
+export function pager({ page, pages }) {
+  const link = (to, label, rel) => h("a", { href: here({ page: to }), rel, "data-stays": "", "data-id": rel }, label);
+  return pages > 1 && h("nav.pager", { "aria-label": "Pages" },
+    page > 1 && link(page - 1, "← Previous", "prev"),
+    h("span.quiet", `Page ${thousands(page)} of ${thousands(pages)}`),
+    page < pages && link(page + 1, "Next →", "next"));
+}
+
+/** One field of a row: its value, or its old and new values. */
+export function field(row, name) {
+  const change = row.changes[name];
+  if (!change) return row.action === "drop" && name === "form" ? h("s", word(row.form)) : word(row[name]);
+  const sign = row.action === "add" ? [" + ", " and also "] : [" → ", " becomes "];
+  const old = row.action === "add" ? word(row[name]) : marked(change[0], "del");
+  return h("span", { dir: "ltr" }, old, h("span.quiet", { "aria-hidden": true }, sign[0]), spoken(sign[1]), marked(change[1], "ins"));
+}
+
+export const rowInBrief = (row) =>
+  (row.lemma ?? row.form ?? row.features) !== null &&
+  h("span.brief", { dir: "ltr" }, field(row, "lemma"), " ", h("b", field(row, "form")), " ", h("code", field(row, "features")));
+
+/** What the keys a, r, d, e, c and n do to a target. `then` says what to show after a verdict. */
+export function commands(target, about, then) {
+  const verdict = (name) => () => decide(target, { verdict: name }, then);
+  return {
+    a: verdict("accept"),
+    r: verdict("reject"),
+    d: verdict("defer"),
+    e: () => editFix(target, about),
+    c: () => annotate(target, about, "category"),
+    n: () => annotate(target, about, "note"),
+  };
+}
+
+/** An element that j and k stop at, and that keys act on. */
+export function item(selector, id, keys, ...children) {
+  return Object.assign(h(`${selector}.item`, { tabindex: -1, "data-id": id }, children), { keys });
+}
+
+export function itemButtons(keys, name) {
+  const labels = { a: "Accept", r: "Reject", d: "Defer", e: "Edit", n: "Note" };
+  return h("div.buttons.small", { role: "group", "aria-label": name },
+    Object.entries(labels).map(([key, label]) => button(label, () => enqueue(keys[key]), key)));
+}
+
+export function editInWords({ edit_action: action, edit_lemma: lemma, edit_form: form, edit_features: features }) {
+  if (!action) return null;
+  return action === "drop" ? " (remove the row)" : [" as ", joined([lemma, form, features].map((text) => text && word(text)), " ")];
+}
+
+const remark = (said) =>
+  h("div.remark", h("bdi", said.reviewer), said.verdict && ` ${SAID[said.verdict]}`, said.verdict && editInWords(said),
+    said.note && [": ", h("q", { dir: "auto" }, said.note)]);
+
+function findingRow(row, showsPattern) {
+  const target = { dataset: row.dataset, pattern: row.pattern, key: row.key };
+  const about = { name: row.line ? word(row.form) : "the file", category: row.category, action: row.action, row };
+  const keys = commands(target, about, { stay: true, advance: true });
+  const isAutomatic = row.applied && row.status === "open";
+  return item("tr", `${row.pattern}/${row.key}/${row.line}`, keys,
+    h("th", { scope: "row" }, row.lemma
+      ? h("a.opens", { href: lemmaAddress(row) }, field(row, "lemma"))
+      : row.line ? field(row, "lemma") : "whole file"),
+    h("td.form", row.line && field(row, "form"), row.action === "drop" && h("div.quiet", "remove the row")),
+    h("td", row.line && h("code", field(row, "features"))),
+    h("td.why",
+      showsPattern && h("div", h("a", { href: patternAddress(row) }, row.title)),
+      row.message !== row.title && h("div", row.message),
+      h("div.quiet", joined([row.evidence, row.url && outside(row.url, "Wiktionary")], " ")),
+      h("div.quiet.detail", joined([row.line && `line ${thousands(row.line)}`, row.category, `confidence ${row.confidence.toFixed(2)}`], " · "))),
+    h("td.verdict", badge(row.status), row.edited && [" ", badge("edited")],
+      isAutomatic && h("div.remark", "fixed unless rejected"),
+      row.outranked && h("div.remark", "the row gets another fix"),
+      row.remarks.map(remark), itemButtons(keys, row.form ?? "the file")));
+}
+
+export const findingsTable = (rows, showsPattern) =>
+  h("div.findings", table(counted(rows.length, "finding"), ["Lemma", "Form", "Features", "Why", "Decision"],
+    rows.map((row) => findingRow(row, showsPattern))));
+
+export const choice = (label, name, value, isDefault) =>
+  h("a", {
+    href: here({ [name]: isDefault ? null : value }),
+    "aria-current": (parameters().get(name) ?? (isDefault && value)) === value || null,
+    "data-stays": "",
+    "data-id": `${name}=${value}`,
+  }, label);

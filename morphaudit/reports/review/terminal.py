@@ -1,0 +1,40 @@
+"""The state of a review, for the terminal."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from morphaudit.reports.review.desk import Desk
+from morphaudit.reports.review.other_views import agreement_view, overview, stale_view
+from morphaudit.reports.wording import counted, percent
+from morphaudit.schema.frames import FIELDS
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c in "\t\u200c\u200d" else ascii(c)[1:-1] for c in text)
+
+
+def _measured(measure: dict[str, Any]) -> str:
+    alpha = "undefined" if measure["alpha"] is None else f"{measure['alpha']:.3f}"
+    return f"raw {percent(measure['raw'])}, alpha {alpha}"
+
+
+def _status_lines(desk: Desk) -> Iterator[str]:
+    state = overview(desk)
+    counts = ", ".join(f"{count:,} {name}" for name, count in state["progress"].items())
+    yield f"{counted(sum(state['progress'].values()), 'finding')}: {counts}"
+    for group in agreement_view(desk)["groups"]:
+        yield f"Agreement, {group['name']}, on {counted(group['verdict']['findings'], 'finding')}"
+        yield f"  verdicts: {_measured(group['verdict'])}"
+        yield f"  categories: {_measured(group['category'])}"
+    for line in state["torn"]:
+        yield f"{desk.journal.path}:{line} was cut short while being written, and is ignored"
+    if state["stale"]:
+        yield f"Stale decisions: {state['stale']:,}"
+        for row in stale_view(desk, 1, state["stale"])["rows"]:
+            fields = ("dataset", *FIELDS, "status", "decided_by", "reason")
+            yield "  " + "\t".join(row[name] or "" for name in fields)
+
+
+def print_status(desk: Desk) -> None:
+    for line in _status_lines(desk):
+        print(_printable(line))
