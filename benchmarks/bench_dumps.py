@@ -8,9 +8,11 @@ from pathlib import Path
 from benchmarks.harness import Figure, Options, timed
 
 _COPIES = 40  # of a real slice of 9.5 MB
-_DECOMPRESS = """import bz2, sys
-with bz2.open(sys.argv[1]) as stream:
+_DECOMPRESS = """import sys, {0}
+with {0}.open(sys.argv[1]{1}) as stream:
     while stream.read(1 << 22): pass"""
+# libbzip2, and the reader's own decompressor on all cores, which is several times faster.
+_BASELINES = {"bz2": "", "indexed_bzip2": ", parallelization=0"}
 _READ = """import sys, pathlib
 from morphaudit.schema.profile import load_profile
 from morphaudit.sources.wiktionary.{0} import read_{0} as read
@@ -30,12 +32,16 @@ def _large_dump(options: Options, copies: int) -> Path:
 
 def measure(options: Options) -> Iterator[Figure]:
     dump = _large_dump(options, max(int(_COPIES * options.scale), 1))
-    baseline = timed(sys.executable, "-c", _DECOMPRESS, dump)
-    for lang in ("lat", "eng"):
+    baselines = {
+        module: timed(sys.executable, "-c", _DECOMPRESS.format(module, arguments), dump)
+        for module, arguments in _BASELINES.items()
+    }
+    for lang in ("lat", "eng"):  # an eighth of the slice's pages, and nearly all of them
         scan = timed(sys.executable, "-c", _READ.format("xml_dump"), dump, lang)
         name = f"XML dump scanned for {lang}"
-        yield Figure(name, baseline.seconds / scan.seconds, "x decompression", ">= 0.5")
-        yield Figure(f"{name}, by CPU", baseline.cpu_seconds / scan.cpu_seconds, "x decompression")
+        for module, baseline in baselines.items():
+            ratio = baseline.seconds / scan.seconds
+            yield Figure(f"{name}, against {module}", ratio, "x decompression", ">= 0.5")
         yield Figure(f"{name}, peak memory", scan.peak_gb, "GB")
     verbs = options.corpus / "wiktionary/kaikki/ron-verbs.jsonl.zst"
     kaikki = timed(sys.executable, "-c", _READ.format("kaikki"), verbs, "ron")

@@ -209,7 +209,7 @@ def _lexeme(
     tags += [tag for sense in entry.get("senses", ()) for tag in sense.get("tags", ())]
     about = [item for table in tables for item in table if not _ABOUT_THE_TABLE.isdisjoint(item[1])]
     classes = [*tags, *(form for form, _ in about)]
-    named = joined(filter(_CLASS.fullmatch, classes), ", ")
+    named = joined((name for name in classes if _CLASS.fullmatch(name)), ", ")
     return (
         lemma,
         pos,

@@ -67,10 +67,12 @@ def read_headword(template: Template, lemma: str, is_stated: bool) -> Headword:
     spell = SPELLINGS.get(signature.get("spelling", ""), lambda value, _: [value])
     for key, cell in signature.get("forms", {}).items():
         for name in (key,) if key.isdigit() else (key, f"{key}2", f"{key}3"):
+            if not template.args.get(name):
+                continue
             label = template.args.get(f"{name}_qual") or template.args.get(f"{name}qual")
             forms += [
                 (form, cell.split(), qualifier or label)
-                for value, qualifier in variants(template.args.get(name, ""))
+                for value, qualifier in variants(template.args[name])
                 for form in spell(value, lemma)
                 if is_form(form)
             ]

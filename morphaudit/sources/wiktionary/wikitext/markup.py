@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from importlib.resources import files
 from typing import NamedTuple
@@ -52,7 +53,7 @@ def template_at(text: str, start: int) -> Template:
     for brace in _BRACES.finditer(text, start, start + MAX_TEMPLATE_CHARS):
         depth += 1 if brace[0] == "{{" else -1
         if not depth:
-            source = text[start : brace.end()]
+            source = unicodedata.normalize("NFC", text[start : brace.end()])
             return _nested(source) if _NESTED.search(source, 2) else _flat(source)
     raise ValueError("a template is never closed")
 

@@ -59,7 +59,7 @@ class SectionReader:
             return
         self._rows: list[FormRow] = []
         try:
-            entries = self._entries(unicodedata.normalize("NFC", section))
+            entries = self._entries(section)
         except (ValueError, RecursionError):
             self._coverage.bad_pages += 1
             return
