@@ -6,6 +6,7 @@ from rapidfuzz.process import cpdist
 
 from morphaudit.validators.evidence.analogy import expected_forms, rhyming
 from morphaudit.validators.evidence.edits import shared_end, shared_start
+from morphaudit.validators.evidence.spelling import accepted
 from morphaudit.validators.rule import Subject, findings, shared
 
 # Of the Latin, Cyrillic, Greek, Georgian and Armenian alphabets.
@@ -134,13 +135,6 @@ def shape(text: pl.Expr) -> pl.Expr:
     """The text with V for each vowel and C for each other letter, without its marks."""
     letters = text.str.to_lowercase().str.normalize("NFD").str.replace_all(r"\p{M}", "")
     return letters.str.replace_all(f"[{_VOWELS}]", "V").str.replace_all(r"[\p{L}--V]", "C")
-
-
-def accepted(subject: Subject, words: pl.Series) -> pl.Series:
-    """Whether the spell checker has each word, less the marks that plain writing leaves out."""
-    assert subject.speller
-    plain = words.to_frame("word").select(subject.profile.title(pl.col("word"))).to_series()
-    return subject.speller.accepts(plain)
 
 
 def slips(

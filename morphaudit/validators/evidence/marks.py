@@ -22,8 +22,8 @@ def citation_forms(rows: pl.DataFrame) -> pl.DataFrame:
     repeats = without_marks(lemma) == without_marks(form)
     exact = pl.col("exact")
     cells = (
-        rows.lazy()
-        .filter(pl.col("line").hash(0) % (rows.height // _SAMPLE_ROWS + 1) == 0)
+        rows.sample(min(rows.height, _SAMPLE_ROWS), seed=0)
+        .lazy()
         .with_columns(repeats=repeats, exact=lemma == form)
         .group_by("pos", "cell")
         .agg(pl.col("repeats").mean(), exact.filter("repeats").mean(), rows=pl.len())
@@ -32,13 +32,20 @@ def citation_forms(rows: pl.DataFrame) -> pl.DataFrame:
         .filter(exact >= exact.max().over("pos") - 0.15)
         .collect()
     )
-    return (
+    cited = (
         rows.lazy()
         .filter(pl.col("cell").is_in(cells["cell"].implode()))
-        .unique([*LEXEME, "form"], maintain_order=True)
-        .filter(repeats)
-        .select(*LEXEME, cited=form, exact=lemma == form)
+        .select(*LEXEME, "form")
+        .unique(maintain_order=True)
         .collect()
+    )
+    # Normalising is the costly part, and most forms here are their lemma to the byte.
+    plain = pl.col("lemma") == pl.col("form")
+    return pl.concat(
+        [
+            cited.filter(plain).select(*LEXEME, cited=form, exact=True),
+            cited.filter(~plain).filter(repeats).select(*LEXEME, cited=form, exact=lemma == form),
+        ]
     )
 
 

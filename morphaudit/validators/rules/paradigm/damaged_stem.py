@@ -16,7 +16,7 @@ import polars as pl
 
 from morphaudit.schema.frames import without_marks
 from morphaudit.validators.evidence.analogy import rhyming
-from morphaudit.validators.evidence.departures import departures, shape, slips
+from morphaudit.validators.evidence.departures import departures, shape, slips, with_strangeness
 from morphaudit.validators.rule import Subject, shared
 
 _GRAMMAR = 0.005  # a kind of change that more than this share of lemmas make is no slip
@@ -30,9 +30,11 @@ def find(subject: Subject) -> pl.DataFrame:
         lemmas=pl.col("lexeme").n_unique(), prefixing=(pl.col("add_start") != "").mean() > 0.1
     )
     changes = _described(departures(subject).join(classes, on="pos"), _lemma_endings(rows))
-    found = _unexplained(changes).with_columns(
-        confidence=pl.when(pl.col("syllables") >= 2).then(0.9).otherwise(0.8)
-        - pl.when(pl.col("same") > 1).then(0.15).otherwise(0)
+    changes = _single_slips(changes)
+    found = pl.concat([_unexplained(changes), _unheard_of(changes, rows)], how="diagonal")
+    found = found.unique("place", keep="first").with_columns(
+        confidence=pl.when(pl.col("syllables") >= 2).then(0.85).otherwise(0.75)
+        - pl.when(pl.col("same") > 1).then(0.1).otherwise(0)
     )
     was, now = pl.col("was"), pl.col("now")
     slip = (
@@ -60,30 +62,57 @@ def find(subject: Subject) -> pl.DataFrame:
     )
 
 
-def _unexplained(changes: pl.DataFrame) -> pl.DataFrame:
-    """The single slips that are too deep in the stem, and too rare, to be grammar."""
-    was, now, kind = pl.col("was"), pl.col("now"), pl.col("kind")
-    syllables, letters = pl.col("syllables"), pl.col("rest").str.len_chars()
-    makers, zone = pl.col("lexeme").n_unique(), syllables.clip(0, 2)
-    allowed = (_GRAMMAR * pl.col("lemmas")).clip(1) + zone**2
-    own = ("lexeme", "pos")
+def _single_slips(changes: pl.DataFrame) -> pl.DataFrame:
+    """The slips inside otherwise regular stems, and how many lemmas have the same or similar."""
+    was, now, own = pl.col("was"), pl.col("now"), ("lexeme", "pos")
+    makers, zone = pl.col("lexeme").n_unique(), pl.col("syllables").clip(0, 2)
     return (
         changes.with_columns(consistent=pl.len().over(*own, was, now) / pl.len().over(own))
-        .filter(pl.col("distance") <= 2, "inside", letters > 0)
+        .with_columns(anywhere=makers.over("pos", was, now))
+        .filter(pl.col("distance") <= 2, "inside", pl.col("rest") != "")
         .with_columns(
-            same=makers.over("pos", was, now, zone), similar=makers.over("pos", kind, zone)
+            same=makers.over("pos", was, now, zone), similar=makers.over("pos", "kind", zone)
         )
         .filter(
             pl.col("distance") == 1,
             pl.col("consistent") >= 0.75,
             pl.col("lemma").str.len_chars() >= 5,
-            (was + now).str.contains(r"^\p{L}+$"),
+            (was + now).str.contains(r"^[\p{L}\p{M}]+$"),
+            (pl.col("kind") != "mark") | (now == without_marks(now)),
+        )
+    )
+
+
+def _unheard_of(changes: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """The slips in very regular cells that leave a run of letters which no other word has."""
+    found = changes.filter(
+        pl.col("anywhere") == 1,
+        pl.col("consistent") == 1,
+        pl.col("share") >= 0.9,
+        pl.col("voters") >= 12,
+        pl.col("odd_share") < 0.1,
+        pl.col("rest").str.len_chars() >= 2,
+        pl.col("kind") != "doubling",
+    )
+    return with_strangeness(found, rows).drop_nulls("strange")
+
+
+def _unexplained(changes: pl.DataFrame) -> pl.DataFrame:
+    """The slips that are too deep in the stem, and too rare, to be grammar."""
+    was, now, kind = pl.col("was"), pl.col("now"), pl.col("kind")
+    syllables, letters = pl.col("syllables"), pl.col("rest").str.len_chars()
+    makers, zone = pl.col("lexeme").n_unique(), syllables.clip(0, 2)
+    allowed = (_GRAMMAR * pl.col("lemmas")).clip(1) + zone**2
+    return (
+        changes.filter(
             pl.col("same") <= 2 + zone // 2 * 2,
             pl.col("similar") <= allowed,
+            # A letter that several lemmas gain is likelier to be an infix than a coincidence.
+            (was != "") | (makers.over("pos", was, now, zone > 0) == 1),
             pl.when(kind == "consonant")
             .then(letters >= pl.when((was == "") | (now == "")).then(2).otherwise(3))
             .when(kind == "mark")
-            .then((syllables >= 1) & (letters >= 4) & (now == without_marks(now)))
+            .then((syllables >= 1) & (letters >= 4))
             .otherwise(syllables >= 1),
             (pl.col("lemmas") >= _FEWEST_LEMMAS) | (syllables >= 2),
         )

@@ -16,7 +16,8 @@ import polars as pl
 
 from morphaudit.schema.frames import without_marks
 from morphaudit.validators.evidence.analogy import expected_forms, rhyming
-from morphaudit.validators.evidence.departures import accepted, nearest, with_strangeness
+from morphaudit.validators.evidence.departures import departures, nearest, shape, with_strangeness
+from morphaudit.validators.evidence.spelling import accepted, respellings
 from morphaudit.validators.rule import Subject, findings, nothing
 from morphaudit.validators.rules.paradigm import damaged_stem, doubled_ending, missed_change
 
@@ -35,7 +36,11 @@ def find(subject: Subject) -> pl.DataFrame:
         return _unsuited(name, rows["lemma"].filter(known).n_unique(), rows["lemma"].n_unique())
     rows = rows.with_columns(known=known, spelt=accepted(subject, rows["form"]))
     rejected = _rejected(rows)
-    mended = _with_suggestion(subject, rows, rejected)
+    foretold = _with_suggestion(subject, rows, rejected)
+    rejected = rejected.join(foretold, on="place", how="anti")
+    respelt = _respelt(subject, rows, rejected)
+    rejected = rejected.join(respelt, on="place", how="anti")
+    mended = pl.concat([foretold, respelt], how="diagonal").sort("line")
     others = [rule.find(subject) for rule in (damaged_stem, doubled_ending, missed_change)]
     fresh = ~pl.col("line").is_in(pl.concat(others)["line"].implode())
     said = {"category": "unattributed", "field": "form", "severity": "warning"}
@@ -57,13 +62,16 @@ def find(subject: Subject) -> pl.DataFrame:
                 message=pl.format(
                     "{} is not in the dictionary; the likely form is {}.", "form", "expected"
                 ),
-                evidence=pl.format("{} Compare {} from {}.", coverage, "model_form", "model"),
+                evidence=coverage
+                + pl.format(" Compare {} from {}.", "model_form", "model").fill_null(
+                    " It accepts the form with a vowel change that other lemmas make."
+                ),
                 confidence=pl.col("confidence"),
                 action="replace",
                 new_form=pl.col("expected"),
             ),
             findings(
-                _without_suggestion(rejected, mended).filter(fresh),
+                _without_suggestion(rejected, foretold).filter(fresh),
                 **said,
                 cause="no suggestion",
                 title="The spell checker rejects these forms, though it seldom lacks such a form.",
@@ -115,12 +123,7 @@ def _with_suggestion(subject: Subject, rows: pl.DataFrame, rejected: pl.DataFram
         expected != pl.col("lemma"),
         expected.str.count_matches(" ") == form.str.count_matches(" "),
     )
-    # A cell that holds the expected form too is giving this one as its variant.
-    pairs = pairs.filter(accepted(subject, pairs["expected"])).join(
-        rows.select("lexeme", "slot", expected="form"),
-        on=["lexeme", "slot", "expected"],
-        how="anti",
-    )
+    pairs = _not_variants(pairs.filter(accepted(subject, pairs["expected"])), rows)
     distance = pl.col("distance")
     found = nearest(pairs).filter((distance <= 2) | ((distance == 3) & (share >= 0.9)))
     # A right form is rejected by a gap in the dictionary, and an irregular one more often.
@@ -142,8 +145,31 @@ def _with_suggestion(subject: Subject, rows: pl.DataFrame, rejected: pl.DataFram
         )
         .filter(odds >= 0.5)
         .with_columns(confidence=0.55 + 0.25 * odds / (odds + 10))
-        .sort("line")
     )
+
+
+def _respelt(subject: Subject, rows: pl.DataFrame, rejected: pl.DataFrame) -> pl.DataFrame:
+    """The regular forms that lack a vowel change which the language's irregular lemmas make."""
+    was, now = pl.col("was"), pl.col("now")
+    changes = (
+        departures(subject)
+        .filter(pl.col("line").is_in(rows.filter("spelt")["line"].implode()))
+        .filter(pl.col("distance") <= 2, shape(was + now).str.contains("^V{1,3}$"))
+        .group_by(was, now)
+        .agg(lemmas=pl.col("lexeme").n_unique())
+        .sort("lemmas", was, now, descending=True)
+    )
+    asked = rejected.filter(
+        pl.col("gap") <= 0.1, pl.col("peers") >= 1, pl.col("stem").str.len_chars() >= 5
+    ).sort("gap", "place")
+    found = asked.join(respellings(subject, asked, changes), on="place")
+    return _not_variants(found, rows).with_columns(confidence=0.7)
+
+
+def _not_variants(found: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """A cell that holds the expected form too is giving this one as its variant."""
+    held = rows.select("lexeme", "slot", expected="form")
+    return found.join(held, on=held.columns, how="anti")
 
 
 def _without_suggestion(rejected: pl.DataFrame, mended: pl.DataFrame) -> pl.DataFrame:
@@ -152,8 +178,7 @@ def _without_suggestion(rejected: pl.DataFrame, mended: pl.DataFrame) -> pl.Data
         (pl.col("usual_gap") <= 0.007) & (pl.col("gap") <= 0.02) & (pl.col("lemma_rejected") == 1)
     )
     return (
-        rejected.join(mended, on="place", how="anti")
-        .filter(pl.col("lemma_spelt") >= 1, suspect | lone)
+        rejected.filter((suspect & (pl.col("lemma_spelt") >= 1)) | lone)
         .sort("line")
     )
 

@@ -1,0 +1,64 @@
+"""What a spell checker says of forms, and which words near a rejected form it accepts."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from morphaudit.validators.evidence.analogy import EDIT, rhyming
+from morphaudit.validators.evidence.edits import align
+from morphaudit.validators.rule import Subject
+
+_MOST_FORMS = 2000
+_MOST_CHANGES = 40
+_STEM_END = 4
+
+
+def accepted(subject: Subject, words: pl.Series) -> pl.Series:
+    """Whether the spell checker has each word, less the marks that plain writing leaves out."""
+    assert subject.speller
+    plain = words.to_frame("word").select(subject.profile.title(pl.col("word"))).to_series()
+    return subject.speller.accepts(plain)
+
+
+def respellings(subject: Subject, rejected: pl.DataFrame, changes: pl.DataFrame) -> pl.DataFrame:
+    """For the first rows of `rejected`, the one accepted word that a stem change makes of each.
+
+    `changes` has the `was` and `now` to try near the stem's end. Returns `place` and `expected`.
+    A word does not count if it belongs to a neighbouring lemma, or to another cell of this one.
+    """
+    rows, pairs = rhyming(subject), changes.select("was", "now").head(_MOST_CHANGES).rows()
+    asked = rejected.head(_MOST_FORMS).select("place", "stem", *EDIT)
+    tried = pl.DataFrame(
+        [
+            (place, cut_start + near + cut_end, add_start + near + add_end)
+            for place, stem, cut_start, add_start, cut_end, add_end in asked.iter_rows()
+            for near in set(_changed(stem, pairs)) - {stem}
+        ],
+        schema={"place": pl.UInt32, "neighbour": pl.String, "expected": pl.String},
+        orient="row",
+    )
+    words = tried.filter(accepted(subject, tried["expected"]))
+    words = words.with_columns(anothers=accepted(subject, words["neighbour"]))
+    words = (
+        words.filter(~pl.col("anothers").any().over("place", "expected"))
+        .unique(["place", "expected"])
+        .join(rejected.select("place", "lemma", "form", "pos", "slot"), on="place")
+        .filter(pl.col("expected").str.tail(1) == pl.col("form").str.tail(1))
+    )
+    if words.is_empty():
+        return words.select("place", "expected")
+    uses = rows.filter(pl.col("peers") > 0).select("pos", *EDIT, used_in="slot").unique()
+    return (
+        words.hstack(align(words["lemma"], words["expected"]))
+        .join(uses, on=["pos", *EDIT], how="left")
+        .filter((pl.col("used_in") == pl.col("slot")).fill_null(True))
+        .select("place", "expected")
+        .filter(pl.len().over("place") == 1)
+    )
+
+
+def _changed(stem: str, changes: list[tuple[str, str]]) -> Iterator[str]:
+    for at in range(max(len(stem) - _STEM_END, 1), len(stem) + 1):
+        for was, now in changes:
+            if stem.startswith(was, at):
+                yield stem[:at] + now + stem[at + len(was) :]
