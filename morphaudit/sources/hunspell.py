@@ -21,9 +21,8 @@ class HunspellSpeller:
         distinct = words.drop_nulls().unique()
         phrases = distinct.str.normalize("NFC")
         known = [bool(parts) and all(map(self._has, parts)) for parts in map(str.split, phrases)]
-        return words.is_in(distinct.filter(pl.Series(known, dtype=pl.Boolean)).implode()).fill_null(
-            False
-        )
+        accepted = distinct.filter(pl.Series(known, dtype=pl.Boolean))
+        return words.is_in(accepted.implode()).fill_null(False)
 
     def _has(self, word: str) -> bool:
         if word not in self.verdicts:
@@ -49,6 +48,9 @@ def open_hunspell(path: Path) -> HunspellSpeller:
         checker = Hunspell(base.name, str(base.parent), sys.getfilesystemencoding())
     except (OSError, HunspellFilePathError) as error:
         raise InputError(f"{words}: the Hunspell dictionary can't be read: {error}") from error
+    # chunspell falls back on ASCII for a name that Python lacks, and would then reject most words.
+    if checker._dic_encoding == "ascii":
+        raise InputError(f"{affixes}: its character set is not supported; convert both to UTF-8")
     return HunspellSpeller(base.name, checker)
 
 

@@ -71,7 +71,7 @@ def expected_forms(
     rhyme = pl.sum_horizontal(
         model.str.ends_with(lemma.str.tail(size)) for size in range(1, _LONGEST_RHYME + 1)
     )
-    edits = (
+    edits: pl.DataFrame = (
         pairs.lazy()
         .select("place", "edit", "model_place", rhyme=rhyme)
         .group_by("place", "edit")

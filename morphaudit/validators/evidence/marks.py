@@ -11,6 +11,7 @@ _SAMPLE_ROWS = 20_000
 _FORMS_HEARD = 16  # of one lemma; more only repeat them
 _LONGEST_WORD = 80
 _TRUSTED = 0.5
+_TRIALS = 400
 
 
 def citation_forms(rows: pl.DataFrame) -> pl.DataFrame:
@@ -95,9 +96,10 @@ def restore(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataFrame
     size = pl.col("tail").str.len_chars()
     direct = pl.coalesce(
         pl.when(pl.col("present") != "").then("present"),
-        pl.when(size <= 2).then(agreed("ending", 2, 0.8)),
+        pl.when(size <= 2).then(agreed("ending", 2, 0.95)),
         pl.when(size == 3, pl.col("ending") == "").then(agreed("ending", 5, 0.95)),
         pl.when(pl.col("own_votes") >= _TRUSTED).then("own"),
+        pl.when(size <= 2).then(agreed("ending", 2, 0.85)),
     )
     mark = pl.coalesce(direct, agreed("kin", 2, 0.9), "own", "kin", "ending", "alike", pl.lit(""))
     bears = pl.col("letter").is_in(bearers)
@@ -109,6 +111,37 @@ def restore(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataFrame
         .group_by(LEXEME, maintain_order=True)
         .agg(pl.col("guessed").any(), restored=pl.col("marked").str.join())
         .with_columns(pl.col("restored").str.normalize("NFC"))
+    )
+
+
+def trial(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataFrame:
+    """The `accuracy` of `restore`, by pos and `guessed`, where a citation form is held back."""
+    hidden = cited.unique(LEXEME, keep="none").sort(LEXEME)
+    hidden = hidden.gather_every(max(2, hidden.height // _TRIALS))
+    others = rows.join(hidden, on=LEXEME).filter(
+        pl.col("form").str.normalize("NFC") != pl.col("cited")
+    )
+    tried = (
+        restore(others, cited.join(hidden, on=LEXEME, how="anti"), marks)
+        .join(hidden, on=LEXEME)
+        .filter(pl.col("restored") != pl.col("lemma").str.normalize("NFC"))
+        .with_columns(right=pl.col("restored") == pl.col("cited"))
+    )
+    # A small group leans on the whole trial, and a small trial on even odds.
+    overall = (tried.filter("right").height + 1) / (tried.height + 2)
+    prior = pl.when("guessed").then(0.85 * overall).otherwise(overall)
+    groups = (
+        cited.select("pos").unique().join(pl.DataFrame({"guessed": [False, True]}), how="cross")
+    )
+    counts = tried.group_by("pos", "guessed").agg(pl.col("right").sum(), tried=pl.len())
+    return (
+        groups.join(counts, on=["pos", "guessed"], how="left")
+        .fill_null(0)
+        .select(
+            "pos",
+            "guessed",
+            accuracy=((pl.col("right") + 10 * prior) / (pl.col("tried") + 10)).clip(0, 0.98),
+        )
     )
 
 

@@ -31,7 +31,9 @@ def find(subject: Subject) -> pl.DataFrame:
     )
     changes = _described(departures(subject).join(classes, on="pos"), _lemma_endings(rows))
     changes = _single_slips(changes)
-    found = pl.concat([_unexplained(changes), _unheard_of(changes, rows)], how="diagonal")
+    found = pl.concat(
+        [_unexplained(changes), _unheard_of(changes, rows), _lone(changes, rows)], how="diagonal"
+    )
     found = found.unique("place", keep="first").with_columns(
         confidence=pl.when(pl.col("syllables") >= 2).then(0.85).otherwise(0.75)
         - pl.when(pl.col("same") > 1).then(0.1).otherwise(0)
@@ -93,8 +95,32 @@ def _unheard_of(changes: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
         pl.col("odd_share") < 0.1,
         pl.col("rest").str.len_chars() >= 2,
         pl.col("kind") != "doubling",
+        (pl.col("kind") != "vowel") | (pl.col("syllables") >= 1),
     )
     return with_strangeness(found, rows).drop_nulls("strange")
+
+
+def _lone(changes: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """The slips in one form of a paradigm whose many other forms all keep the stem whole."""
+    regular, at = pl.col("peers") >= 2, pl.col("at")
+    changes = changes.filter(pl.col("same") == 1, pl.col("share") >= 0.3).filter(
+        (pl.col("kind") == "consonant") | (pl.col("syllables") >= 1) | (pl.col("similar") <= 2)
+    )
+    # The stem may be cut short in some forms, so only the letters around the slip are sought.
+    around = pl.col("expected").str.slice((at - 1).clip(0), pl.col("was").str.len_chars() + 2)
+    whole = pl.col("form").str.contains(pl.col("around"), literal=True)
+    alone = (
+        changes.select("lexeme", "pos", around=around)
+        .unique()
+        .join(rows.select("lexeme", "pos", "form", "peers"), on=["lexeme", "pos"])
+        .group_by("lexeme", "pos", "around")
+        .agg(
+            whole=pl.col("form").filter(whole & regular).n_unique(),
+            broken=pl.col("form").filter(~whole).n_unique(),
+        )
+        .filter(pl.col("whole") >= 5, pl.col("broken") == 1)
+    )
+    return changes.join(alone, on=["lexeme", "pos"], how="semi")
 
 
 def _unexplained(changes: pl.DataFrame) -> pl.DataFrame:

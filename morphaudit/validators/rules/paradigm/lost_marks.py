@@ -18,19 +18,22 @@ import unicodedata
 
 import polars as pl
 
+from morphaudit.schema.profile import Profile
 from morphaudit.validators.evidence.edits import shared_start
 from morphaudit.validators.evidence.marks import (
     LEXEME,
     citation_forms,
     marks_of,
     restore,
+    trial,
     without,
 )
 from morphaudit.validators.rule import Subject, findings, nothing
 
-# Grave, acute, tilde, breve, double grave and inverted breve: what dictionaries add for learners.
-_READING_AIDS = "\u0300\u0301\u0303\u0306\u030f\u0311"
+_GRAVE, _MACRON, _BREVE = "\u0300", "\u0304", "\u0306"
+_ACCENTS = "\u0300\u0301\u0303\u030f\u0311"  # those that dictionaries use for stress and tone
 _FEWEST_LEMMAS = 3
+_MOST_CHECKED = 5000
 
 
 def find(subject: Subject) -> pl.DataFrame:
@@ -46,7 +49,8 @@ def find(subject: Subject) -> pl.DataFrame:
     kept = _kept_by_forms(rows, richer)
     if not lost:
         return _single_lemmas(rows, cited, kept)
-    if _is_convention(lost, cited) or kept["kept"].sum() < 0.6 * kept["forms"].sum():
+    by_inflection = kept.select(pl.col("kept").sum() < 0.6 * pl.col("forms").sum()).item()
+    if by_inflection or _is_convention(lost, cited, subject.profile):
         return nothing()
     return _all_lemmas(rows, cited, "".join(lost))
 
@@ -67,19 +71,27 @@ def _lost_throughout(cited: pl.DataFrame) -> list[str]:
     )
 
 
-def _is_convention(lost: list[str], cited: pl.DataFrame) -> bool:
-    if lost[0] not in _READING_AIDS:
-        return False
-    # A word has one stress, while an accent that belongs to the spelling can come twice.
-    accents = pl.col("cited").str.normalize("NFD").str.count_matches(lost[0])
-    words = cited.filter(~pl.col("cited").str.contains("[ -]"))
-    twice, once = words.select(twice=(accents > 1).sum(), once=(accents == 1).sum()).row(0)
-    return lost[0] == "\u0306" or bool(twice <= 0.05 * once)
+def _is_convention(lost: list[str], cited: pl.DataFrame, profile: Profile) -> bool:
+    """Whether the marks are a dictionary's aids to pronunciation, which no one spells with."""
+    chief = lost[0]
+    if chief not in _ACCENTS:
+        return chief == _BREVE and _MACRON in lost
+    if unicodedata.name(chief) in profile.title_drops:
+        return True
+    # Stress falls once in every word, while an accent of the spelling is in some, and can recur.
+    words = cited.filter(~pl.col("cited").str.contains("[ -]"))["cited"].str.normalize("NFD")
+    accents = words.str.count_matches(f"[{_ACCENTS}]")
+    once, twice = int((accents == 1).sum()), int((accents > 1).sum())
+    return twice <= 0.05 * once and (_GRAVE in lost or once >= 0.6 * len(words))
 
 
 def _kept_by_forms(rows: pl.DataFrame, richer: pl.DataFrame) -> pl.DataFrame:
     """For each citation form, how many other forms have its first lost mark, and how many not."""
-    richer = richer.head(2000).with_columns(pl.col("lemma").str.normalize("NFC").alias("plain"))
+    richer = (
+        richer.unique(LEXEME, keep="first", maintain_order=True)
+        .head(_MOST_CHECKED)
+        .with_columns(pl.col("lemma").str.normalize("NFC").alias("plain"))
+    )
     at = pl.lit(shared_start(richer["plain"], richer["cited"])).cast(pl.Int64)
     around = ((at - 1).clip(0), 2 + (at > 0))
     richer = richer.with_columns(
@@ -101,7 +113,9 @@ def _all_lemmas(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataF
     cited = cited.filter(without(marks, pl.col("cited")) == without(marks, pl.col("lemma")))
     differing = cited.filter(~pl.col("exact").any().over(LEXEME)).n_unique(LEXEME)
     sparse = rows.join(cited, on=LEXEME, how="anti")
-    inferred = sparse.join(restore(sparse, cited, marks), on=LEXEME)
+    inferred = sparse.join(restore(sparse, cited, marks), on=LEXEME).join(
+        trial(rows, cited, marks), on=["pos", "guessed"], how="left"
+    )
     found = pl.concat([_nearest_citation(rows, cited), inferred], how="diagonal")
     names = ", ".join(unicodedata.name(mark).removeprefix("COMBINING ").lower() for mark in marks)
     guessed = pl.col("guessed")
@@ -121,10 +135,19 @@ def _all_lemmas(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataF
         .when(guessed)
         .then(pl.lit("Restored from its forms and, where they do not show, lemmas that end alike."))
         .otherwise(pl.lit("Its forms show the stem, and other lemmas' citation forms the ending.")),
-        confidence=pl.when(guessed.is_null()).then(0.99).when(guessed).then(0.9).otherwise(0.98),
+        confidence=pl.when(guessed.is_null())
+        .then(0.99)
+        .otherwise(pl.col("accuracy").fill_null(0.6)),
         action="replace",
-        new_lemma=pl.col("restored"),
+        new_lemma=_as_written(pl.col("restored"), rows),
     )
+
+
+def _as_written(text: pl.Expr, rows: pl.DataFrame) -> pl.Expr:
+    """Composed text, decomposed again if the file is."""
+    forms = rows["form"].head(_MOST_CHECKED)
+    composed, decomposed = ((forms == forms.str.normalize(way)).sum() for way in ("NFC", "NFD"))
+    return text.str.normalize("NFD") if decomposed > composed else text
 
 
 def _nearest_citation(rows: pl.DataFrame, cited: pl.DataFrame) -> pl.DataFrame:
@@ -162,5 +185,5 @@ def _single_lemmas(rows: pl.DataFrame, cited: pl.DataFrame, kept: pl.DataFrame) 
         ),
         confidence=0.8,
         action="replace",
-        new_lemma=pl.col("cited"),
+        new_lemma=_as_written(pl.col("cited"), rows),
     )

@@ -22,6 +22,7 @@ _FEWEST_CHANGERS = 15
 _CHANGERS_PER_KEEPER = 12
 _MOST_KEEPERS = 6
 _MOST_CHANGES = 300
+_MOST_HEARD = 5000
 
 
 @shared
@@ -113,12 +114,15 @@ def _with_changers(found: pl.DataFrame, joints: pl.DataFrame) -> pl.DataFrame:
     change = ["pos", "tail", "model_cut", "model_next", "parts"]
     head = pl.col("lemma").str.strip_suffix(pl.col("tail"))
     alike = (head != pl.col("lemma")) & (~pl.col("parts") | (shape(head.str.tail(1)) == "C"))
+    # A large class is heard through a fair sample, which bounds the work for each change.
+    every = pl.len().over("pos", "cut_end", "next") // _MOST_HEARD + 1
+    heard = joints.filter(pl.col("lexeme") % every == 0)
     changers = (
         found.select(change)
         .unique(maintain_order=True)
         .head(_MOST_CHANGES)
         .join(
-            joints.select("lexeme", "lemma", "pos", model_cut="cut_end", model_next="next"),
+            heard.select("lexeme", "lemma", "pos", model_cut="cut_end", model_next="next"),
             on=["pos", "model_cut", "model_next"],
         )
         .group_by(change)

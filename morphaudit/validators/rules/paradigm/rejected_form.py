@@ -177,10 +177,7 @@ def _without_suggestion(rejected: pl.DataFrame, mended: pl.DataFrame) -> pl.Data
     lone = (
         (pl.col("usual_gap") <= 0.007) & (pl.col("gap") <= 0.02) & (pl.col("lemma_rejected") == 1)
     )
-    return (
-        rejected.filter((suspect & (pl.col("lemma_spelt") >= 1)) | lone)
-        .sort("line")
-    )
+    return rejected.filter((suspect & (pl.col("lemma_spelt") >= 1)) | lone).sort("line")
 
 
 def _unsuited(name: str, known: int, lemmas: int) -> pl.DataFrame:

@@ -1,0 +1,285 @@
+"""The rules that judge words, on an invented language whose faults are planted."""
+
+import json
+import random
+import unicodedata
+from itertools import product
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from morphaudit.schema.dataset import Dataset, Layout
+from morphaudit.schema.frames import with_cells
+from morphaudit.schema.profile import load_profile
+from morphaudit.sources.hunspell import open_hunspell
+from morphaudit.sources.unimorph import read_dataset
+from morphaudit.validators.registry import rules
+from morphaudit.validators.rule import Subject
+
+WORD_RULES = {
+    "lost-marks",
+    "run-together",
+    "damaged-stem",
+    "missed-change",
+    "doubled-ending",
+    "rejected-form",
+}
+ENDINGS = {
+    "V;NFIN": "ar",
+    "V;PRS;1;SG": "o",
+    "V;PRS;2;SG": "as",
+    "V;PRS;1;PL": "amus",
+    "V;PST;1;SG": "avi",
+    "V;SBJV;2;SG": "es",
+    "V;SBJV;1;PL": "emus",
+}
+STEMS = random.Random(1).sample(
+    ["".join(parts) for parts in product("bdfgp", "aiou", "lmnr", "aiou", "cdlmnst")], 300
+)
+
+
+def paradigm(stem):
+    """Stems in c take qu before e."""
+    return [
+        (f"{stem}ar", (stem + ending).replace("ce", "que"), cell)
+        for cell, ending in ENDINGS.items()
+    ]
+
+
+def language(*more, stems=STEMS):
+    return [row for stem in (*stems, *more) for row in paradigm(stem)]
+
+
+def miswritten(rows, changes):
+    assert changes.keys() <= {form for _, form, _ in rows}
+    return [(lemma, changes.get(form, form), cell) for lemma, form, cell in rows]
+
+
+def claims(rows, speller=None, kind="paradigms", lang=None):
+    frame = pl.DataFrame(
+        rows, schema=dict.fromkeys(("lemma", "form", "features"), pl.String), orient="row"
+    ).with_row_index("line", 1)
+    dataset = Dataset("test", None, lang, Layout(kind=kind), b"", frame)
+    subject = Subject(dataset, with_cells(frame), load_profile(lang), (), speller)
+    return [
+        {"rule": rule.name, "row": claim["line"] and rows[claim["line"] - 1], **claim}
+        for rule in rules("paradigm")
+        if rule.name in WORD_RULES
+        for claim in rule.find(subject).iter_rows(named=True)
+    ]
+
+
+def suggestions(rows, speller=None):
+    return {(c["rule"], c["row"][1], c["new_form"]) for c in claims(rows, speller)}
+
+
+def restored(rows, **options):
+    return {c["row"]: c["new_lemma"] for c in claims(rows, **options) if c["field"] == "lemma"}
+
+
+@pytest.fixture
+def speller_of(tmp_path):
+    def build(words):
+        words = sorted(set(words))
+        (tmp_path / "xx.aff").write_text("SET UTF-8\n")
+        (tmp_path / "xx.dic").write_text("\n".join([str(len(words)), *words, ""]), "utf-8")
+        return open_hunspell(tmp_path / "xx.dic")
+
+    return build
+
+
+def test_a_regular_language_has_no_findings():
+    assert claims(language()) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "right", "wrong"),
+    [
+        ("damaged-stem", "pristoladamus", "pritoladamus"),
+        ("damaged-stem", "pristoladamus", "pritsoladamus"),
+        ("damaged-stem", "pristoladamus", "pristuladamus"),
+        ("damaged-stem", "pristoladamus", "pristroladamus"),
+        ("missed-change", "demorquemus", "demorcemus"),
+        ("doubled-ending", "pristoladavi", "pristoladavivi"),
+        ("doubled-ending", "pristolademus", "pristoladaremus"),
+    ],
+)
+def test_a_slip_is_found_with_the_likely_form(rule, right, wrong):
+    rows = miswritten(language("pristolad", "demorc"), {right: wrong})
+    assert suggestions(rows) == {(rule, wrong, right)}
+    assert not any(claim["safe"] for claim in claims(rows))
+
+
+def test_a_slip_is_found_in_a_sparse_sample():
+    sample = random.Random(2).sample(language(), 700)
+    sample.append(("pristoladar", "pritoladamus", "V;PRS;1;PL"))
+    assert suggestions(sample) == {("damaged-stem", "pritoladamus", "pristoladamus")}
+
+
+def test_irregular_is_not_wrong():
+    changes = {"vengo": "fui", "vengas": "fuis", "tormolo": "tormuelo", "tormolas": "tormuelas"}
+    changes |= {"prasindavi": "prasandavi", "prasindes": "prasandes"}
+    assert claims(miswritten(language("veng", "tormol", "prasind"), changes)) == []
+
+
+def test_a_change_deep_in_many_stems_is_grammar():
+    stems = [f"{stem}ol" for stem in STEMS]
+    infixed = {f"{stem}avi": f"{stem[:2]}z{stem[2:]}avi" for stem in stems[:20]}
+    assert claims(miswritten(language(stems=stems), infixed)) == []
+
+
+def test_a_change_that_many_lemmas_skip_is_no_rule():
+    skipping = [stem for stem in STEMS if stem.endswith("c")][:8]
+    rows = miswritten(language(), {f"{stem[:-1]}ques": f"{stem}es" for stem in skipping})
+    assert claims(rows) == []
+
+
+def run_together():
+    return {f"{stem}avi": f"{stem}avi{stem[:3]}{stem[4]}avi" for stem in STEMS[:6]}
+
+
+def test_variants_run_together_get_a_row_each_and_stay_fixed(cli, write_rows, tmp_path):
+    rows = language()
+    source = write_rows(miswritten(rows, run_together()))
+    assert cli("audit", source, "--out", tmp_path / "first").status == 0
+    (corrected,) = tmp_path.glob("first/*/corrected.tsv")
+    added = [(f"{stem}ar", f"{stem[:3]}{stem[4]}avi", "V;PST;1;SG") for stem in STEMS[:6]]
+    lines = corrected.read_text("utf-8").splitlines()
+    assert sorted(tuple(line.split("\t")) for line in lines) == sorted(rows + added)
+
+    assert cli("audit", corrected, "--out", tmp_path / "second").status == 0
+    (summary,) = tmp_path.glob("second/*/summary.json")
+    assert json.loads(summary.read_text("utf-8"))["applied"] == 0
+
+
+def test_one_run_together_form_is_only_a_suggestion():
+    found = claims(miswritten(language(), dict([next(iter(run_together().items()))])))
+    assert [(c["action"], c["safe"]) for c in found] == [("replace", False), ("add", False)]
+
+
+@pytest.mark.parametrize(
+    ("count", "copy"), [(300, "{0}avi{0}ovi"), (6, "{0}avi{0}avi"), (6, "{0}avi-{0}avi")]
+)
+def test_reduplication_is_not_two_variants(count, copy):
+    rows = miswritten(language(), {f"{stem}avi": copy.format(stem) for stem in STEMS[:count]})
+    assert "run-together" not in {claim["rule"] for claim in claims(rows)}
+
+
+def marked(mark, vowels="ou"):
+    """Rows whose stems have the mark on a first vowel, with their lemma as it should be."""
+    stems = [s[:2] + mark * (s[1] in vowels) + s[2:] for s in STEMS]
+    rows = language(stems=stems)
+    return [tuple(unicodedata.normalize("NFC", field) for field in row) for row in rows]
+
+
+def stripped(rows, mark):
+    bare = (unicodedata.normalize("NFD", lemma).replace(mark, "") for lemma, _, _ in rows)
+    return [(lemma, *row[1:]) for lemma, row in zip(bare, rows, strict=True)]
+
+
+@pytest.mark.parametrize("size", [2100, 600])
+@pytest.mark.parametrize("mark", ["\u0304", "\u0302", "\u0301"])
+def test_lost_marks_are_restored_on_every_row(mark, size):
+    right = random.Random(3).sample(marked(mark), size)
+    rows = stripped(right, mark)
+    assert restored(rows) == {a: b[0] for a, b in zip(rows, right, strict=True) if a != b}
+
+
+def test_a_mark_of_the_ending_is_not_put_on_the_lemma():
+    right = [(a, b.replace("avi", "āvi"), c) for a, b, c in marked("\u0304")]
+    right = random.Random(4).sample(right, 600)
+    rows = stripped(right, "\u0304")
+    assert restored(rows) == {a: b[0] for a, b in zip(rows, right, strict=True) if a != b}
+
+
+def test_a_decomposed_file_gets_decomposed_lemmas():
+    right = [tuple(unicodedata.normalize("NFD", f) for f in row) for row in marked("\u0304")]
+    assert set(restored(stripped(right, "\u0304")).values()) == {
+        lemma for lemma, _, _ in right if "\u0304" in lemma
+    }
+
+
+def test_homographs_each_get_their_own_marks():
+    rows = stripped(marked("\u0304") + paradigm("vālis") + paradigm("valis"), "\u0304")
+    found = {row[1]: new for row, new in restored(rows).items() if row[0] == "valisar"}
+    assert found == {form: "vālisar" for _, form, _ in paradigm("vālis")}
+
+
+def test_one_lemma_without_its_mark_is_found_among_marked_ones():
+    lone = stripped(paradigm("vālis"), "\u0304")
+    assert restored(marked("\u0304", "aou") + lone) == dict.fromkeys(lone, "vālisar")
+
+
+def test_stress_left_off_all_lemmas_is_a_convention():
+    assert restored(stripped(marked("\u0301", "aiou"), "\u0301")) == {}
+    assert restored(stripped(marked("\u0301"), "\u0301"), lang="rus") == {}
+
+
+def test_marks_gained_by_inflection_are_not_lost_ones():
+    rows = [(a, b.replace("o", "ō", 1) if "NFIN" in c else b, c) for a, b, c in language()]
+    assert restored(rows) == {}
+
+
+def test_a_spell_checker_finds_what_the_data_alone_allows(speller_of):
+    rows = language("pristolad")
+    speller = speller_of(form for _, form, _ in rows)
+    rows = miswritten(rows, {"pristoladavi": "pristoladuvi"})
+    assert suggestions(rows) == set()
+    assert suggestions(rows, speller) == {("rejected-form", "pristoladuvi", "pristoladavi")}
+
+
+def test_a_spell_checker_finds_a_missed_vowel_change(speller_of):
+    changes = {"tormolo": "tormuelo", "virdoso": "virdueso"}
+    rows = language("tormol", "virdos")
+    speller = speller_of(form for _, form, _ in miswritten(rows, changes))
+    rows = miswritten(rows, {"tormolo": "tormuelo"})
+    assert suggestions(rows, speller) == {("rejected-form", "virdoso", "virdueso")}
+
+
+def test_a_spell_checker_bears_out_a_slip_or_clears_it(speller_of):
+    right = language("pristolad")
+    rows = miswritten(right, {"pristoladamus": "pritoladamus"})
+    (alone,) = claims(rows)
+    (confirmed,) = claims(rows, speller_of(form for _, form, _ in right))
+    assert confirmed["rule"] == "damaged-stem"
+    assert confirmed["confidence"] > alone["confidence"]
+    assert claims(rows, speller_of(form for _, form, _ in rows)) == []
+
+
+def test_gaps_in_a_dictionary_are_not_errors(speller_of):
+    unknown = {f"{stem}ar" for stem in STEMS[:30]}
+    words = (b for a, b, c in language() if a not in unknown and c != "V;PST;1;SG")
+    assert claims(language(), speller_of(words)) == []
+
+
+def test_a_dictionary_of_another_language_is_noted_once(speller_of):
+    (claim,) = claims(language(), speller_of(["house"]))
+    assert (claim["field"], claim["severity"], claim["line"]) == ("file", "info", None)
+
+
+@pytest.mark.parametrize("kind", ["clauses", "sentences"])
+def test_only_paradigms_are_judged(kind):
+    rows = miswritten(language("pristolad"), {"pristolado": "pritolado", **run_together()})
+    assert claims(rows + stripped(marked("\u0304"), "\u0304"), kind=kind) == []
+
+
+WORDS = st.text("ab\u0304ā -(\\$", min_size=1, max_size=8)
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(st.tuples(WORDS, WORDS, st.sampled_from(["V;NFIN", "V;PST;1;SG", "X"])), max_size=30)
+)
+def test_any_rows_give_the_same_whole_claims_twice(extra):
+    for rows in (extra, stripped(marked("\u0304")[:280], "\u0304") + extra):
+        found = claims(rows)
+        assert found == claims(rows)
+        assert all(c["message"] and c["evidence"] and 0 < c["confidence"] < 1 for c in found)
+
+
+@pytest.mark.parametrize("path", ["georgian/kat.tsv", "conll2017/nld.tsv", "unimorph/amh/amh"])
+def test_clean_real_data_is_left_alone(corpus, path):
+    rows = read_dataset(corpus / path).rows.select("lemma", "form", "features").drop_nulls().rows()
+    assert len(claims(rows)) <= len(rows) / 1000
