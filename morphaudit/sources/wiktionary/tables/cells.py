@@ -23,6 +23,11 @@ MAX_CELL_LENGTH = 1000
 _MAX_SPELLINGS = 16
 _NOTED = ("gender", "number", "animacy", "definiteness")  # what a note on a form may give
 
+_NOTHING: Tags = frozenset()
+_SIMPLE = re.compile(
+    rf"(?:{WORD}++ ?-?[^\W\d][\w\u0300-\u036f -]*+{END_WORD}++[\s,{BREAK}]*+)++"
+)
+_SIMPLE_SEPARATOR = re.compile(f"[,{BREAK}]")
 _PLACEHOLDER = re.compile(r"(?i)[\W_]*|n/a|none|not used|unchanged|unknown|unattested")
 _PROSE = re.compile(
     r"(?i)[+=:]|\{\{|\w\w\. *$|\b(?:of the|followed by|see the|use the|same as|used|forms?|formed"
@@ -116,6 +121,34 @@ def _without_pronouns(text: str, vocabulary: Vocabulary) -> tuple[str, Tags | No
     return " ".join(words), subject
 
 
+def read_simple_forms(marked: str, vocabulary: Vocabulary) -> list[Form] | None:
+    """The quick way for most cells: marked words, perhaps after a pronoun, and nothing else."""
+    if len(marked) > MAX_CELL_LENGTH or not _SIMPLE.fullmatch(marked):
+        return None
+    forms = []
+    subject = _NOTHING
+    for piece in _SIMPLE_SEPARATOR.split(unicodedata.normalize("NFC", marked)):
+        form = piece.replace(WORD, "").replace(END_WORD, "").strip()
+        if " " in form:
+            form, pronoun = _without_pronouns(" ".join(form.split()), vocabulary)
+            if pronoun is not None and vocabulary.verbal:
+                subject = pronoun
+            forms.append(Form(form, subject | _marked_by(form, vocabulary)))
+        elif form in vocabulary.pronouns:
+            return None
+        elif form:
+            forms.append(Form(form, subject))
+    return forms
+
+
+def _marked_by(form: str, vocabulary: Vocabulary) -> Tags:
+    """What a form's first words, such as a negation, add to its cell's features."""
+    if not vocabulary.markers:
+        return _NOTHING
+    openings = (" ".join(form.split()[:-1][:length]) for length in (2, 1))
+    return next(filter(None, map(vocabulary.markers.get, openings)), _NOTHING)
+
+
 def _bracketed_variants(remarks: list[str], form: str) -> list[str]:
     """Forms in brackets: alone, or after a form that they resemble or contract."""
     texts = (plain(remark) for remark in remarks if WORD in remark)
@@ -159,8 +192,6 @@ def read_forms(marked: str, vocabulary: Vocabulary, lemma: str = "") -> list[For
             form, pronoun = _without_pronouns(spelling, vocabulary)
             if pronoun is not None and vocabulary.verbal:
                 subject = pronoun
-            openings = (" ".join(form.split()[:-1][:length]) for length in (2, 1))
-            marker = next(filter(None, map(vocabulary.markers.get, openings)), ())
             if not is_placeholder(form) and not _RESIDUE.search(form):
-                forms.append(Form(form, subject.union(tags, marker), footnotes))
+                forms.append(Form(form, subject | tags | _marked_by(form, vocabulary), footnotes))
     return list(dict.fromkeys(forms))

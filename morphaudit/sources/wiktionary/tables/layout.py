@@ -7,7 +7,7 @@ its *corner*, where tables like to name the mood.
 """
 
 from collections.abc import Iterator, Sequence
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 from morphaudit.sources.wiktionary.tables.features import axis
@@ -15,7 +15,7 @@ from morphaudit.sources.wiktionary.tables.grid import Box
 from morphaudit.sources.wiktionary.tables.vocabulary import Label
 
 
-class Kind(Enum):
+class Kind(StrEnum):  # strings hash quickly, and a layout is looked up by its contents
     BLANK = "blank"
     GAP = "gap"  # a dash or a remark, where a form could stand
     FORM = "form"

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from selectolax.lexbor import LexborNode
 
 from morphaudit.sources.wiktionary.tables import features, markup
-from morphaudit.sources.wiktionary.tables.cells import Form, is_placeholder, is_prose, read_forms
+from morphaudit.sources.wiktionary.tables.cells import Form, is_placeholder, is_prose, read_forms, read_simple_forms
 from morphaudit.sources.wiktionary.tables.features import Tags
 from morphaudit.sources.wiktionary.tables.grid import Table, TableTooLargeError, collect
 from morphaudit.sources.wiktionary.tables.layout import Content, Kind
@@ -88,11 +88,13 @@ class _Reader:
             plausible = len(text) > 5 and text[:4] != self._page[:4]
         return plausible and self._vocabulary.known_tags(text) is not None
 
-    def _content(self, text: str, is_header: bool, marked_table: bool) -> Content | list[Form]:
-        if is_header:
-            return _header(text, self._vocabulary)
+    def _content(self, text: str, marked_table: bool) -> Content | list[Form]:
+        if forms := read_simple_forms(text, self._vocabulary):
+            return forms
         if not (bare := plain(text)):
             return Kind.BLANK
+        if len(bare) == 1 and not bare.isalpha():
+            return Kind.GAP
         if WORD not in text and self._is_grammar(bare, marked_table):
             return self._vocabulary.header(text)
         if is_placeholder(bare) or is_prose(text):
@@ -118,19 +120,21 @@ class _Reader:
         forms: dict[int, str | list[Form]] = {}
         marked_table = any(WORD in text for text in table.texts)
         title = self.take_title(table.caption) if _is_title(table.caption) else _NOTHING
-        for index, text in enumerate(table.texts):
+        for index, (text, is_header) in enumerate(zip(table.texts, table.is_header, strict=True)):
             content: Content | list[Form] = Kind.FORM
             if index in table.inner:
                 pass
-            elif not table.is_header[index] and (word := _ONE_WORD.fullmatch(text)):
+            elif not is_header and (word := _ONE_WORD.fullmatch(text)):
                 forms[index] = unicodedata.normalize("NFC", word[1])
             elif index == 0 and self._begins_with_title(table):
                 title |= self.take_title(text)
                 content = Kind.BLANK
             elif ":" in text and self._take_labelled(text, context):
                 content = Kind.GAP
+            elif is_header:
+                content = _header(text, self._vocabulary)
             else:
-                content = self._content(text, table.is_header[index], marked_table)
+                content = self._content(text, marked_table)
             if isinstance(content, list):
                 forms[index], content = content, Kind.FORM
             contents.append(content)
@@ -165,8 +169,10 @@ class _Reader:
             return in_corner and self._vocabulary.header(text).unknown
         if table.spans[0][0] is None and not table.is_header[0]:
             return False
+        if _is_title(text):
+            return True
         label = self._vocabulary.header(text)
-        return _is_title(text) or label.unknown or bool(label.options[0] & _INHERENT)
+        return label.unknown or bool(label.options[0] & _INHERENT)
 
     def _usage(self, marks: tuple[str, ...], longest: float) -> set[str]:
         notes = (self._notes().get(mark, []) for mark in marks)
@@ -186,9 +192,10 @@ class _Reader:
                 rows += [(found, *analysis) for analysis in _analyses(meanings, shared, pos)]
                 continue
             for text, own, footnotes in found:
-                if len(found) == 1:
+                if own and len(found) == 1:
                     own -= features.on_axis(own, "gender")  # a verbal noun's own, say
-                own = own.union(shared, self._usage(footnotes, float("inf")) if footnotes else ())
+                if shared or footnotes:
+                    own = own.union(shared, self._usage(footnotes, float("inf")))
                 rows += [(text, *analysis) for analysis in _analyses(meanings, own, pos)]
 
 
@@ -197,6 +204,8 @@ def _header(marked: str, vocabulary: Vocabulary) -> Content:
     bare = plain(marked)
     if not words_of(bare):
         return Kind.BLANK
+    if "+" in marked and WORD in marked:
+        return Kind.GAP
     label = vocabulary.header(marked)
     # Compound tenses are often described in a header cell, in the place of their forms.
     main = re.sub(r"\([^()]*\)", "", bare)
