@@ -78,7 +78,9 @@ def _audit(options: Options) -> Iterator[Figure]:
     data, out = options.corpus / "conll2017/lat.tsv", options.scratch / "latin-audit"
     for state, target in (("first", "< 3"), ("cached", "< 1")):
         seconds = morphaudit("audit", data, "--wiktionary", pages, "--out", out).seconds
-        yield Figure(f"{state} audit of Latin 2017, over that time", seconds / baseline, "x", target)
+        yield Figure(
+            f"{state} audit of Latin 2017, over that time", seconds / baseline, "x", target
+        )
 
 
 def _extract(options: Options) -> Iterator[Figure]:

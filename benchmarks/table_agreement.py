@@ -5,6 +5,10 @@
 A cell is *compatible* where we read its form with a bundle that contradicts none of the other
 side's features. It *agrees* where that bundle also has the other side's person, number and case.
 A form that we don't read is neither.
+
+wiktextract also lists descriptions, such as "avoir + past participle", as forms; they are set
+aside. It keeps a German adjective's article and drops an imperative's negation, where UniMorph
+does the opposite, so forms are matched without these words.
 """
 
 import argparse
@@ -111,10 +115,15 @@ def against_wiktextract(corpus: Path) -> Score:
     opinions = _records(corpus / "wiktionary/layouts-wiktextract-reading.jsonl")
     for page, opinion in zip(pages, opinions, strict=True):
         ours = _read(page["name"], page["article_body"]["html"], opinion["lang"])
+        for form in list(ours):
+            if (word := form.partition(" "))[0] in ("no", "non"):
+                ours[word[2]] += ours[form]
         for cell in opinion["forms"]:
-            words = cell.get("tags", [])
-            if cell["form"] != "-" and not _NOT_FORMS.intersection(words):
-                score.judge(page["name"], cell["form"], words, ours)
+            form, words = cell["form"], cell.get("tags", [])
+            if "includes-article" in words:
+                form = form.partition(" ")[2]
+            if form != "-" and " + " not in form and not _NOT_FORMS.intersection(words):
+                score.judge(page["name"], form, words, ours)
     return score
 
 

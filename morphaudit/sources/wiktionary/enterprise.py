@@ -92,9 +92,13 @@ def _decode(raw: Raw) -> Page | None:
 def read_enterprise(
     path: Path, profile: Profile, titles: Collection[str] | None
 ) -> Iterator[Reading]:
+    language = profile.name.encode() if profile.name.isascii() else b""
+
     def wanted() -> Iterator[Raw]:
         for line in _lines(path):
-            if titles is None or (name := _name(line)) is None or name in titles:
+            name = _name(line)
+            is_bad = name is None or not line[-4:].rstrip().endswith(b"}")
+            if is_bad or ((titles is None or name in titles) and language in line):
                 yield "", line
 
     return read_pages(wanted(), _decode, profile)

@@ -11,12 +11,13 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.headword import Headword, listed_forms, read_headword
 from morphaudit.sources.wiktionary.reading import Coverage, FormRow, LexemeRow, ReadingBuilder
+from morphaudit.sources.wiktionary.tables.markup import plain
 from morphaudit.sources.wiktionary.tables.table import TableReading, read_table
 from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
 
 MAX_PAGE_BYTES = 32 << 20
 
-_PARTS_OF_SPEECH = {
+PARTS_OF_SPEECH = {
     "noun": "N",
     "proper noun": "PROPN",
     "verb": "V",
@@ -97,7 +98,7 @@ class PageReader:
             into.coverage.bad_pages += 1
         elif (section := language_section(page.html, self._profile.name)) is not None:
             into.coverage.pages += 1
-            page = page._replace(title=unicodedata.normalize("NFC", page.title))
+            page = page._replace(title=unicodedata.normalize("NFC", plain(page.title)))
             lexemes = self._lexemes(section, page.title, into.coverage)
             real = (
                 found for found in lexemes if found.tables or (found.headword and not found.is_form)
@@ -115,17 +116,17 @@ class PageReader:
             if node.tag == "table":
                 classes = node.attrs.get("class") or ""
                 expected = "inflection" in classes or bool(_INFLECTION_HEADING.search(heading))
-                wanted = expected or (heading in _PARTS_OF_SPEECH and "translations" not in classes)
+                wanted = expected or (heading in PARTS_OF_SPEECH and "translations" not in classes)
                 if wanted and heading != "mutation" and not _is_nested(node):
                     tables.append((node, lexemes[-1], expected))
             elif node.tag in ("h3", "h4", "h5", "h6"):
                 heading = _heading(node.html or "").lower().rstrip(" 0123456789")
-                if heading in _PARTS_OF_SPEECH or heading == "etymology":
-                    lexemes.append(_Lexeme(_PARTS_OF_SPEECH.get(heading)))
+                if heading in PARTS_OF_SPEECH or heading == "etymology":
+                    lexemes.append(_Lexeme(PARTS_OF_SPEECH.get(heading)))
             elif (line := node.parent) is not None and line.mem_id != last_line:
                 last_line = line.mem_id
                 if lexemes[-1].headword:
-                    lexemes.append(_Lexeme(_PARTS_OF_SPEECH.get(heading)))
+                    lexemes.append(_Lexeme(PARTS_OF_SPEECH.get(heading)))
                 lexemes[-1].headword = read_headword(line)
                 lexemes[-1].is_form = _points_to_lemma(line)
         for node, lexeme, expected in tables:

@@ -42,6 +42,10 @@ def _parse(
 def _content(file: Path, kind: Format) -> object:
     if kind is Format.HTML:
         return file.name, cache.content_key(file)  # a page with no title is named after its file
+    if kind is Format.XML:
+        from morphaudit.sources.wiktionary.multistream import index_of
+
+        return cache.content_key(file), bool(index_of(file))  # an index spares some streams
     return (kind is Format.ZIM and zim_checksum(file)) or cache.content_key(file)
 
 

@@ -24,9 +24,7 @@ _MAX_SPELLINGS = 16
 _NOTED = ("gender", "number", "animacy", "definiteness")  # what a note on a form may give
 
 _NOTHING: Tags = frozenset()
-_SIMPLE = re.compile(
-    rf"(?:{WORD}++ ?-?[^\W\d][\w\u0300-\u036f -]*+{END_WORD}++[\s,{BREAK}]*+)++"
-)
+_SIMPLE = re.compile(rf"(?:{WORD}++ ?-?[^\W\d][\w\u0300-\u036f -]*+{END_WORD}++[\s,{BREAK}]*+)++")
 _SIMPLE_SEPARATOR = re.compile(f"[,{BREAK}]")
 _PLACEHOLDER = re.compile(r"(?i)[\W_]*|n/a|none|not used|unchanged|unknown|unattested")
 _PROSE = re.compile(

@@ -9,7 +9,13 @@ from functools import cache, lru_cache
 from selectolax.lexbor import LexborNode
 
 from morphaudit.sources.wiktionary.tables import features, markup
-from morphaudit.sources.wiktionary.tables.cells import Form, is_placeholder, is_prose, read_forms, read_simple_forms
+from morphaudit.sources.wiktionary.tables.cells import (
+    Form,
+    is_placeholder,
+    is_prose,
+    read_forms,
+    read_simple_forms,
+)
 from morphaudit.sources.wiktionary.tables.features import Tags
 from morphaudit.sources.wiktionary.tables.grid import Table, TableTooLargeError, collect
 from morphaudit.sources.wiktionary.tables.layout import Content, Kind

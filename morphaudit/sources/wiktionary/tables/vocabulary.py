@@ -72,6 +72,11 @@ class Vocabulary:
         self.header = lru_cache(_CACHED_HEADERS)(self._header)
         self.title = lru_cache(_CACHED_HEADERS)(self._title)
 
+    def tags(self) -> Tags:
+        """All that a header, pronoun or marker can mean."""
+        meanings = (*self._phrases.values(), *self.pronouns.values(), *self.markers.values())
+        return frozenset().union(*meanings)
+
     def _scan(self, words: list[str]) -> Iterator[Tags | str]:
         """The meaning of each phrase, or the word itself where it is unknown."""
         start = 0

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from morphaudit.schema.profile import Profile
-from morphaudit.sources.wiktionary.page import _PARTS_OF_SPEECH as PARTS_OF_SPEECH
+from morphaudit.sources.wiktionary.page import PARTS_OF_SPEECH
 from morphaudit.sources.wiktionary.reading import FormRow, LexemeRow, ReadingBuilder
 from morphaudit.sources.wiktionary.tables.vocabulary import USAGE_WORDS
 from morphaudit.sources.wiktionary.terms import NOUNS, Terms, is_form, joined
