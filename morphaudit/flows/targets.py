@@ -95,7 +95,7 @@ def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None
         plan.jobs += (request.job(name, path, request.lang) for name, path in found.files.items())
     languages = _languages(targets, request.services)
     if languages and request.lang:
-        raise InputError("--lang (or `lang`) is for paths; a language code names its own language")
+        raise InputError("--lang is for paths; a language code names its own language")
     with progress("Pulling", len(languages)) as advance:
         for language in languages:
             try:

@@ -31,6 +31,7 @@ from morphaudit.reports.wording import counted, printable
 from morphaudit.sources.pull import cache
 from morphaudit.sources.pull.dumps import pulled_dump
 from morphaudit.sources.pull.names import Language
+from morphaudit.sources.wiktionary.recognise import Format, recognise
 
 NEW_ERRORS = "NewErrors"  # the names of a run's failed states
 INCOMPLETE = "Incomplete"
@@ -97,14 +98,13 @@ def _run(settings: Settings, accept: bool) -> tuple[Run, list[str]]:
         print(f"morphaudit: {note}", file=sys.stderr)
     failures |= plan.failures
 
-    fingerprints = freshness.Fingerprints(history.folder / "checksums.json")
+    fingerprints = freshness.Fingerprints()
     inputs: dict[str, Inputs] = {}
     for job in plan.jobs:
         try:
             inputs[job.name] = fingerprints.inputs(job)
         except OSError as error:
             failures[job.name] = f"{job.name}: {error}"
-    fingerprints.save()
     due = [j for j in plan.jobs if j.name in inputs and not freshness.is_current(j, inputs[j.name])]
     if due:
         failures |= _audit(due, inputs, settings)
@@ -155,6 +155,7 @@ def _audit(jobs: Sequence[Job], inputs: dict[str, Inputs], settings: Settings) -
     """Returns the failures."""
     shared, failures = {"cache": cache_folder().absolute()}, {}
     largest_first = sorted(jobs, key=lambda job: -job.path.stat().st_size)
+    shards = {path: _dump_files(path) for path in {p for j in jobs for p in j.sources.wiktionary}}
     with task_runner(settings) as runner, progress("Data sets", len(jobs)) as advance:
 
         def submit(task: Any, job: Job, **parameters: Any) -> PrefectFuture[Any]:
@@ -162,7 +163,7 @@ def _audit(jobs: Sequence[Job], inputs: dict[str, Inputs], settings: Settings) -
             return future
 
         readings = {
-            job.name: [submit(tasks.reparse, job, shard=shard) for shard in _shards(job)]
+            job.name: [submit(tasks.reparse, job, shard=shard) for source in job.sources.wiktionary for shard in shards[source]]
             for job in largest_first
         }
         audits = {}
@@ -179,13 +180,12 @@ def _audit(jobs: Sequence[Job], inputs: dict[str, Inputs], settings: Settings) -
     return failures
 
 
-def _shards(job: Job) -> list[Path]:
-    """A dump's files, where it has several. A folder of saved pages is one piece of work."""
-    shards = []
-    for source in job.sources.wiktionary:
-        files = sorted(source.glob("*.xml*")) + sorted(source.glob("*.ndjson*"))
-        shards += files or [source]
-    return shards
+def _dump_files(source: Path) -> list[Path]:
+    """The files that are read apart from each other. A folder's saved pages are read as one."""
+    try:
+        return [file for file, kind in recognise(source).items() if kind is not Format.HTML]
+    except InputError:  # the audit says why
+        return []
 
 
 def _explain(error: Exception) -> str:

@@ -19,18 +19,15 @@ from morphaudit.files import checksum, whole_file
 from morphaudit.flows.audit import Job
 from morphaudit.flows.targets import source_paths
 from morphaudit.sources.discovery import language_of
+from morphaudit.sources.wiktionary.cache import content_key
 
 _STAMP = "state/made-from.json"
-_LARGE_BYTES = 16 * 2**20
 
 
 class Fingerprints:
-    """Checksums for one run. A large file is read again only once the file system saw it change."""
+    """Checksums for one run, each worked out once."""
 
-    def __init__(self, memo: Path) -> None:
-        self._memo = memo
-        self._remembered: dict[str, str] = _read_json(memo) or {}
-        self._large: dict[str, str] = {}
+    def __init__(self) -> None:
         self._of = cache(self._checksum)
         self._decisions = cache(_decision_lines)
 
@@ -50,22 +47,12 @@ class Fingerprints:
             "program": program_checksum(),
         }
 
-    def save(self) -> None:
-        if self._large != self._remembered:
-            with whole_file(self._memo) as staged:
-                staged.write_text(json.dumps(self._large))
-
     def _checksum(self, path: Path) -> str:
         if path.is_dir():
             files = sorted(file for file in path.rglob("*") if file.is_file())
             shown = (file for file in files if ".git" not in file.relative_to(path).parts)
             return _digest(f"{file.relative_to(path)!r} {self._of(file)}" for file in shown)
-        status = path.stat()
-        if status.st_size < _LARGE_BYTES:
-            return checksum(path)
-        key = f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        self._large[key] = self._remembered.get(key) or checksum(path)
-        return self._large[key]
+        return content_key(path)
 
 
 @cache

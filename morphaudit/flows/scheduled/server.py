@@ -39,15 +39,15 @@ def prefect_server(schedules: bool, scheduler: str | None = None) -> Iterator[No
         variables = {"PREFECT_API_URL": url, "PREFECT_API_AUTH_STRING": password}
         os.environ.update(variables)  # for workers and scheduled runs
         try:
-            with temporary_settings(_as_settings(variables)):
+            with temporary_settings(as_settings(variables)):
                 yield
         finally:
-            _flush_reports()
+            flush_reports()
             for name in variables:
                 del os.environ[name]
 
 
-def _as_settings(variables: dict[str, str]) -> dict[Any, str]:
+def as_settings(variables: dict[str, str]) -> dict[Any, str]:
     import prefect.settings
 
     return {getattr(prefect.settings, name): value for name, value in variables.items()}
@@ -62,7 +62,7 @@ def _check_server() -> None:
             raise InputError(f"the Prefect server of PREFECT_API_URL doesn't answer: {reason}")
 
 
-def _flush_reports() -> None:
+def flush_reports() -> None:
     """Prefect sends logs and events in the background, and would wait for a server that is gone."""
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker

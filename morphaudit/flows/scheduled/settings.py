@@ -119,6 +119,21 @@ class Settings(SourceSettings):
             raise ValueError(str(error)) from None
         return datasets
 
+    @field_validator("lang")
+    @classmethod
+    def _for_paths(cls, lang: str, info: ValidationInfo) -> str:
+        base = (info.context or {})["base"]
+        if not all(isinstance(classify(t, base), Path) for t in info.data.get("datasets", ())):
+            raise ValueError("is for paths; a language code in `datasets` names its own language")
+        return lang
+
+    @field_validator("languages", mode="before")
+    @classmethod
+    def _tables(cls, languages: object) -> object:
+        if not isinstance(languages, dict):
+            raise ValueError("holds each language's own sources; list what to audit in `datasets`")
+        return languages
+
     @field_validator("out")
     @classmethod
     def _folder(cls, out: Path) -> Path:
@@ -231,7 +246,7 @@ def _describe(place: tuple[int | str, ...], kind: str, message: str) -> str:
 def _unknown(key: str, known: list[str]) -> str:
     if key in Settings.model_fields:
         return "belongs at the top of the file, above the first [table]"
-    close = difflib.get_close_matches(key.lower(), known, 1)
+    close = difflib.get_close_matches(key.lower(), known, 1, 0.55)
     return "is not a setting; " + (
         f"did you mean {close[0]}?" if close else f"use {', '.join(known)}"
     )

@@ -4,6 +4,7 @@ An entry is `<kind>/<name>/<version>/`. It is built as `<version>.partial/`, und
 name, and renamed once whole. It never changes after that, so reading takes no lock.
 """
 
+import math
 import os
 import shutil
 import time
@@ -17,9 +18,11 @@ from filelock import FileLock, Timeout
 from morphaudit.files import cache_folder
 
 VERSIONED = ("unimorph", "dumps", "samples")
-DERIVED = ("pages", "readings")  # kept only to save time
+DERIVED = ("pages", "readings", "checksums")  # kept only to save time
 _PARTIAL = ".partial"
 _DAY = 86400
+# How long an unused entry is kept. A run may still be reading or resuming one of the last day.
+_KEPT_DAYS = {"current": math.inf, "derived": 60, "superseded": 1, "partial": 1}
 
 
 @dataclass(frozen=True)
@@ -86,21 +89,17 @@ def entries() -> Iterator[Entry]:
                 yield Entry(path, "current" if path == whole[-1] else "superseded")
             yield from (Entry(path, "partial") for path in sorted(folder.glob(f"*{_PARTIAL}")))
     for kind in DERIVED:
-        yield from (Entry(path, "derived") for path in sorted(cache_folder().glob(f"{kind}/[!.]*")))
+        folder = cache_folder() / kind
+        yield from (Entry(path, "derived") for path in sorted(folder.glob("[!.]*")))
+        yield from (Entry(path, "partial") for path in sorted(folder.glob(f"{_PARTIAL}-*")))
 
 
 def prune(unused_days: float | None = None) -> Iterator[tuple[str, int]]:
-    """Removes entries, and yields each one's name and size.
-
-    With no age given, these are the superseded and partial ones that have lain for a day, since
-    a run may still be reading or resuming a younger one.
-    """
-    cutoff = time.time() - _DAY * (1 if unused_days is None else unused_days)
+    """Removes the entries unused for so long, and yields each one's name and size."""
     for entry in list(entries()):
-        if unused_days is None and entry.state not in ("superseded", "partial"):
-            continue
+        days = _KEPT_DAYS[entry.state] if unused_days is None else unused_days
         with suppress(Timeout, FileNotFoundError), lock(entry.path.parent).acquire(timeout=0):
-            if entry.used <= cutoff:
+            if entry.used <= time.time() - days * _DAY:
                 size = entry.size
                 _remove(entry.path)
                 yield entry.name, size
