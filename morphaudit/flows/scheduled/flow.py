@@ -40,12 +40,15 @@ INCOMPLETE = "Incomplete"
 @flow(name="morphaudit", flow_run_name="audit by {config}", persist_result=False)
 def scheduled_audit(config: str, accept: bool = False) -> State[Any]:
     """Audits what has changed, by a settings file. `accept` tolerates the errors now present."""
+    settings = None
     try:
         settings = read_settings(Path(config))
         with _only_run_in(settings.out):
             run, troubles = _run(settings, accept)
     except (InputError, OSError) as error:
         print(f"morphaudit: {error}", file=sys.stderr, flush=True)
+        if settings and settings.webhook and not settings.request.services.offline:
+            webhook.report_breakdown(settings.webhook, settings.request.services, str(error))
         return Failed(name=INCOMPLETE, message=str(error))
     print(run_text(run), f"Report: {settings.out / 'history.html'}", sep="\n", flush=True)
     for trouble in troubles:
@@ -147,6 +150,8 @@ def _pull(request: Request, language: Language) -> Plan:
     """Runs in the flow's own process, so that requests go one at a time and no token travels."""
     try:
         return tasks.pull(request, language)
+    except InputError:
+        raise
     except Exception as error:
         raise InputError(_explain(error)) from error
 
@@ -163,19 +168,25 @@ def _audit(jobs: Sequence[Job], inputs: dict[str, Inputs], settings: Settings) -
             return future
 
         readings = {
-            job.name: [submit(tasks.reparse, job, shard=shard) for source in job.sources.wiktionary for shard in shards[source]]
+            job.name: [
+                submit(tasks.reparse, job, shard=shard)
+                for source in job.sources.wiktionary
+                for shard in shards[source]
+            ]
             for job in largest_first
         }
         audits = {}
         for job in sorted(largest_first, key=lambda job: bool(readings[job.name])):
-            for reading in readings[job.name]:
-                reading.wait()  # if it failed, the audit reads that file itself, and says why
+            # A reading that failed is done again by the audit, which says why.
+            for reading in readings.pop(job.name):
+                reading.wait()
             audits[job.name] = submit(tasks.audit, job, inputs=inputs[job.name])
-        for name, future in audits.items():
+        for name in list(audits):
             try:
-                future.result()
+                audits.pop(name).result()  # Dask redoes a lost worker's tasks while we hold them
             except Exception as error:
-                failures[name] = f"{name}: {_explain(error)}"
+                reason = _explain(error)
+                failures[name] = reason if name in reason else f"{name}: {reason}"
             advance(1)
     return failures
 

@@ -1,13 +1,16 @@
 """Posts each run's news to a webhook, at least once and in order."""
 
+from contextlib import suppress
+from typing import Any
+
 from morphaudit.curation.history import History, changes_of, has_news, new_errors
 from morphaudit.errors import InputError
 from morphaudit.files import whole_file
-from morphaudit.reports.history_text import run_markdown
+from morphaudit.reports.history_text import markdown_text, run_markdown
 from morphaudit.sources.pull.services import Services
 from morphaudit.sources.pull.web import Web, host
 
-_DELIVERED = "delivered"  # the number of the last run that the webhook has heard of
+_DELIVERED = "delivered.json"  # the number of the last run that the webhook has heard of
 _MOST_CHANGES = 100
 
 
@@ -34,11 +37,20 @@ def deliver(history: History, url: str, services: Services) -> None:
                     "new_errors": new_errors(run),
                     "failures": run["failures"],
                 }
-                # A redirect would turn the POST into a GET, and lose the news in silence.
-                answer = web.request("POST", url, json=message, allow_redirects=False)
-                if answer.is_redirect:
-                    raise InputError(f"{host(url)} redirects; name the address that it leads to")
+                _post(web, url, message)
                 _mark(history, run["run"])
+
+
+def report_breakdown(url: str, services: Services, reason: str) -> None:
+    """Tells of a run that could not even be recorded, lest silence be taken for no news."""
+    with suppress(InputError), Web(services) as web:
+        _post(web, url, {"text": f"# morphaudit could not run\n\n{markdown_text(reason)}\n"})
+
+
+def _post(web: Web, url: str, message: dict[str, Any]) -> None:
+    # A redirect would turn the POST into a GET, and lose the news in silence.
+    if web.request("POST", url, json=message, allow_redirects=False).is_redirect:
+        raise InputError(f"{host(url)} redirects; name the address that it leads to")
 
 
 def _mark(history: History, run: int) -> None:

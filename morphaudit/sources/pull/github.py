@@ -22,7 +22,7 @@ from morphaudit.sources.pull import cache
 from morphaudit.sources.pull.download import download
 from morphaudit.sources.pull.names import ALL, Language
 from morphaudit.sources.pull.services import Services
-from morphaudit.sources.pull.web import Web, host, json_of
+from morphaudit.sources.pull.web import Unavailable, Web, host, json_of
 
 MAX_UNPACKED_BYTES = 20 * 10**9
 MAX_FILES = 100_000
@@ -72,7 +72,11 @@ def pull_language(language: Language, services: Services) -> Checkout:
         entry = cache.mark_used(shelf / commit)
     else:
         with Web(services) as web:
-            commit = _resolve(web, url, language)
+            try:
+                commit = _resolve(web, url, language)
+            except Unavailable as error:
+                hint = "; --offline uses the copy in the cache" if known else ""
+                raise Unavailable(f"{error}{hint}") from None
             if len(commit) < 40:
                 commit = _cached_commit(shelf, commit) or _whole_commit(web, path, commit)
             entry = cache.obtain(shelf / commit, lambda to: _fetch(web, url, language, commit, to))

@@ -1,7 +1,9 @@
 """HTTP requests that back off, honour Retry-After, and keep secrets out of their errors."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -16,6 +18,7 @@ from morphaudit.sources.pull.services import Services
 ATTEMPTS = 6
 FIRST_PAUSE = 1.0  # seconds; doubles with each attempt
 LONGEST_PAUSE = 900
+_OUTAGES_UNTIL_DOWN = 3
 TIMEOUT = (15, 120)  # to connect, and between two bytes
 
 Result = TypeVar("Result")
@@ -31,6 +34,15 @@ class TryAgain(Exception):
         self.pause = pause
         self.progressed = progressed  # an attempt that got further isn't counted
 
+
+@dataclass
+class _Trouble:
+    outages: int = 0  # requests in a row that were given up
+    quiet_until: float = 0
+
+
+# By host, so that 170 languages don't each wait out the same outage, or ignore the same request.
+_TROUBLES: defaultdict[str, _Trouble] = defaultdict(_Trouble)
 
 BROKEN = (
     requests.ConnectionError,
@@ -76,10 +88,13 @@ class Web:
 
 def persist(url: str, attempt: Callable[[], Result]) -> Result:
     """Repeats `attempt` while it fails in a way that may pass."""
-    failures = 0
+    trouble, failures = _TROUBLES[host(url)], 0
+    if time.time() < trouble.quiet_until:
+        raise Unavailable(f"{host(url)} has asked for a wait that isn't over")
+    attempts = ATTEMPTS if trouble.outages < _OUTAGES_UNTIL_DOWN else 1
     while True:
         try:
-            return attempt()
+            result = attempt()
         except TryAgain as error:
             setback = error
         except requests.exceptions.SSLError:
@@ -89,12 +104,18 @@ def persist(url: str, attempt: Callable[[], Result]) -> Result:
         except requests.RequestException as error:
             # Its text may hold the whole address, and a webhook's address is a secret.
             raise InputError(f"{host(url)}: the request failed ({type(error).__name__})") from None
+        else:
+            trouble.outages = 0
+            return result
         failures = 1 if setback.progressed else failures + 1
         if setback.pause > LONGEST_PAUSE:
+            trouble.quiet_until = time.time() + setback.pause
             minutes = round(setback.pause / 60)
             raise Unavailable(f"{host(url)} {setback}, and asks for a wait of {minutes} minutes")
-        if failures == ATTEMPTS:
-            raise Unavailable(f"{host(url)} {setback} ({ATTEMPTS} attempts)")
+        if failures >= attempts and not setback.progressed:
+            trouble.outages += 1
+            trouble.quiet_until = time.time() + setback.pause
+            raise Unavailable(f"{host(url)} {setback}")
         with progress(f"{host(url)} {setback}; trying again"):
             time.sleep(max(setback.pause, FIRST_PAUSE * 2 ** (failures - 1)))
 

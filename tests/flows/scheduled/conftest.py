@@ -57,7 +57,9 @@ def settings(tmp_path):
 
 @pytest.fixture
 def runs(tmp_path):
-    return lambda: [json.loads(p.read_text()) for p in sorted(tmp_path.glob("out/history/runs/*.json"))]
+    return lambda: [
+        json.loads(p.read_text()) for p in sorted(tmp_path.glob("out/history/runs/*.json"))
+    ]
 
 
 @pytest.fixture
@@ -68,7 +70,9 @@ def start(tmp_path):
     def start(*args):
         with (tmp_path / "processes.log").open("a") as log:
             command = [sys.executable, *map(str, args)]
-            started.append(psutil.Popen(command, stdout=log, stderr=subprocess.STDOUT, cwd=tmp_path))
+            started.append(
+                psutil.Popen(command, stdout=log, stderr=subprocess.STDOUT, cwd=tmp_path)
+            )
         return started[-1]
 
     yield start

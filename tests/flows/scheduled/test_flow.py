@@ -24,7 +24,11 @@ def rows(*faulty, extra=""):
 
 def news(run):
     return [
-        (name, change["kind"], *([row["form"] for row in change[side]["examples"]] for side in ("gained", "lost")))
+        (
+            name,
+            change["kind"],
+            *([row["form"] for row in change[side]["examples"]] for side in ("gained", "lost")),
+        )
         for name, entry in run["datasets"].items()
         for change in entry.get("changes", ())
     ]
@@ -58,7 +62,10 @@ def test_a_second_run_reports_exactly_what_changed(upstream, cli, settings, runs
     assert audited(runs()[1]) == ["ron"]
     assert runs()[1]["datasets"]["ron"]["inputs"]["commit"] == commit
     assert (tmp_path / "out/ita/findings.jsonl").stat().st_mtime_ns == untouched
-    for text in (second.out, *((tmp_path / "out" / n).read_text() for n in ("history.md", "history.html"))):
+    for text in (
+        second.out,
+        *((tmp_path / "out" / n).read_text() for n in ("history.md", "history.html")),
+    ):
         assert "nuci" in text and "lupi" in text and "pomi" not in text
     assert "history.html" in (tmp_path / "out/index.html").read_text()
 
@@ -93,7 +100,9 @@ def test_what_makes_a_data_set_due_again(cli, settings, runs, tmp_path, monkeypa
     assert due() == ["ita", "ron"]
 
 
-def test_one_failure_stops_no_other_and_shows_in_prefect(upstream, cli, settings, runs, prefect, tmp_path):
+def test_one_failure_stops_no_other_and_shows_in_prefect(
+    upstream, cli, settings, runs, prefect, tmp_path
+):
     from prefect.client.schemas.sorting import FlowRunSort
 
     upstream.commit("ron", {"ron": rows("lup")})
@@ -153,6 +162,12 @@ def test_a_dump_is_pulled_and_outlasts_an_outage(upstream, cli, settings, runs, 
     assert (list(runs()[1]["failures"]), audited(runs()[1])) == (["kaikki dump"], [])
 
 
+def test_the_webhook_hears_of_a_run_that_could_not_start(upstream, cli, settings, hook):
+    upstream.hub.faults["/repos"] = [Reply(404)]
+    assert cli("flow", "run", settings(datasets="all", webhook=hook)).status == 2
+    assert "answered 404" in heard(upstream)[0]["text"]
+
+
 def test_leaves_other_peoples_files_alone(cli, settings, tmp_path):
     (tmp_path / "ron.tsv").write_text(rows())
     (tmp_path / "history.md").write_text("Our project began in 2016.")
@@ -185,10 +200,12 @@ main(sys.argv[2:])
         "*/history/faults/2-*",
         "*/history/runs/*2.json",
         "*/out/history.md",
-        "*/history/delivered",
+        "*/history/delivered.json",
     ],
 )
-def test_the_next_run_finishes_a_killed_one(upstream, cli, settings, runs, hook, start, tmp_path, step):
+def test_the_next_run_finishes_a_killed_one(
+    upstream, cli, settings, runs, hook, start, tmp_path, step
+):
     upstream.commit("ron", {"ron": rows("lup", "pom")})
     config = settings(datasets="ron", sample=0, webhook=hook)
     assert cli("flow", "run", config).status == 0

@@ -23,7 +23,8 @@ def page(stem):
     )
     html = (
         f'<h2>Latin</h2><h3>Noun</h3><strong class="headword" lang="la">{stem}a</strong>'
-        f'<h4>Declension</h4><table class="inflection-table"><tr><th>Case<th>Singular<th>Plural{table}</table>'
+        '<h4>Declension</h4><table class="inflection-table">'
+        f"<tr><th>Case<th>Singular<th>Plural{table}</table>"
     )
     return json.dumps({"name": title(stem), "article_body": {"html": html}}) + "\n"
 
@@ -56,7 +57,9 @@ def same_as_direct(tmp_path, cli, monkeypatch):
         for name in DATASETS:
             assert "rōsa" in (direct / "lat-a/findings.jsonl").read_text()
             for file in ("findings.jsonl", "corrected.tsv", "summary.json"):
-                assert (tmp_path / "out" / name / file).read_text() == (direct / name / file).read_text()
+                assert (tmp_path / "out" / name / file).read_text() == (
+                    direct / name / file
+                ).read_text()
 
     return compare
 
@@ -72,7 +75,9 @@ def alive(processes):
 def test_a_local_cluster_needs_no_server_keeps_to_loopback_and_leaves_nothing(
     settings, start, until, same_as_direct
 ):
-    run = start("-m", "morphaudit", "flow", "run", settings(datasets="data", wiktionary="dump", workers=2))
+    run = start(
+        "-m", "morphaudit", "flow", "run", settings(datasets="data", wiktionary="dump", workers=2)
+    )
     family, addresses = set(), set()
 
     def ended():
@@ -129,7 +134,9 @@ def test_a_scheduler_finishes_the_run_when_a_worker_is_killed(
     cli, settings, start, until, runs, same_as_direct, tmp_path
 ):
     loopback = ("--host", "127.0.0.1", "--port", 0, "--dashboard-address", "127.0.0.1:0")
-    start("-m", "dask", "scheduler", *loopback, "--no-dashboard", "--scheduler-file", "scheduler.json")
+    start(
+        "-m", "dask", "scheduler", *loopback, "--no-dashboard", "--scheduler-file", "scheduler.json"
+    )
     workers = [start("-c", WORKER) for _ in range(2)]
     until(lambda: (tmp_path / "processes.log").read_text().count("Register worker") == 2)
     address = json.loads((tmp_path / "scheduler.json").read_text())["address"]

@@ -38,7 +38,10 @@ def test_reads_version_1_with_paths_from_the_files_folder(tmp_path, saved):
     (tmp_path / "audit.toml").write_bytes(saved(VERSION_1).encode())
     request = read_settings(tmp_path / "audit.toml").request
     assert (request.out, request.apply, request.sample) == (tmp_path / "reports", "all", 10)
-    assert request.sources_for("ron").paths == (tmp_path / "data/pages.ndjson", tmp_path / "data/ro_RO.dic")
+    assert request.sources_for("ron").paths == (
+        tmp_path / "data/pages.ndjson",
+        tmp_path / "data/ro_RO.dic",
+    )
     assert request.sources_for("lat").hunspell is None
     assert (request.services.offline, request.services.seconds_between_requests) == (True, 2)
 

@@ -126,8 +126,7 @@ def test_waits_as_long_as_the_server_asks(upstream, cli, monkeypatch):
         ("ron@nope", [], "no branch or tag 'nope'; it has master"),
         ("ron@abcdef12", [], "no branch, tag or commit 'abcdef12'"),
         ("romanian", [], "not an ISO 639-3 code"),
-        ("ron", [Reply(500)] * 6, "answered 500 Internal Server Error (6 attempts)"),
-        ("ron", [Reply(429, headers={"Retry-After": 3600})], "a wait of 60 minutes"),
+        ("ron", [Reply(500)] * 6, "answered 500 Internal Server Error"),
         ("ron", [Reply(body=b"<html>Sign in</html>")], "is damaged"),
         ("ron", [lambda reply: Reply(body=reply.body[:-6])], "is damaged"),
     ],
@@ -139,6 +138,20 @@ def test_a_failure_names_its_cause_and_spoils_nothing(upstream, cli, name, fault
     assert run.status == 2 and message in run.err
     assert "not in the cache" in cli("pull", "ron", "--offline").err
     assert (pulled(cli("pull", "ron"))[1] / "ron").read_text() == ROWS
+
+
+def test_a_long_wait_holds_for_every_language(upstream, cli):
+    upstream.hub.faults["/refs"] = [Reply(429, headers={"Retry-After": 3600})]
+    run = cli("pull", "ron", "lat", "hun")
+    assert run.status == 2 and "a wait of 60 minutes" in run.err
+    assert len(upstream.hub.seen) == 1
+
+
+def test_a_host_that_is_down_gets_one_attempt_a_language_until_it_is_back(upstream, cli):
+    upstream.commit("ron", {"ron": ROWS})
+    upstream.hub.faults["/refs"] = [Reply(503)] * (3 * 6 + 2)
+    run = cli("pull", "lat", "hun", "ita", "spa", "por", "ron")
+    assert run.out.startswith("ron") and run.err.count("answered 503") == 5
 
 
 def test_a_missing_large_file_fails_its_language_only(upstream, cli, tmp_path):
