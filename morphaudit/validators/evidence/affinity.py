@@ -49,10 +49,20 @@ def lean(subject: Subject, rows: pl.DataFrame, own: str, other: str) -> NDArray[
         return np.zeros(rows.height)
     weight = (pro / pro.sum() - contra / contra.sum())[profiles.grams["index"].to_numpy()]
     weighted = profiles.grams.with_columns(pl.col("share") * weight)
+    return _scores(_grams(rows.with_row_index("index")), weighted, rows.height)
+
+
+def likeness(rows: pl.DataFrame, sides: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Above 0 where a row's affixes are more like those of the rows on side 1 than on side -1."""
+    grams = _grams(rows.with_row_index("index"))
+    shares = sides[grams["index"].to_numpy()] / rows.height
+    return _scores(grams, grams.with_columns(share=shares), rows.height)
+
+
+def _scores(grams: pl.DataFrame, weighted: pl.DataFrame, size: int) -> NDArray[np.float64]:
     weights = weighted.group_by("gram").agg(pl.col("share").sum())
-    found = _grams(rows.with_row_index("index")).join(weights, on="gram", maintain_order="left")
-    leans = np.bincount(found["index"], found["share"], minlength=rows.height)
-    return leans.round(9).astype(np.float64)
+    found = grams.join(weights, on="gram", maintain_order="left")
+    return np.bincount(found["index"], found["share"], size).round(9).astype(np.float64)
 
 
 @shared

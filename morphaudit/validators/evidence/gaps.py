@@ -54,12 +54,9 @@ class Table:
                     yield Gap(gap, frozenset((tag[0], other)), *sisters)
 
     def _covers(self, gap: frozenset[str], neighbour: frozenset[str]) -> bool:
-        """A vaguer bundle covers the gap, unless the neighbour stands beside just such a one."""
-        return any(
-            known >= gap
-            or (known < gap and neighbour - (gap - known) not in self._tags - {neighbour})
-            for known in self._tags
-        )
+        """A vaguer bundle covers the gap, unless the tag that it lacks contrasts by its absence."""
+        unmarked = (gap - {tag} for tag in gap & neighbour if neighbour - {tag} in self._tags)
+        return any(known >= gap or known < gap for known in self._tags.difference(unmarked))
 
 
 def _with(text: str, tag: re.Match[str], other: str) -> str:

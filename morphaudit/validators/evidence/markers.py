@@ -95,6 +95,17 @@ def of_slot(subject: Subject, column: str, slot: str = "slot") -> pl.Expr:
     )
 
 
+def tags_of(cell: pl.Expr) -> pl.Expr:
+    """A cell's tags as a list, whatever their layer."""
+    return cell.str.extract_all(r"[^;(),]+")
+
+
+def nearness(subject: Subject) -> pl.Expr:
+    """How many tags `slot` and `home` have in common."""
+    own, other = (tags_of(of_slot(subject, "cell", name)) for name in ("slot", "home"))
+    return own.list.set_intersection(other).list.len()
+
+
 def are_variants(subject: Subject) -> pl.Expr:
     """Whether `slot` and `home` differ only in LGSPEC tags, which often just number variants."""
     return of_slot(subject, "meaning") == of_slot(subject, "meaning", "home")

@@ -3,17 +3,25 @@
 Two forms are free variants unless a cell is missing that one of them would fill.
 """
 
+from collections import Counter
 from itertools import islice
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from morphaudit.validators.evidence.affinity import lean
+from morphaudit.validators.evidence.affinity import lean, likeness
 from morphaudit.validators.evidence.edits import align
 from morphaudit.validators.evidence.gaps import Gap, Table
 from morphaudit.validators.evidence.labels import labels
-from morphaudit.validators.evidence.markers import are_variants, homes, judged, pair, slots
+from morphaudit.validators.evidence.markers import (
+    are_variants,
+    homes,
+    judged,
+    nearness,
+    pair,
+    slots,
+)
 from morphaudit.validators.rule import Subject, shared
 
 _LEAST_LEMMAS = 5
@@ -71,14 +79,8 @@ def lodgers(subject: Subject) -> pl.DataFrame:
             (pl.col("cases") >= 3)
             | (pl.col("is_exact") & (5 * pl.col("count") < pl.col("home_count")))
         )
-        .sort(
-            "place",
-            "cases",
-            "home_count",
-            "home",
-            "row",
-            descending=[False, True, True, False, False],
-        )
+        .filter(pl.col("count") == pl.col("count").min().over("lexeme", "home"))
+        .sort("place", "cases", nearness(subject), "home_count", "home", "row", descending=True)
         .filter(pl.col("place").is_first_distinct())
     )
 
@@ -116,13 +118,21 @@ def unlabelled(subject: Subject) -> list[pl.DataFrame]:
             choices.append((*max(contrasts), own, rows))
     # Where one pair of tags is clearly merged, its sister cells need less evidence.
     proven = {gap.contrast for margin, gap, _, _ in choices if margin >= CLEAR_MARGIN}
+    # One gap can't take the second forms of several cells: those are variants.
+    claims = Counter(gap.bundle for _, gap, _, _ in choices)
     return [
-        rows.with_columns(
-            right=pl.lit(gap.bundle), margin=_margins(subject, rows, own, gap)
-        ).filter(pl.col("margin") >= _LEAST_MARGIN)
+        _second_series(subject, rows, own, gap)
         for margin, gap, own, rows in choices
-        if gap.contrast in proven and margin >= _LEAST_MARGIN
+        if gap.contrast in proven and margin >= _LEAST_MARGIN and claims[gap.bundle] == 1
     ]
+
+
+def _second_series(subject: Subject, pairs: pl.DataFrame, own: str, gap: Gap) -> pl.DataFrame:
+    """The forms that suit the gap, and that resemble the others that do."""
+    margins = _margins(subject, pairs, own, gap)
+    is_alike = _over_partner(likeness(pairs, np.sign(margins))) > 0
+    found = pairs.with_columns(right=pl.lit(gap.bundle), margin=margins)
+    return found.filter(is_alike & (margins >= _LEAST_MARGIN))
 
 
 def _margins(subject: Subject, pairs: pl.DataFrame, own: str, gap: Gap) -> NDArray[np.float64]:
@@ -135,5 +145,10 @@ def _margins(subject: Subject, pairs: pl.DataFrame, own: str, gap: Gap) -> NDArr
         return stems.str.len_chars().cast(pl.Int64).set(found["form"].is_null(), None)
 
     stems = (overlap(gap.like_gap) - overlap(gap.like_own)).fill_null(0).to_numpy()
-    suits = (lean(subject, pairs, own, gap.bundle) + _LETTER_WEIGHT * stems).reshape(-1, 2)
-    return np.ravel(suits - suits[:, ::-1]).astype(np.float64)
+    return _over_partner(lean(subject, pairs, own, gap.bundle) + _LETTER_WEIGHT * stems)
+
+
+def _over_partner(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each score less that of the other row of its pair."""
+    pairs = scores.reshape(-1, 2)
+    return np.ravel(pairs - pairs[:, ::-1]).astype(np.float64)

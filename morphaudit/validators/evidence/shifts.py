@@ -16,6 +16,7 @@ from morphaudit.validators.rule import Subject, shared
 # Where no one lemma shows a chain, as in a sparse sample, each of its moves needs this many.
 _LEAST_LEMMAS = 3
 LONG_CHAIN = 4
+_MOST_SHIFTS = 16
 _MOST_TESTED_MOVES = 12
 _IS_TESTED = pl.col("agrees") & (pl.col("agreeing") + pl.col("staying") > 1)
 
@@ -41,9 +42,12 @@ def shifts(subject: Subject) -> list[Shift]:
     found: list[Shift] = []
     taken = pl.Series(dtype=pl.UInt32)
     sampled = [_pruned(subject, moves) for moves in census(subject) if _links(moves) >= LONG_CHAIN]
-    for moves in (*sampled, *candidates(subject)):
-        if not _is_chain(_links(moves), moves) or _inverts_roles(moves, bundles):
-            continue
+    chains = (
+        moves
+        for moves in (*sampled, *candidates(subject))
+        if _is_chain(_links(moves), moves) and not _inverts_roles(moves, bundles)
+    )
+    for moves in islice(chains, _MOST_SHIFTS):
         shift = _weigh(subject, moves, taken)
         if shift and (shift.is_anchored or not _suits_its_tags(subject, shift, bundles)):
             found.append(shift)
@@ -88,7 +92,7 @@ def _inverts_roles(moves: Moves, bundles: Mapping[int, str]) -> bool:
         roles = defaultdict(set)
         for role, _, tag in (tag.partition(">") for tag in tags(bundles[slot]) if ">" in tag):
             roles[role].add(tag)
-        return roles
+        return {role: who for role, who in roles.items() if any(map(str.isdigit, who))}
 
     def inverts(slot: int, home: int) -> bool:
         before, after = arguments(slot), arguments(home)
@@ -169,7 +173,7 @@ def _is_anchored(subject: Subject, moves: Moves, rows: pl.DataFrame, is_label: p
     """Whether a header has slid into the chain, or the lemma out of the cell that cites it."""
 
     def cites(slot: str) -> pl.Expr:
-        return of_slot(subject, "cell", slot).str.contains(r"(^|;)(NOM|NFIN)(;|$)")
+        return of_slot(subject, "cell", slot).str.contains(r"(^|;)(NOM|NFIN)(;|$|\(\D)")
 
     has_header = is_label & pl.col("slot").is_in(list(moves.values()))
     is_lemma = pl.col("agrees") & (pl.col("form") == pl.col("lemma"))

@@ -37,7 +37,9 @@ def find(subject: Subject) -> pl.DataFrame:
         category="extraction",
         field="form",
         severity=pl.when(is_certain).then(pl.lit("error")).otherwise(pl.lit("warning")),
-        message=pl.format("“{}” is a label from the table, not a form of {}.", "form", "lemma"),
+        message=pl.format(
+            "“{}” is a word from around the table's cells, not a form of {}.", "form", "lemma"
+        ),
         evidence=pl.when(lemmas > 1)
         .then(recurs)
         .otherwise(pl.lit("It is an English term of grammar, and does not resemble the lemma.")),

@@ -61,10 +61,15 @@ def _moved(subject: Subject, shift: Shift, cause: str) -> pl.DataFrame:
         .when(pl.col("purity") > 0.8)
         .then(0.8 * pl.col("purity"))
     )
+    # In a whole paradigm the chain bears a move out. In a sample only an unmistakable marker does.
+    is_unmistakable = (
+        (pl.col("homes") == 1) & (pl.col("count") > 2) & (10 * shift.refuted < shift.confirmed)
+    )
+    is_borne_out = pl.col("has_home") & (agreeing >= LONG_CHAIN)
     fits = (
         pl.when(is_irregular & ~agrees)
         .then(0.7)
-        .when(pl.col("is_exact") & ((pl.col("homes") == 1) | pl.col("has_home")))
+        .when(pl.col("is_exact") & pl.col("is_usual") & (is_unmistakable | is_borne_out))
         .then(1.0)
     )
     confidence, is_certain = pl.col("confidence"), pl.col("confidence") > 0.98
@@ -72,7 +77,7 @@ def _moved(subject: Subject, shift: Shift, cause: str) -> pl.DataFrame:
         shift.rows.filter(pl.col("home").is_not_null(), agrees | is_irregular | makes_way)
         .with_columns(
             right=of_slot(subject, "bundle", "home"),
-            confidence=_chance(shift) * in_group * fits.otherwise(0.93),
+            confidence=_chance(shift) * in_group * fits.otherwise(0.95),
         )
         .filter(confidence >= 0.5)
     )

@@ -12,7 +12,7 @@ Right:
 
 import polars as pl
 
-from morphaudit.validators.evidence.markers import judged, of_slot, strays
+from morphaudit.validators.evidence.markers import judged, nearness, of_slot, strays
 from morphaudit.validators.evidence.shifts import shifts
 from morphaudit.validators.rule import Subject, findings
 
@@ -24,12 +24,11 @@ def find(subject: Subject) -> pl.DataFrame:
     lone = _lone_strays(subject)
     slots = pl.concat([lone["slot"], lone["home"]]).implode()
     peers = judged(subject).filter("is_first", pl.col("slot").is_in(slots))
-    tags, home_tags = (of_slot(subject, "cell", name).str.split(";") for name in ("slot", "home"))
     found = (
         pl.concat(_among_peers(lone, peers, size) for size in _ENDINGS)
         .with_columns(
             right=of_slot(subject, "bundle", "home"),
-            near=tags.list.set_intersection(home_tags).list.len(),
+            near=nearness(subject),
         )
         .sort(
             "row",

@@ -14,7 +14,7 @@ Right:
 import polars as pl
 
 from morphaudit.schema.inventory import PARTS_OF_SPEECH
-from morphaudit.validators.evidence.markers import judged, pair, slots
+from morphaudit.validators.evidence.markers import judged, pair, slots, tags_of
 from morphaudit.validators.rule import Subject, findings
 
 _LEAST_LEMMAS = 10
@@ -90,7 +90,11 @@ def _by_forms(subject: Subject, rows: pl.DataFrame) -> pl.DataFrame:
         .group_by("slot", way=way)
         .agg(other=pl.col("pos").first(), other_cell=pl.col("cell").first())
     )
-    own, theirs = (pl.col(name).str.split(";") for name in ("cell", "other_cell"))
+    own, theirs = (tags_of(pl.col(name)) for name in ("cell", "other_cell"))
+    common = own.list.set_intersection(theirs)
+    corresponds = (common.list.set_difference(["SG", "PL"]).list.len() > 0) | (
+        common.list.len() == own.list.len() - 1
+    )
     matches = (
         strange.join(models, on="way")
         .filter(pl.col("pos") != pl.col("other"))
@@ -98,11 +102,7 @@ def _by_forms(subject: Subject, rows: pl.DataFrame) -> pl.DataFrame:
         .agg(
             pl.col("cells", "way").first(),
             # A noun may decline as an adjective does: then the cells correspond.
-            is_borrowed=own.list.set_intersection(theirs)
-            .list.set_difference(["SG", "PL"])
-            .list.len()
-            .max()
-            > 0,
+            is_borrowed=corresponds.any(),
         )
         .group_by("lexeme", "other")
         .agg(

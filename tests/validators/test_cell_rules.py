@@ -1,0 +1,240 @@
+"""The cell rules on small invented languages, each with one kind of fault planted in it."""
+
+import json
+import random
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from morphaudit.sources.unimorph import parse_dataset
+from morphaudit.validators.run import validate
+
+RULES = {
+    "header-as-form",
+    "merged-cells",
+    "missing-cells",
+    "missing-variant",
+    "shifted-cells",
+    "wrong-cell",
+    "wrong-word-class",
+}
+CASES = {"NOM": "", "ACC": "et", "DAT": "nak", "GEN": "ov", "INS": "mi", "ABL": "dul"}
+NUMBERS = {"SG": "", "PL": "ler"}
+NEXT_CASE = dict(zip(CASES, list(CASES)[1:], strict=False))
+BUILDS = {
+    "suffixing": lambda stem, number, case: stem + number + case,
+    "prefixing": lambda stem, number, case: case + number + stem,
+    "infixing": lambda stem, number, case: stem[:2] + case + stem[2:4] + number + stem[4:],
+    "periphrastic": lambda stem, number, case: f"{case} {stem}{number}".strip(),
+}
+
+
+def stems(count, seed=0):
+    every = [
+        "".join(letters) + "a" for letters in product("bfghjpsz", "aou", "bfgpsz", "aou", "fpz")
+    ]
+    return random.Random(seed).sample(every, count)
+
+
+def nouns(lemmas, build="suffixing", bundle="N;{};{}"):
+    return [
+        (lemma, BUILDS[build](lemma, NUMBERS[number], CASES[case]), bundle.format(case, number))
+        for lemma, number, case in product(lemmas, NUMBERS, CASES)
+    ]
+
+
+def shifted(rows, lemmas):
+    """Each form of these lemmas slides one case down, and the table's header takes the top."""
+    for lemma, form, bundle in rows:
+        case = bundle[2:5]
+        if lemma not in lemmas:
+            yield lemma, form, bundle
+        elif case in NEXT_CASE:
+            yield lemma, form, bundle.replace(case, NEXT_CASE[case])
+            if case == "NOM":
+                yield lemma, "plural" if "PL" in bundle else "singular", bundle
+
+
+@pytest.fixture
+def audit(cli, write_rows, tmp_path):
+    """Returns the findings of the cell rules, and the corrected rows."""
+
+    def run(rows):
+        assert cli("audit", write_rows(rows), "--out", tmp_path / "out").status == 0
+        folder = tmp_path / "out" / "data"
+        found = map(json.loads, (folder / "findings.jsonl").read_text("utf-8").splitlines())
+        lines = (folder / "corrected.tsv").read_text("utf-8").splitlines()
+        return [f for f in found if f["rule"] in RULES], [tuple(x.split("\t")) for x in lines]
+
+    return run
+
+
+def moved(found):
+    return {(f["lemma"], f["form"], f["new_features"]) for f in found if f["new_features"]}
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_a_shift_is_one_pattern_with_the_right_cells(audit, build):
+    lemmas = stems(60)
+    right = nouns(lemmas, build)
+    assert audit(right)[0] == []
+
+    rows = list(shifted(right, lemmas[:6]))
+    found, corrected = audit(rows)
+    assert moved(found) == {row for row in right if row[0] in lemmas[:6] and "ABL" not in row[2]}
+    assert len({f["pattern"] for f in found if f["rule"] == "shifted-cells"}) == 1
+    assert {f["form"] for f in found if f["action"] == "drop"} == {"singular", "plural"}
+    assert set(corrected) - set(rows) <= set(right)
+    assert audit(corrected)[1] == corrected
+
+
+def test_a_shift_is_repaired_in_the_files_own_layered_spelling(audit):
+    lemmas = stems(60)
+    right = nouns(lemmas, bundle="N;{}({})")
+    _, corrected = audit(list(shifted(right, lemmas[:6])))
+    assert set(corrected) == {row for row in right if row[0] in lemmas[6:] or "ABL" not in row[2]}
+
+
+def test_a_shift_is_found_in_a_sparse_sample(audit):
+    lemmas = stems(1200)
+    right = nouns(lemmas)
+    rows = random.Random(1).sample(list(shifted(right, set(lemmas[:120]))), 2000)
+    wrong = {row[:2] for row in set(rows) - set(right) if row[1] not in ("singular", "plural")}
+    found, _ = audit(rows)
+    assert moved(found) <= set(right)
+    assert {row[:2] for row in moved(found)} == wrong
+
+
+def test_the_few_right_lemmas_of_a_shifted_file_are_not_changed(audit):
+    lemmas = stems(60)
+    rows = [
+        row for row in shifted(nouns(lemmas), lemmas[6:]) if row[1] not in ("singular", "plural")
+    ]
+    assert audit(rows)[1] == rows
+
+
+def test_a_swap_in_one_lemma_is_only_suggested(audit):
+    lemmas = stems(30)
+    swap = {"N;DAT;SG": "N;INS;SG", "N;INS;SG": "N;DAT;SG"}
+    right = nouns(lemmas)
+    rows = [(a, b, swap.get(c, c) if a == lemmas[0] else c) for a, b, c in right]
+    found, corrected = audit(rows)
+    assert moved(found) == set(right) - set(rows)
+    assert corrected == rows
+
+
+def test_a_minor_class_with_its_own_syncretism_is_left_alone(audit):
+    lemmas = stems(80)
+    rows = [
+        (lemma, form[:-2] + "ov" if lemma in lemmas[:8] and "ACC" in bundle else form, bundle)
+        for lemma, form, bundle in nouns(lemmas)
+    ]
+    assert audit(rows)[0] == []
+
+
+def test_verbs_that_invert_their_arguments_are_left_alone(audit):
+    subjects, objects = {"1": "v", "2": "x", "3": "l"}, {"1": "me", "2": "ge", "3": "du"}
+    lemmas = stems(30)
+
+    def form(lemma, subject, object_):
+        if lemma in lemmas[:2]:
+            subject, object_ = object_, subject
+        return subjects[subject] + lemma + objects[object_]
+
+    rows = [
+        (lemma, form(lemma, subject, object_), f"V;PRS;NOM({subject},SG);ACC({object_},SG)")
+        for lemma, subject, object_ in product(lemmas, subjects, objects)
+    ]
+    assert audit(rows)[0] == []
+
+
+def test_one_form_of_another_cell_is_suggested(audit):
+    rows = nouns(stems(30))
+    lemma = rows[0][0]
+    rows[2] = (lemma, lemma + "mi", "N;DAT;SG")
+    found, corrected = audit(rows)
+    assert [(f["rule"], f["line"], f["new_features"]) for f in found] == [
+        ("wrong-cell", 3, "N;INS;SG")
+    ]
+    assert corrected == rows
+
+
+def test_a_pronoun_under_many_lemmas_is_dropped_but_words_like_terms_stay(audit):
+    lemmas = stems(25)
+    right = [*nouns(lemmas), ("runnen", "gerund", "V.PTCP;PST"), ("passen", "past", "V;PRS;3;SG")]
+    found, corrected = audit([*right, *((lemma, "wir", "N;NOM;PL") for lemma in lemmas)])
+    assert {f["form"] for f in found} == {"wir"}
+    assert corrected == right
+
+
+def test_a_cell_merged_in_some_lemmas_is_told_by_the_others(audit):
+    lemmas = stems(40)
+    right = nouns(lemmas)
+    rows = [(a, b, c.replace("DAT", "ACC") if a in lemmas[:12] else c) for a, b, c in right]
+    found, _ = audit(rows)
+    assert moved(f for f in found if f["rule"] == "merged-cells") == set(right) - set(rows)
+
+
+def test_a_cell_merged_in_all_lemmas_is_told_by_the_gap(audit):
+    right = nouns(stems(40))
+    rows = [(a, b, c.replace("DAT;PL", "ACC;PL")) for a, b, c in right]
+    found, corrected = audit(rows)
+    assert moved(found) == set(right) - set(rows)
+    assert corrected == rows
+
+
+def test_free_variants_are_no_merger_and_a_missing_one_is_offered(audit):
+    lemmas = stems(60)
+    rows = nouns(lemmas) + [(lemma, lemma + "ain", "N;GEN;SG") for lemma in lemmas[1:]]
+    found, corrected = audit(rows)
+    assert [(f["category"], f["action"], f["new_form"]) for f in found] == [
+        ("free-variation", "add", lemmas[0] + "ain")
+    ]
+    assert corrected == rows
+
+
+def test_a_missing_cell_is_a_note_and_a_missing_plural_is_not(audit):
+    lemmas = stems(30)
+    rows = [row for row in nouns(lemmas)[:-1] if row[0] != lemmas[0] or "SG" in row[2]]
+    (note,), _ = audit(rows)
+    assert (note["lemma"], note["severity"]) == (lemmas[-1], "info")
+    assert "N;ABL;PL" in note["message"]
+
+
+def test_paradigms_under_the_wrong_part_of_speech(audit):
+    lemmas = stems(62)
+    persons = {"1;SG": "io", "2;SG": "ex", "3;SG": "yt", "1;PL": "um", "2;PL": "ic", "3;PL": "wn"}
+
+    def verbs(chosen):
+        return [(a, a + end, f"V;PRS;{cell}") for a in chosen for cell, end in persons.items()]
+
+    nouns_cells = [(a, b, "V" + c[1:]) for a, b, c in nouns(lemmas[60:61])]
+    verbs_forms = [
+        (a, b, f"N;{case};SG") for (a, b, _), case in zip(verbs(lemmas[61:]), CASES, strict=True)
+    ]
+    found, _ = audit(nouns(lemmas[:30]) + verbs(lemmas[30:60]) + nouns_cells + verbs_forms)
+    found = [f for f in found if f["rule"] == "wrong-word-class"]
+    assert moved(found) == set(nouns(lemmas[60:61]))
+    assert {f["lemma"] for f in found} == set(lemmas[60:])
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(stems(12)),
+            st.sampled_from(["", "et", "nak", "ov", " plural"]),
+            st.sampled_from(["N;NOM;SG", "N;ACC;SG", "N;ACC;PL", "V;NOM(1,SG)", "PL", "N;("]),
+        ),
+        min_size=1,
+        max_size=120,
+    )
+)
+def test_any_rows_give_worded_findings_that_do_not_vary(tmp_path_factory, rows):
+    content = "".join(f"{a}\t{a}{b}\t{c}\n" for a, b, c in rows).encode()
+    dataset = parse_dataset(content, tmp_path_factory.getbasetemp() / "data.tsv", None, "data")
+    found = validate(dataset)
+    assert found.equals(validate(dataset))
+    assert not found["message"].has_nulls()
