@@ -11,7 +11,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from morphaudit.schema import bundle
-from morphaudit.validators.evidence.markers import judged, of_slot, sampled, slots
+from morphaudit.validators.evidence.markers import judged
+from morphaudit.validators.evidence.paradigms import of_slot, sampled, slots
 from morphaudit.validators.rule import Subject, shared
 
 _MOST_SLOTS = 1000

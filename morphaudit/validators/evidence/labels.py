@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import polars as pl
 
-from morphaudit.validators.evidence.markers import marked
+from morphaudit.validators.evidence.paradigms import marked
 from morphaudit.validators.rule import Subject, shared
 
 # The English Wiktionary heads its tables in English, whatever the language.

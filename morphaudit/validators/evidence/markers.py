@@ -7,10 +7,11 @@ failing that the outermost letters of what is added.
 
 import polars as pl
 
-from morphaudit.validators.evidence.edits import aligned, letter_sums
+from morphaudit.validators.evidence.edits import letter_sums
+from morphaudit.validators.evidence.labels import labels
+from morphaudit.validators.evidence.paradigms import are_variants, marked, of_slot, pair, sampled
 from morphaudit.validators.rule import Subject, shared
 
-EDIT = ("cut_start", "cut_end", "add_start", "add_end")
 _EDGES = (4, 3, 2, 1)
 # A marker is learnt from this many lemmas.
 _LEAST_LEMMAS = 3
@@ -20,95 +21,6 @@ _EDIT_RARER, _ROUGH_RARER = 2, 4
 _MOST_HOMES = 8
 _ROUGH_SAMPLE = 400
 _VERDICT = ("marker", "count", "is_home", "is_foreign")
-
-
-def numbered(key: str | pl.Expr) -> pl.Expr:
-    """A number for each value of a key: the first `row` that has it."""
-    return pl.col("row").first().over(key)
-
-
-def pair(high: str | pl.Expr, low: str | pl.Expr) -> pl.Expr:
-    """Two numbers as one key, which groups and joins faster."""
-    first, second = (pl.col(part) if isinstance(part, str) else part for part in (high, low))
-    return first.cast(pl.UInt64) * (1 << 32) + second
-
-
-def sampled(share: pl.Expr) -> pl.Expr:
-    """Picks a share of the rows, evenly spread and the same in every run."""
-    return (pl.col("row") * 0.6180339887498949) % 1 < share
-
-
-@shared
-def marked(subject: Subject) -> pl.DataFrame:
-    """The aligned rows, with numbers for `row`, `word_class`, `lexeme`, `slot`, `place` and `edit`.
-
-    A lexeme is a lemma in one word class, a slot is a cell, and a place is one lexeme's slot, which
-    holds `forms` different forms. `is_first` is false for a repeated row. Tokens of running text
-    make no paradigms, so such a file has no rows here.
-    """
-    rows = aligned(subject)
-    word_class = pl.col("word_class")
-    return (
-        (rows.clear() if subject.dataset.layout.kind == "sentences" else rows)
-        .lazy()
-        .with_row_index("row")
-        .with_columns(slot=numbered("cell"), word_class=numbered("pos"))
-        .with_columns(
-            lexeme=numbered(pl.col("lemma").hash() ^ word_class),
-            edit=pl.concat_str(*EDIT, separator="\t").hash() ^ pair(word_class, pl.lit(0)),
-        )
-        .with_columns(place=pair("lexeme", "slot"))
-        .with_columns(is_first=(pl.col("form").hash() ^ pl.col("place")).is_first_distinct())
-        .with_columns(forms=pl.col("is_first").sum().over("place"))
-        .collect()
-    )
-
-
-@shared
-def slots(subject: Subject) -> pl.DataFrame:
-    """A row a slot: its `bundle` as the file mostly spells it, and how many `lexemes` fill it."""
-    return (
-        marked(subject)
-        .lazy()
-        .group_by("features")
-        .agg(
-            pl.col("slot", "word_class", "pos", "cell").first(),
-            lexemes=(pl.col("is_first") / pl.col("forms")).sum(),
-        )
-        .sort("slot", "lexemes", "features", descending=[False, True, False])
-        .group_by("slot", maintain_order=True)
-        .agg(
-            pl.col("word_class", "pos", "cell").first(),
-            pl.col("lexemes").sum().round().cast(pl.Int64),
-            bundle=pl.col("features").first(),
-        )
-        .with_columns(meaning=(pl.col("cell") + ";").str.replace_all(r"LGSPEC\d*;", "").hash())
-        .collect()
-    )
-
-
-def of_slot(subject: Subject, column: str, slot: str = "slot") -> pl.Expr:
-    """A column of `slots`, looked up for each row."""
-    known = slots(subject)
-    return pl.col(slot).replace_strict(
-        known["slot"], known[column], default=None, return_dtype=known[column].dtype
-    )
-
-
-def tags_of(cell: pl.Expr) -> pl.Expr:
-    """A cell's tags as a list, whatever their layer."""
-    return cell.str.extract_all(r"[^;(),]+")
-
-
-def nearness(subject: Subject) -> pl.Expr:
-    """How many tags `slot` and `home` have in common."""
-    own, other = (tags_of(of_slot(subject, "cell", name)) for name in ("slot", "home"))
-    return own.list.set_intersection(other).list.len()
-
-
-def are_variants(subject: Subject) -> pl.Expr:
-    """Whether `slot` and `home` differ only in LGSPEC tags, which often just number variants."""
-    return of_slot(subject, "meaning") == of_slot(subject, "meaning", "home")
 
 
 @shared
@@ -152,13 +64,15 @@ def strays(subject: Subject) -> pl.DataFrame:
 def _judgement(subject: Subject) -> tuple[pl.DataFrame, pl.DataFrame]:
     rows = marked(subject)
     size = of_slot(subject, "lexemes")
+    # A label is no form: it teaches nothing, and is neither at home nor foreign.
+    is_form = ~rows["row"].is_in(labels(subject)["row"].implode())
     edits = rows.select("row", "slot", marker="edit")
-    exact = _usage(edits.filter(rows["is_first"]), size, _EDIT_RARER)
-    state = _look_up(edits, exact)
-    is_exact = (state["homes"] > 0).alias("is_exact")
+    exact = _usage(edits.filter(rows["is_first"] & is_form), size, _EDIT_RARER)
+    state = _look_up(edits, exact).with_columns(pl.col("is_home", "is_foreign") & is_form)
+    is_exact = ((state["homes"] > 0).fill_null(False) & is_form).alias("is_exact")
 
-    unlearnt = _rough_markers(rows.filter(~is_exact))
-    sample = _rough_markers(rows.filter("is_first", sampled(_ROUGH_SAMPLE / size)))
+    unlearnt = _rough_markers(rows.filter(~is_exact & is_form))
+    sample = _rough_markers(rows.filter("is_first", is_form, sampled(_ROUGH_SAMPLE / size)))
     rough = _usage(sample, size.clip(upper_bound=_ROUGH_SAMPLE), _ROUGH_RARER)
     learnt = unlearnt.filter(pl.col("marker").is_in(rough.filter("is_home")["marker"].implode()))
     finest = _look_up(learnt.filter(pl.col("row").is_first_distinct()), rough).sort("row")

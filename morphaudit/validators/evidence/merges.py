@@ -14,14 +14,8 @@ from morphaudit.validators.evidence.affinity import lean, likeness
 from morphaudit.validators.evidence.edits import align
 from morphaudit.validators.evidence.gaps import Gap, Table
 from morphaudit.validators.evidence.labels import labels
-from morphaudit.validators.evidence.markers import (
-    are_variants,
-    homes,
-    judged,
-    nearness,
-    pair,
-    slots,
-)
+from morphaudit.validators.evidence.markers import homes, judged
+from morphaudit.validators.evidence.paradigms import are_variants, nearness, pair, slots
 from morphaudit.validators.rule import Subject, shared
 
 _LEAST_LEMMAS = 5

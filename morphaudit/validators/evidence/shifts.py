@@ -9,8 +9,9 @@ import polars as pl
 
 from morphaudit.validators.evidence.affinity import lean, tags
 from morphaudit.validators.evidence.labels import labels
-from morphaudit.validators.evidence.markers import judged, of_slot, pair, slots, uses
+from morphaudit.validators.evidence.markers import judged, uses
 from morphaudit.validators.evidence.moves import IS_CLEAR, Moves, candidates, census
+from morphaudit.validators.evidence.paradigms import of_slot, pair, slots
 from morphaudit.validators.rule import Subject, shared
 
 # Where no one lemma shows a chain, as in a sparse sample, each of its moves needs this many.

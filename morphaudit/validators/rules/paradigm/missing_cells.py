@@ -13,7 +13,7 @@ Right:
 
 import polars as pl
 
-from morphaudit.validators.evidence.markers import marked, pair, slots
+from morphaudit.validators.evidence.paradigms import marked, pair, slots
 from morphaudit.validators.rule import Subject, findings
 
 _LEAST_LEMMAS = 10

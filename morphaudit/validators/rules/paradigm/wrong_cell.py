@@ -12,7 +12,8 @@ Right:
 
 import polars as pl
 
-from morphaudit.validators.evidence.markers import judged, nearness, of_slot, strays
+from morphaudit.validators.evidence.markers import judged, strays
+from morphaudit.validators.evidence.paradigms import nearness, of_slot
 from morphaudit.validators.evidence.shifts import shifts
 from morphaudit.validators.rule import Subject, findings
 

@@ -14,7 +14,8 @@ Right:
 import polars as pl
 
 from morphaudit.schema.inventory import PARTS_OF_SPEECH
-from morphaudit.validators.evidence.markers import judged, pair, slots, tags_of
+from morphaudit.validators.evidence.markers import judged
+from morphaudit.validators.evidence.paradigms import pair, slots, tags_of
 from morphaudit.validators.rule import Subject, findings
 
 _LEAST_LEMMAS = 10
