@@ -80,6 +80,7 @@ def _single_slips(changes: pl.DataFrame) -> pl.DataFrame:
             pl.col("consistent") >= 0.75,
             pl.col("lemma").str.len_chars() >= 5,
             (was + now).str.contains(r"^[\p{L}\p{M}]+$"),
+            (pl.col("kind") != "doubling") | (pl.col("anywhere") <= 2),
             (pl.col("kind") != "mark") | (now == without_marks(now)),
         )
     )

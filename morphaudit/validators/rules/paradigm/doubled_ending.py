@@ -31,17 +31,24 @@ def find(subject: Subject) -> pl.DataFrame:
     )
     repeated = form.str.head(at).str.ends_with(now) & (at > stem_end)
     whole = repeated & (size >= 2) & (now == pl.col("model_add"))
-    found = departures(subject).filter(
-        pl.col("was") == "",
-        now.str.contains(r"^[\p{L}\p{M}]+$"),
-        ((pl.col("share") >= 0.7) & (pl.col("voters") >= 5)) | (whole & (pl.col("voters") >= 2)),
-        at >= stem_end,
-        lemma.str.len_chars() >= 5,
-        left_on | repeated,
+    found = (
+        departures(subject)
+        .with_columns(regular=now.n_unique().over("lexeme") == 1)
+        .filter(
+            pl.col("was") == "",
+            now.str.contains(r"^[\p{L}\p{M}]+$"),
+            ((pl.col("share") >= 0.7) & (pl.col("voters") >= 5))
+            | (whole & (pl.col("voters") >= 2)),
+            at >= stem_end,
+            lemma.str.len_chars() >= 5,
+            left_on | repeated,
+        )
     )
     found = (
         with_strangeness(found.with_columns(left_on=left_on, whole=whole), rhyming(subject))
-        .filter(pl.col("strange").is_not_null() | (~pl.col("left_on") & (size >= 2)))
+        .filter(
+            pl.col("strange").is_not_null() | (~pl.col("left_on") & (size >= 2) & pl.col("regular"))
+        )
         .filter(
             pl.col("lexeme").n_unique().over("pos", "now") <= pl.when("whole").then(5).otherwise(2)
         )

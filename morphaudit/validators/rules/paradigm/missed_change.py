@@ -61,6 +61,9 @@ def find(subject: Subject) -> pl.DataFrame:
         # The form follows the general pattern, and the expected one the special case.
         pl.col("peers") >= pl.col("model_peers"),
         pl.col("rhyme") > pl.col("cut_end").str.len_chars(),
+        # The ending itself is as expected: only the way it is joined on is not.
+        pl.col("at").is_between(kept - 1, kept),
+        pl.col("after") >= pl.col("add_end").str.len_chars(),
     )
     # A vowel put in before the last letter breaks up a cluster, so only clusters count.
     parts = (pl.col("now") == "") & (pl.col("at") < kept)
