@@ -50,9 +50,9 @@ def find(subject: Subject) -> pl.DataFrame:
         found,
         subject,
         pl.format(
-            "Of {} lemmas in this word class, {} others make this change so far from the ending.",
+            "This change so far from the ending occurs in {} of this word class's {} lemmas.",
+            "same",
             "lemmas",
-            pl.col("same") - 1,
         ),
         cause="stem",
         title="Otherwise regular forms differ from their lemma by one letter inside the stem.",

@@ -53,6 +53,7 @@ def find(subject: Subject) -> pl.DataFrame:
     )
     likely = expected_forms(rows, asked).filter(pl.col("share") >= 0.5)
     kept = pl.col("add_start").str.len_chars() + pl.col("stem").str.len_chars()
+    assimilates = (shape(pl.col("was") + pl.col("now")) == "CC") & (pl.col("after") > 0)
     found = nearest(asked.join(likely, on="place")).filter(
         pl.col("distance").is_between(1, 2),
         pl.col("form") != pl.col("lemma"),
@@ -63,7 +64,7 @@ def find(subject: Subject) -> pl.DataFrame:
         pl.col("rhyme") > pl.col("cut_end").str.len_chars(),
         # The ending itself is as expected: only the way it is joined on is not.
         pl.col("at").is_between(kept - 1, kept),
-        pl.col("after") >= pl.col("add_end").str.len_chars(),
+        pl.col("after") >= pl.col("add_end").str.len_chars() - assimilates.cast(pl.UInt32),
     )
     # A vowel put in before the last letter breaks up a cluster, so only clusters count.
     parts = (pl.col("now") == "") & (pl.col("at") < kept)
@@ -72,13 +73,13 @@ def find(subject: Subject) -> pl.DataFrame:
     )
     found = _with_changers(found, joints)
     return slips(
-        found.with_columns(confidence=pl.when(pl.col("changers") >= 40).then(0.8).otherwise(0.7)),
+        found.with_columns(confidence=pl.when(pl.col("changers") >= 40).then(0.8).otherwise(0.6)),
         subject,
         pl.format(
-            "Of the lemmas that end like this in -{}, {} make the change and {} others do not.",
+            "Lemmas in -{} make the change by {} to {}.",
             "tail",
             "changers",
-            pl.col("keepers") - 1,
+            "keepers",
         ),
         cause=pl.format("{} -{} -{}", "pos", "tail", "next"),
         title=pl.format(
