@@ -7,6 +7,7 @@ import os
 from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,22 @@ class Log:
     torn: tuple[int, ...] = ()  # lines whose writing was cut short, and so never confirmed
 
 
+def stamp(path: Path) -> tuple[int, ...] | None:
+    """What tells one state of the file from another; None where there is no file."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def read_log(path: Path) -> Log:
+    """Parses the file once for all the data sets of an audit."""
+    return _read_log(path, stamp(path))
+
+
+@lru_cache(1)
+def _read_log(path: Path, _stamp: object) -> Log:
     records, torn = {}, []
     with path.open("rb") as stream:
         for number, raw in enumerate(stream, 1):

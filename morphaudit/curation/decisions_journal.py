@@ -18,6 +18,7 @@ from morphaudit.curation.decisions_file import (
     as_log,
     packed_rows,
     read_log,
+    stamp,
 )
 from morphaudit.errors import InputError
 from morphaudit.schema import bundle
@@ -113,20 +114,13 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._stamp = self._stat()
+        self._stamp = stamp(self.path)
         self.log = read_log(path) if self._stamp else as_log({}, str(path))
-
-    def _stat(self) -> tuple[int, int, int] | None:
-        try:
-            status = self.path.stat()
-        except FileNotFoundError:
-            return None
-        return status.st_ino, status.st_size, status.st_mtime_ns
 
     @property
     def is_current(self) -> bool:
         """False once another process, such as git, has changed the file."""
-        return self._stamp == self._stat()
+        return self._stamp == stamp(self.path)
 
     def write(self, reviewer: str, records: Sequence[Record]) -> Log:
         """Appends records as one step, which one undo takes back, and returns them as read."""
@@ -146,7 +140,7 @@ class Journal:
             was_current = self.is_current
             append(self.path, signed)
             if was_current:
-                self._stamp = self._stat()
+                self._stamp = stamp(self.path)
         self.log = Log(
             pl.concat([self.log.decisions, added.decisions], rechunk=True),
             pl.concat([self.log.subjects, added.subjects]),

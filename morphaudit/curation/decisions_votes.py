@@ -7,7 +7,7 @@ import polars as pl
 from morphaudit.curation.decisions_file import Log
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.decision_model import EDITS, SCOPES
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, TARGET_CATEGORIES
 
 OWN_FIX = "reviewer-fix"  # the rule and pattern of a fix to a row that no rule flagged
 
@@ -185,13 +185,20 @@ def _with_edits(decided: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
 def _with_rivals_disputed(decided: pl.DataFrame) -> pl.DataFrame:
     """Reviewers who accept incompatible fixes to one row disagree too."""
     chosen = (pl.col("status") == "accepted") & _ACTION.is_in(["replace", "drop"])
+    # A form is either in the wrong cell or wrong in its cell: selection makes only one such fix.
+    explains = pl.col("category").is_in(TARGET_CATEGORIES) & (pl.col("field") != "lemma")
+    compared = ("action", "explanation", *NEW_FIELDS)
     rivals = (
-        decided.select("line", "decided_by", "action", "status", *NEW_FIELDS)
+        decided.lazy()
         .filter(chosen)
         .filter(pl.col("line").is_duplicated())
+        .with_columns(
+            explanation=pl.when(explains).then(pl.struct("new_form", "new_features").hash())
+        )
         .group_by("line")
-        .agg(pl.col("decided_by", "action", *NEW_FIELDS).drop_nulls().n_unique() > 1)
-        .filter("decided_by", pl.any_horizontal("action", *NEW_FIELDS))
+        .agg(pl.col("decided_by", *compared).drop_nulls().n_unique() > 1)
+        .filter("decided_by", pl.any_horizontal(compared))
+        .collect()
     )
     disputed = chosen & among("line", rivals["line"])
     return decided.with_columns(

@@ -116,10 +116,10 @@ def project(cli, write_rows, monkeypatch, tmp_path):
 class App:
     """The app, served from this process."""
 
-    def __init__(self, project):
+    def __init__(self, out):
         self.listener = listen(0)
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
-        self.server = web_server(Desk(project.out, project.decisions, "Ana"))
+        self.server = web_server(Desk(out, out / "decisions.jsonl", "Ana"))
         self.thread = threading.Thread(target=self.server.run, args=[[self.listener]])
         self.thread.start()
         self.session = requests.Session()
@@ -141,10 +141,10 @@ class App:
 
 
 @pytest.fixture
-def serve(project):
-    """Starts the app on the project, once that has been audited."""
+def serve(tmp_path):
+    """Starts the app on the test's audit."""
     apps = []
-    yield lambda: apps.append(App(project)) or apps[-1]
+    yield lambda: apps.append(App(tmp_path / "out")) or apps[-1]
     for app in apps:
         app.stop()
 

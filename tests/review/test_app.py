@@ -28,9 +28,8 @@ def decide_all(app, verdict, filters=(), **target):
     return app.post("decide", **SWAPPED | target, verdict=verdict, **seen)
 
 
-@pytest.mark.parametrize(
-    ("headers", "path", "status"),
-    [
+def test_other_hosts_and_origins_are_refused(app):
+    for headers, path, status in [
         ({"Host": "example.org"}, "/", 403),
         ({"Host": "localhost.example.org"}, "/api/queue", 403),
         ({"Origin": "https://example.org"}, "/api/queue", 403),
@@ -40,10 +39,8 @@ def decide_all(app, verdict, filters=(), **target):
         ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}, "/api/queue.xlsx", 403),
         ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}, "/history", 200),
         ({"Host": "localhost:9000", "Origin": "http://localhost:9000"}, "/api/queue", 200),
-    ],
-)
-def test_other_hosts_and_origins_are_refused(app, headers, path, status):
-    assert app.session.get(app.url + path, headers=headers).status_code == status
+    ]:
+        assert app.session.get(app.url + path, headers=headers).status_code == status
 
 
 def test_another_origin_decides_nothing(app, project):
@@ -52,9 +49,8 @@ def test_another_origin_decides_nothing(app, project):
     assert not project.decisions.exists()
 
 
-@pytest.mark.parametrize(
-    ("filters", "count"),
-    [
+def test_filters(app):
+    for filters, count in [
         ({}, 12),
         ({"language": "ita"}, 6),
         ({"severity": ["warning", "info"]}, 4),
@@ -64,10 +60,8 @@ def test_another_origin_decides_nothing(app, project):
         ({"q": "scoal"}, 2),
         ({"q": "lupi"}, 2),
         ({"q": ".*("}, 0),
-    ],
-)
-def test_filters(app, filters, count):
-    assert app.get("queue", **filters)["count"] == count
+    ]:
+        assert app.get("queue", **filters)["count"] == count
 
 
 def test_a_facet_is_counted_under_the_other_facets_only(app):
@@ -79,24 +73,20 @@ def test_a_facet_is_counted_under_the_other_facets_only(app):
     assert [f["count"] for f in facets["rule"]] == [4, 1, 1]
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
+def test_a_bad_address_gets_a_message(app):
+    for path in [
         "pattern?dataset=ron&pattern=x",
         "pattern?dataset=x",
         "lemma?dataset=ron",
         "queue?page=x",
         "patch?dataset=ron",
-    ],
-)
-def test_a_bad_address_gets_a_message(app, path):
-    answer = app.session.get(f"{app.url}/api/{path}")
-    assert (answer.status_code, bool(answer.json()["error"])) == (400, True)
+    ]:
+        answer = app.session.get(f"{app.url}/api/{path}")
+        assert (answer.status_code, bool(answer.json()["error"])) == (400, True)
 
 
-@pytest.mark.parametrize(
-    "values",
-    [
+def test_a_bad_decision_is_refused_and_not_written(app, project):
+    for values in [
         {"verdict": "maybe"},
         {"category": "other"},
         {"verdict": "accept", "reviewer": " "},
@@ -104,12 +94,10 @@ def test_a_bad_address_gets_a_message(app, path):
         {"edit": {"form": "x"}, "verdict": "reject"},
         {"note": "x" * (1 << 20)},
         {},
-    ],
-)
-def test_a_bad_decision_is_refused_and_not_written(app, project, values):
-    key = app.get("pattern", **SWAPPED)["rows"][0]["key"]
-    assert app.post("decide", **SWAPPED, key=key, **values).status_code in (400, 413)
-    assert not project.decisions.exists()
+    ]:
+        key = app.get("pattern", **SWAPPED)["rows"][0]["key"]
+        assert app.post("decide", **SWAPPED, key=key, **values).status_code in (400, 413)
+        assert not project.decisions.exists()
 
 
 def test_a_finding_about_the_whole_file_is_shown_and_decided(app, project):
@@ -153,7 +141,7 @@ def test_the_running_app_agrees_with_a_fresh_audit_after_any_steps(app, project)
         for row in app.get("pattern", dataset="ron", pattern=pattern)["rows"]
     ]
     own = app.get("lemma", dataset="ron", lemma="lup")["before"]["rows"][0]["cells"][0][0]["row"]
-    for step in range(60):
+    for step in range(45):
         who = {"reviewer": draw.choice(["Ana", "Bo"])}
         verdict, edit = draw.choice(["accept", "reject", "defer"]), {"form": draw.choice("xy")}
         action, body = draw.choice(

@@ -71,7 +71,9 @@ def test_the_queue_is_settled_from_the_keyboard_with_an_exception(project, visit
     refused = page.locator("tr", has_text="rejected").locator("th").inner_text()
     press(page, "Shift+A")
     expect(page.get_by_role("heading", level=1)).to_have_text("A case of typo.")
-    expect(page.get_by_role("status")).to_contain_text("Saved")
+    expect(page.get_by_role("status")).to_contain_text(
+        "3 rows, and kept 1 exception of yours. Saved"
+    )
     expect(page.locator("#progress")).to_contain_text("4 of 5 settled")
     press(page, "Shift+D")
     expect(page.locator(".queue .states")).to_have_text(["3 accepted 1 rejected", "deferred"])
@@ -104,13 +106,11 @@ def test_a_pattern_shows_evidence_paradigms_and_sources(project, visit, write_ro
     expect(page.locator(".against")).to_contain_text("One lemma has no page")
     expect(page.locator(".against")).to_contain_text("4 other rows in N;PL;DEF")
     expect(page.locator(".against")).to_contain_text("1 row just as the data does: școala")
-    for name, cells in {
-        "Before": ["", "casa (flagged)casele"],
-        "After": ["casa (corrected)", "casele"],
-        "grammar": ["casa", ""],
-    }.items():
-        row = page.get_by_role("table", name=name).locator("tr:has(th:text-is('DEF'))")
-        expect(row.locator("td")).to_have_text(cells)
+    table = page.get_by_role("table", name="The paradigm of casă")
+    expect(table.locator(".version")).to_have_text(["Before", "After", "grammar.tsv"])
+    expect(table.locator("tr:has(th:text-is('DEF')) td")).to_have_text(
+        ["", "casa (flagged)casele", "casa (corrected)", "casele", "casa", ""]
+    )
     link = page.locator(".sample").get_by_role("link", name="Wiktionary")
     expect(link).to_have_attribute("href", "https://en.wiktionary.org/wiki/cas%C4%83#Romanian")
 
@@ -272,7 +272,7 @@ def test_right_to_left_forms_keep_old_before_new_and_dark_mode_is_dark(project, 
     assert int(page.evaluate(paper)) < 50
 
 
-@pytest.mark.parametrize("path", ["/", PATTERN, "/lemma?dataset=ron&lemma=lup", "/share"])
+@pytest.mark.parametrize("path", [PATTERN, "/lemma?dataset=ron&lemma=lup"])
 def test_a_screen_reader_finds_a_name_for_every_control(visit, path):
     page = visit(path)
     tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]

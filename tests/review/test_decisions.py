@@ -143,9 +143,10 @@ def test_nothing_is_applied_where_reviewers_disagree(project):
     assert project.review["agreement"]["verdict"] == {"findings": 3, "raw": 0.6667, "alpha": 0.0}
 
 
+@pytest.mark.parametrize("rival", [{"new_form": "lpi"}, {"new_features": "N;VOC"}])
 @pytest.mark.parametrize(("by", "form"), [("Bo", "lpui"), ("Ana", "lupi")])
-def test_of_rival_fixes_a_reviewers_last_is_made_and_two_reviewers_neither(project, by, form):
-    project.claim(TYPO, "first", action="replace", new_form="lpi")
+def test_of_rival_fixes_ones_own_last_is_made_and_two_reviewers_neither(project, rival, by, form):
+    project.claim(TYPO, "first", action="replace", **rival)
     project.claim(TYPO, "second", action="replace", new_form="lupi")
     project.audit().decide("accept", "first")
     project.decide("accept", "second", by=by)

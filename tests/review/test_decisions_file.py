@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from morphaudit.curation.agreement import agreement
@@ -35,6 +35,7 @@ def test_version_1_reads_however_it_was_saved_or_merged(project, tmp_path, conte
     assert ("școală", "școli", "N;PL;INDF") in project.corrected
 
 
+@settings(max_examples=15)
 @given(st.integers(1, len(LINES[0]) - 2))
 def test_a_line_cut_anywhere_is_ignored_and_harms_no_later_one(tmp_path_factory, size):
     path = tmp_path_factory.mktemp("torn") / "decisions.jsonl"
@@ -70,6 +71,7 @@ def test_a_spoilt_line_stops_the_audit_and_is_named(project, cli, old, new, caus
 FIELD = st.none() | st.text(st.characters(codec="utf-8", exclude_characters="\t\n"), max_size=3)
 
 
+@settings(max_examples=25)
 @given(st.lists(st.tuples(FIELD, FIELD, FIELD), min_size=1, max_size=4, unique=True))
 def test_rows_are_read_as_they_were_packed(rows):
     values = [

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from morphaudit.curation.decisions_file import Record
 from morphaudit.curation.decisions_journal import Edit, decision
-from morphaudit.curation.decisions_votes import OWN_FIX, ROW
+from morphaudit.curation.decisions_votes import OWN_FIX, ROW, Votes, among
 from morphaudit.errors import InputError
 from morphaudit.reports.review.binder import FACETS, Binder
 from morphaudit.reports.review.desk import Desk
@@ -64,14 +64,29 @@ def decide(desk: Desk, asked: Decide) -> dict[str, Any]:
         )
         scope, is_seen = "rows", chosen.height > 0
     else:
-        chosen = asked.filters.within(binder, asked.pattern, "id", "edit")
+        chosen = asked.filters.within(binder, asked.pattern, "id", "edit", "key")
         scope = scope_of(binder, asked.pattern, asked.filters, chosen.height)
         is_seen = (asked.stamp, asked.count) == (desk.stamp, chosen.height) and chosen.height > 0
     if not is_seen:
         raise Outdated("these rows have changed since the page was drawn; nothing was decided")
     said = (asked.verdict, asked.category, asked.note, asked.edit)
     step = desk.record(asked.reviewer, list(as_shown(binder, chosen, scope, *said)))
-    return {"step": step, "count": chosen.height}
+    exceptions = _exceptions(binder, chosen["key"], step)
+    return {"step": step, "count": chosen.height, "exceptions": exceptions}
+
+
+def _exceptions(binder: Binder, keys: pl.Series, step: str) -> int:
+    """For how many of the keys the reviewer's own narrower verdict outranks this step's."""
+    decisions = binder.votes.decisions
+    made = decisions.filter(id=step).row(-1, named=True)
+    stronger = decisions.filter(pl.col("rank") > made["rank"], reviewer=made["reviewer"])
+    if stronger.is_empty() or made["verdict"] is None:
+        return 0
+    subjects = binder.votes.subjects.select("key", "number").filter(
+        among("number", stronger["number"])
+    )
+    kept = Votes(decisions, subjects).latest("verdict").filter(pl.col("verdict") != made["verdict"])
+    return int(keys.is_in(kept["key"].implode()).sum())
 
 
 def scope_of(binder: Binder, pattern: str, filters: Filters, count: int) -> str:

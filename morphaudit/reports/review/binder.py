@@ -94,7 +94,7 @@ class Binder:
     def _indexed(self, findings: pl.DataFrame, first_id: int) -> pl.DataFrame:
         words = pl.concat_str("lemma", "form", "new_form", separator="\t", ignore_nulls=True)
         return findings.select(
-            *("key", "line", "lemma", "confidence", "proposed"),
+            *("key", "line", "confidence", "safe", "proposed"),
             *("pattern", "rule", "severity", "category"),
             id=pl.int_range(first_id, first_id + pl.len(), dtype=pl.UInt32),
             dataset=pl.lit(self.dataset.name),
@@ -175,7 +175,11 @@ class Binder:
 
 def tally(listed: pl.LazyFrame) -> pl.DataFrame:
     """How many findings have each combination of labels, and the `id` of one of them."""
-    return listed.group_by(_LABELS).agg(pl.col("id").first(), count=pl.len()).collect()
+    return (
+        listed.group_by(_LABELS)
+        .agg(pl.col("id").get(pl.col("key").arg_min()), count=pl.len())
+        .collect()
+    )
 
 
 def _read_suggestions(path: Path, dataset: Dataset) -> pl.DataFrame:

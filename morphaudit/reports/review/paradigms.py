@@ -11,8 +11,9 @@ from morphaudit.curation.decisions_votes import ROW, among
 from morphaudit.curation.selection import choose
 from morphaudit.reports.paradigm import mark_changes, paradigm_table
 from morphaudit.reports.review.binder import Binder
-from morphaudit.reports.review.testimony import fits
+from morphaudit.reports.review.testimony import cells_for
 from morphaudit.schema.frames import FIELDS
+from morphaudit.validators.evidence.crosscheck.tags import word_class
 
 Entry = dict[str, Any]
 
@@ -98,19 +99,27 @@ def _in_cells(
     attestations: pl.DataFrame, bundles: list[str], marked: set[str]
 ) -> tuple[list[Entry], list[Entry]]:
     """A source's forms in the data's own cells, and those that fit none of them."""
+    # Beside a table, a headword's bare "plural" would only blur where the table has the form.
+    is_tabled = pl.col("origin").eq_missing("table")
+    repeats_table = pl.col("form").is_in(pl.col("form").filter(is_tabled).implode())
+    said = (
+        attestations.filter(is_tabled | ~repeats_table)
+        .group_by("features", "form", maintain_order=True)
+        .agg(pl.col("qualifier", "where").first(), pl.col("count").sum())
+    )
+    cells = cells_for(said["features"].unique().to_list(), bundles)
+    exact = {cell for placed in cells.values() for cell, is_vague in placed if not is_vague}
+    classes = set(map(word_class, bundles))
     entries: dict[tuple[str, str], Entry] = {}
     elsewhere = []
-    said = attestations.group_by("features", "form", maintain_order=True).agg(
-        pl.col("qualifier", "where").first(), pl.col("count").sum()
-    )
-    for (features,), forms in said.group_by("features", maintain_order=True):
-        cells = [cell for cell in bundles if fits(features, cell)]
-        for form in forms.iter_rows(named=True):
-            entry = form | {"tagged": features, "mark": "echo" if form["form"] in marked else None}
-            for cell in cells:
-                entries.setdefault((cell, form["form"]), entry | {"features": cell})
-            if not cells:
-                elsewhere.append(entry)
+    for form in said.iter_rows(named=True):
+        tagged: str = form["features"]
+        entry = form | {"tagged": tagged, "mark": "echo" if form["form"] in marked else None}
+        placed = [(cell, vague) for cell, vague in cells[tagged] if not (vague and cell in exact)]
+        for cell, is_vague in placed:
+            entries.setdefault((cell, form["form"]), entry | {"features": cell, "vague": is_vague})
+        if not placed and word_class(tagged) in classes:
+            elsewhere.append(entry)
     return list(entries.values()), elsewhere
 
 

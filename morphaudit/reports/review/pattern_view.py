@@ -41,7 +41,7 @@ def pattern_view(
     first = binder.findings(pl.Series([summary["id"]], dtype=pl.UInt32)).row(0, named=True)
     return {
         **summary,
-        **{name: first[name] for name in ("title", "support", "against", "safe", "action")},
+        **{name: first[name] for name in ("title", "support", "against", "action")},
         **paging,
         "language": binder.language,
         "total": summary["count"],
@@ -51,6 +51,7 @@ def pattern_view(
         "neighbours": _neighbours(tally.filter(filters.facets()), dataset, pattern),
         "rows": described_rows(binder, chosen[shown.to_series()]),
         "paradigms": _paradigms(binder, pattern, chosen, sample),
+        "automatic": Filters(status=["open"]).within(binder, pattern, "safe")["safe"].sum(),
         "attested": _attested(binder, pattern),
         "unflagged": _unflagged(binder, pattern, whole),
         "notes": _notes(binder, pattern),
@@ -82,22 +83,20 @@ def _neighbours(tally: pl.DataFrame, dataset: str, pattern: str) -> dict[str, An
 def _paradigms(
     binder: Binder, pattern: str, chosen: pl.DataFrame, sample: int
 ) -> list[dict[str, Any]]:
-    """Lemmas drawn at random; the first is one that a source knows, where there is one."""
+    """Lemmas drawn at random; the first is one on which the sources have the most to say."""
     drawn = chosen.select("id", draw=pl.col("key").hash(max(sample, 0) % 2**32))
     ids = drawn.bottom_k(_CANDIDATES, by="draw").sort("draw")["id"]
     candidates = (
         binder.findings(ids)
         .filter(pl.col("lemma") != "")
         .unique("lemma", keep="first", maintain_order=True)
-        .select("lemma", "line", title=binder.profile.title(pl.col("lemma")))
+        .with_columns(title=binder.profile.title(pl.col("lemma")))
     )
-    for _, attestations in binder.testimony.on(*candidates["title"]):
-        is_known = among("title", attestations["title"])
-        if attestations.height:
-            leads = is_known & is_known.is_first_distinct()
-            candidates = candidates.sort(~leads, maintain_order=True)
-            break
-    picked = candidates.head(_PARADIGMS)
+    telling = binder.testimony.bears_on(candidates).arg_max() or 0
+    is_telling = pl.int_range(pl.len()) == telling
+    picked = (
+        candidates.sort(~is_telling, maintain_order=True).head(_PARADIGMS).select("lemma", "line")
+    )
     if picked.is_empty():
         return []
     rows = rows_of(binder, picked["lemma"].to_list())

@@ -53,7 +53,7 @@ function fixControls(values, actions, action) {
 }
 
 function remarkControls(category) {
-  const choices = [["", category ? `keep: ${category}` : "usual"], ...session.overview.categories.map((c) => [c, c])];
+  const choices = [["", category ? `keep: ${category}` : "not stated"], ...session.overview.categories.map((c) => [c, c])];
   return [labelled("Category", h("select", { name: "category" }, options(choices))), labelled("Note", text("note"))];
 }
 

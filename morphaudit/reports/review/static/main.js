@@ -114,7 +114,9 @@ document.onkeydown = (event) => {
   if (event.key === "Enter" && target.closest("a, button, summary")) return;
   if (event.key === "/") return event.preventDefault(), search.select(), search.focus();
   // Shift, and not Caps Lock, is what widens a key to the whole pattern.
-  const letter = /^[a-z]$/i.test(event.key) && event.key.toLowerCase();
+  // On a layout for another script, a key goes by its place.
+  const typed = /^(?!\p{Script=Latin})\p{L}$/u.test(event.key) ? event.code.replace("Key", "") : event.key;
+  const letter = /^[a-z]$/i.test(typed) && typed.toLowerCase();
   const key = letter ? (event.shiftKey ? letter.toUpperCase() : letter) : event.key;
   if (!(key in KEYS) && !/^[ARDECNs[\]]$/.test(key)) return;
   event.preventDefault();

@@ -4,22 +4,32 @@ import { lemmaAddress } from "./address.js";
 import { counted, h, joined, marked, outside, spoken, word } from "./dom.js";
 
 const MARKS = { flagged: " (flagged)", fixed: " (corrected)", added: " (added)" };
-const ROWS_SHOWN = 9;
+const ROWS_SHOWN = 8;
+const COLUMNS_ABREAST = 9;
 const ELSEWHERE_SHOWN = 8;
 
 export function entry(form) {
   const text = form.pieces ? marked(form.pieces, form.mark === "flagged" ? "del" : "ins") : word(form.form);
   const title = form.tagged && joined([form.tagged, form.where, form.count > 1 && `${form.count} times`], " · ").join("");
-  return h(`span.entry.${form.mark ?? ""}`, { title }, text,
-    form.qualifier && h("small.quiet", ` ${form.qualifier}`), form.mark in MARKS && spoken(MARKS[form.mark]));
+  return h(`span.entry.${form.mark ?? ""}.${form.vague ? "vague" : ""}`, { title }, text,
+    form.qualifier && h("small.quiet", ` ${form.qualifier}`), form.mark in MARKS && spoken(MARKS[form.mark]),
+    form.vague && spoken(` (tagged only ${form.tagged})`));
 }
 
-function grid(caption, { columns, rows }, kept, draw) {
-  const cell = (forms) => h("td", forms.map((form) => h("div", draw(form))));
-  return h("table.paradigm",
-    h("caption", caption),
-    columns.some(Boolean) && h("thead", h("tr", h("td"), columns.map((label) => h("th", { scope: "col" }, label)))),
-    h("tbody", kept.map((place) => h("tr", h("th", { scope: "row" }, rows[place].label), rows[place].cells.map(cell)))));
+/** One table for several versions of a paradigm, so that a cell's versions share a line. */
+function grid(lemma, versions, rows, columns) {
+  const shape = versions[0].table;
+  const edge = (place) => (place === 0 ? "edge" : "");
+  const cells = (row) => ({ table, draw }) => columns.map((column, place) =>
+    h(`td.${edge(place)}`, table.rows[row].cells[column].map((form) => h("div", draw(form)))));
+  const heads = () => columns.map((column, place) => h(`th.${edge(place)}`, { scope: "col" }, shape.columns[column]));
+  return h("div.scroll", h("table.paradigm",
+    h("caption.spoken", `The paradigm of ${lemma}`),
+    h("colgroup"), versions.map(() => h("colgroup", { span: columns.length })),
+    h("thead",
+      h("tr", h("td"), versions.map(({ name }) => h("th.version.edge", { scope: "colgroup", colspan: columns.length }, name))),
+      columns.some((column) => shape.columns[column]) && h("tr", h("td"), versions.map(heads))),
+    h("tbody", rows.map((row) => h("tr", h("th", { scope: "row" }, shape.rows[row].label), versions.map(cells(row)))))));
 }
 
 /** The rows of a long table that are nearest to a marked form. */
@@ -28,31 +38,34 @@ function nearMarks({ before, after }) {
   const isMarked = (place) => [before, after].some(({ rows }) => rows[place].cells.flat().some((form) => form.mark));
   const marks = places.filter(isMarked);
   const distance = (place) => Math.min(...marks.map((mark) => Math.abs(mark - place)));
-  const near = places.length <= ROWS_SHOWN ? places : places.filter((place) => distance(place) <= 1);
-  return near.sort((a, b) => distance(a) - distance(b)).slice(0, ROWS_SHOWN).sort((a, b) => a - b);
+  return places.sort((a, b) => distance(a) - distance(b)).slice(0, ROWS_SHOWN).sort((a, b) => a - b);
 }
 
-function source({ name, kind, table, elsewhere }, kept, url, isWhole) {
-  const caption = kind === "wiktionary" && url ? [outside(url, "Wiktionary"), " ", h("bdi", name)] : h("bdi", name);
-  const others = isWhole ? elsewhere : elsewhere.filter((form) => form.mark).slice(0, ELSEWHERE_SHOWN);
-  const listed = joined(others.map((form) => h("span", entry(form), " ", h("code", form.features))), ", ");
-  const isEmpty = kept.every((place) => table.rows[place].cells.flat().length === 0);
-  return h("div.source",
-    isEmpty ? h("p.quiet", caption, ": nothing in these cells") : grid(caption, table, kept, entry),
-    others.length > 0 && (others.length > ELSEWHERE_SHOWN
-      ? h("details.quiet", h("summary", `${counted(others.length, "form")} in other cells`), listed)
-      : h("p.quiet", "In other cells: ", listed)));
+function elsewhere({ name, elsewhere: forms }, isWhole) {
+  const shown = isWhole ? forms : forms.filter((form) => form.mark).slice(0, ELSEWHERE_SHOWN);
+  const listed = joined(shown.map((form) => h("span", entry(form), " ", h("code", form.features))), ", ");
+  if (shown.length <= ELSEWHERE_SHOWN) return shown.length > 0 && h("p.quiet", `${name} also has `, listed, ".");
+  return h("details.quiet", h("summary", `${name} has ${counted(shown.length, "form")} in other cells`), listed);
 }
 
-function tables(paradigm, kept, isWhole, draw) {
-  const { before, after, sources, silent, url } = paradigm;
-  const isSame = JSON.stringify(before).replaceAll('"flagged"', "null") === JSON.stringify(after).replaceAll('"flagged"', "null");
+function tables({ lemma, before, after, sources, silent, url }, rows, isWhole, draw) {
+  const forms = (table) => JSON.stringify(table.rows.map(({ cells }) => cells.map((cell) => cell.map(({ form }) => form))));
+  const isFilled = (table, column) => rows.some((row) => table.rows[row].cells[column].length);
+  const columns = [...before.columns.keys()].filter((column) => isFilled(before, column) || isFilled(after, column));
+  const speaks = ({ table }) => columns.some((column) => isFilled(table, column));
+  const named = ({ name, kind }) => (kind === "wiktionary" && url ? [outside(url, "Wiktionary"), " ", h("span.quiet", name)] : name);
+  const versions = [
+    ...(forms(before) === forms(after)
+      ? [{ name: "In the data", table: isWhole ? after : before, draw }]
+      : [{ name: "Before", table: before, draw: entry }, { name: "After", table: after, draw }]),
+    ...sources.filter(speaks).map((source) => ({ name: named(source), table: source.table, draw: entry })),
+  ];
+  const abreast = Math.max(Math.floor(COLUMNS_ABREAST / columns.length), 1);
+  const quiet = [...silent, ...sources.filter((source) => !speaks(source)).map(({ name }) => name)];
   return [
-    h("div.tables",
-      !(isSame && isWhole) && grid(isSame ? "In the data" : "Before", before, kept, entry),
-      (!isSame || isWhole) && grid(isSame ? "In the data" : "After", after, kept, draw),
-      sources.map((each) => source(each, kept, url, isWhole))),
-    silent.length > 0 && h("p.quiet", `Not in ${silent.join(" or ")}.`),
+    versions.map((_, place) => place % abreast === 0 && grid(lemma, versions.slice(place, place + abreast), rows, columns)),
+    sources.map((source) => elsewhere(source, isWhole)),
+    quiet.length > 0 && h("p.quiet", `Nothing for these cells in ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(quiet)}.`),
   ];
 }
 

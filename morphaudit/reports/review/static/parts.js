@@ -53,7 +53,7 @@ export function pager({ page, pages }) {
 export function field(row, name) {
   const change = row.changes[name];
   if (!change) return row.action === "drop" && name === "form" ? h("s", word(row.form)) : word(row[name]);
-  const sign = row.action === "add" ? [" + ", " and also "] : [" → ", " becomes "];
+  const sign = row.action === "add" ? ["\u00a0+ ", " and also "] : ["\u00a0→ ", " becomes "];
   const old = row.action === "add" ? word(row[name]) : marked(change[0], "del");
   return h("span", { dir: "ltr" }, old, h("span.quiet", { "aria-hidden": true }, sign[0]), spoken(sign[1]), marked(change[1], "ins"));
 }
@@ -108,11 +108,12 @@ function findingRow(row, showsPattern) {
     h("td", row.line && h("code", field(row, "features"))),
     h("td.why",
       showsPattern && h("div", h("a", { href: patternAddress(row) }, row.title)),
-      row.message !== row.title && h("div", row.message),
-      h("div.quiet", joined([row.evidence, row.url && outside(row.url, "Wiktionary")], " ")),
-      h("div.quiet.detail", joined([row.line && `line ${thousands(row.line)}`, row.category, `confidence ${row.confidence.toFixed(2)}`], " · "))),
+      // Under a pattern's title, a fix says by itself what its message would.
+      row.message !== row.title && (showsPattern || !row.action || !row.evidence) && h("div", row.message),
+      h("div.quiet", joined([row.evidence, row.url && outside(row.url, "Wiktionary")], " "))),
     h("td.verdict", badge(row.status), row.edited && [" ", badge("edited")],
-      isAutomatic && h("div.remark", "fixed unless rejected"),
+      " ", h("span.remark", joined([row.category, `confidence ${row.confidence.toFixed(2)}`, row.line && `line ${thousands(row.line)}`], " · ")),
+      showsPattern && isAutomatic && h("div.remark", "fixed unless rejected"),
       row.outranked && h("div.remark", "the row gets another fix"),
       row.remarks.map(remark), itemButtons(keys, row.form ?? "the file")));
 }

@@ -54,10 +54,11 @@ export function confirm(text, step) {
 
 /** `target` names a finding or a filtered pattern; `then` says what to show afterwards. */
 export async function decide(target, said, then = { stay: true }) {
-  const { step, count } = await post("/api/decide", { ...target, ...said });
+  const { step, count, exceptions } = await post("/api/decide", { ...target, ...said });
   const done = said.edit ? "Edited and accepted" : DONE[said.verdict] ?? "Annotated";
+  const kept = exceptions ? `, and kept ${counted(exceptions, "exception")} of yours` : "";
   await session.show(then);
-  confirm(`${done} ${counted(count, "row")}. Saved.`, step);
+  confirm(`${done} ${counted(count - exceptions, "row")}${kept}. Saved.`, step);
 }
 
 export async function undo(direction, step) {

@@ -13,7 +13,7 @@ const aboutPattern = ({ count, category }, action) => ({ name: counted(count, "r
 const labels = (pattern, overview) =>
   h("span.labels", joined([
     badge(pattern.severity), badge(pattern.category), h("code.quiet", pattern.rule),
-    h("span.quiet", pattern.language, overview.datasets > 1 && ` (${pattern.dataset})`),
+    h("span.quiet", "· ", pattern.language, overview.datasets > 1 && ` (${pattern.dataset})`),
   ], " "));
 
 function queueItem(pattern, overview) {
@@ -86,7 +86,7 @@ export function pattern(data) {
         h("span.buttons.small", act("Previous", "["), act("Next", "]"))),
       h("h1", data.title),
       h("p.about", labels(data, overview), " ", progressWords(data.progress),
-        data.safe && data.open > 0 && h("span.quiet", " The audit makes this fix unless you reject it."),
+        data.automatic > 0 && h("span.quiet", ` The audit fixes ${data.automatic === total ? "these rows" : `${thousands(data.automatic)} of these rows`} unless you reject or defer them.`),
         data.new > 0 && [" ", h("a", { href: here({ status: "new" }) }, `Show the ${counted(data.new, "row")} that joined after it was decided`)]),
       h("div.actions", { role: "group", "aria-label": `Decide ${extent}` },
         act(`Accept ${total === 1 ? "" : extent}`, "A", "accept"), act("Reject", "R", "reject"), act("Defer", "D"),
