@@ -6,7 +6,7 @@ from functools import cache
 
 import polars as pl
 
-from morphaudit.validators.evidence.crosscheck.tags import Tags, Values, clashes, compatible, vaguer
+from morphaudit.validators.evidence.crosscheck.tags import UNMARKED, Tags, Values, clashes, compatible, vaguer
 
 Series = tuple[str, frozenset[str]]
 
@@ -88,7 +88,7 @@ def _candidates(
         cell, theirs = cells[cell_id], bundles[bundle_id]
         if compatible(cell.values, theirs.values):
             fitting[_series(cell)][_series(theirs)] += count
-        if cell.series <= theirs.series or (theirs.series and theirs.series <= cell.series):
+        if cell.series - UNMARKED <= theirs.series:
             named[_series(cell)][_series(theirs)] += count
     namesakes = {
         ours: [theirs for theirs, n in named[ours].most_common(1) if n >= 0.7 * sizes[ours]]

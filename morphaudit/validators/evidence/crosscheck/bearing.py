@@ -57,10 +57,11 @@ def _without_lemmas_settled(claims: pl.DataFrame, subject: Subject) -> pl.DataFr
 
 def _against(claims: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
     """Weakens the claims on rows that the source has, and lays those that remain at its door."""
-    attested = comparison.rows.filter("exact").select("line", attested_on="page", attested=True)
+    attested = comparison.rows.filter("firm").select("line", "precise", "exact", attested_on="page")
     claims = claims.join(attested, on="line", how="left", maintain_order="left")
-    hit = pl.col("attested").fill_null(False) & pl.col("competes") & ~pl.col("of_lemma")
     of_cell = pl.col("field") == "features"
+    hit = pl.when(of_cell).then("precise").otherwise("exact").fill_null(False)
+    hit &= pl.col("competes") & ~pl.col("of_lemma")
     if comparison.is_wiktionary:
         factor = pl.when(of_cell).then(_CELL_IN_WIKTIONARY).otherwise(_FORM_IN_WIKTIONARY)
     else:
@@ -69,6 +70,7 @@ def _against(claims: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
     weakened = prior * factor / (prior * factor + 1 - prior)
     changes = {
         "confidence": weakened,
+        "severity": pl.when(weakened < _WORTH_RAISING).then(pl.lit("info")).otherwise("severity"),
         "evidence": pl.concat_str(
             "evidence",
             pl.lit(f"Yet {comparison.name} has the row as it stands."),
@@ -86,7 +88,7 @@ def _against(claims: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
         .with_columns(
             pl.when(hit).then(new).otherwise(name).alias(name) for name, new in changes.items()
         )
-        .drop("attested_on", "attested")
+        .drop("attested_on", "precise", "exact")
     )
 
 

@@ -39,7 +39,8 @@ class Comparison:
     kin: set[tuple[Series, Series]]  # the file's series with the source's that answer to them
     # The subject's rows, with `paradigm`, `cell_id`, `core`, `frame` and what the source says:
     # `confirmed`: it has the form in this cell, perhaps with other particles or vowel lengths;
-    # `firm`: with the same particles, too; `exact`: letter for letter;
+    # `firm`: with the same particles, too; `precise`: and under all of the cell's values;
+    # `exact`: letter for letter;
     # `filled`: it has some form in this cell; `listed`: in a table, which would list them all;
     # `known`: it has the form in some cell; `page`: where it says so.
     rows: pl.DataFrame
@@ -118,7 +119,9 @@ def _compare(
     aligned, kin = align_cells(cells, bundles, rows, listed, found)
     wanted = asked.join(listed, on="paradigm", how="semi").join(aligned, on="cell_id")
     wanted = wanted.join(listed, on=["paradigm", "bundle_id"])
-    support = wanted.drop("complete").join(
+    # Beside a table, a headword's bare `genitive` is no witness for the genitive plural.
+    telling = pl.col("complete") | ~pl.col("vague") | ~pl.col("complete").any().over("line")
+    support = wanted.filter(telling).drop("complete").join(
         _first(same, _CELLS_A_FORM, "key", "bundle_id"), on=["key", "bundle_id"]
     )
     support = _with_closeness(support, rows, said, spelling)
@@ -202,6 +205,7 @@ def _with_standing(
         .with_columns(
             confirmed=among(support),
             firm=among(support.filter("firm")),
+            precise=among(support.filter("firm", pl.col("complete") | ~pl.col("vague"))),
             exact=among(support.filter("exact")),
             filled=among(wanted.filter(~pl.col("vague") | pl.col("complete"))),
             listed=among(wanted.filter("complete")),

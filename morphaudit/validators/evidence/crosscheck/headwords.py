@@ -59,19 +59,21 @@ def _best(comparison: Comparison) -> pl.DataFrame:
     open_pairs = pairs.filter(~pl.col("exact") | (pl.len().over("line") > 1))
     pairs = pairs.join(_stem_agreement(open_pairs, comparison), on=["line", "theirs"], how="left")
     score = 2000 * pl.col("exact") + 1000 * pl.col("has_form") + pl.col("alike").fill_null(0)
-    leading = pairs.filter(score == score.max().over("line"))
+    several = pl.col("headword").n_unique().over("line") > 1
+    leading = pairs.with_columns(homographs=several).filter(score == score.max().over("line"))
+    gains = _gains(pl.col("lemma"), pl.col("headword"))
     unchanged = pl.col("headword") == pl.col("lemma")
     return (
-        leading.with_columns(rivalled=pl.col("headword").n_unique().over("line") > 1)
+        leading.with_columns(rivalled=several | (pl.col("homographs") & ~pl.col("has_form")))
         .sort("line", ~unchanged, "entry")
         .unique("line", keep="first", maintain_order=True)
         .select(
             *("line", "lemma", "form", "pos", "headword", "page", "exact", "rivalled"),
-            gains=_gains(pl.col("lemma"), pl.col("headword")),
+            gains=gains,
             fits=pl.col("exact") | pl.col("stem_agrees"),
             authoritative=pl.lit(comparison.is_wiktionary)
             & pl.col("sure")
-            & (~pl.col("cited") | pl.col("exact")),
+            & (~pl.col("cited") | pl.col("exact") | gains),
             witness=pl.lit(comparison.name),
         )
     )

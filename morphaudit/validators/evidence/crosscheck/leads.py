@@ -42,7 +42,7 @@ def leads(comparison: Comparison) -> pl.DataFrame:
     theirs = said.select(pl.col("frame", "page", "where", "origin").gather(away["entry"]))
     their_frame = pl.col("their_frame")
     away = away.hstack(theirs.rename({"frame": "their_frame"})).filter(
-        pl.col("same_series") | (their_frame == "") | (their_frame == pl.col("frame"))
+        pl.col("same_series") | (their_frame == pl.col("frame"))
     )
     listed = said.select("paradigm", "bundle_id").unique()
     held = rows.select("paradigm", "cell_id").unique()

@@ -162,16 +162,16 @@ def _examples(seen: pl.DataFrame, staying: pl.Series) -> pl.DataFrame:
 
 
 def _innocent(rows: pl.DataFrame, sightings: pl.DataFrame) -> pl.DataFrame:
-    """In a cell that is partly right, the rows whose particles are never shown to be wrong.
+    """The rows whose particles are never shown to be wrong.
 
     A source without articles has `case` as both singular and plural, which says nothing against
     `unei case`.
     """
+    wrong = (pl.col("filled") | pl.col("whole")) & ~pl.col("confirmed")
     shown = (
-        sightings.filter(~pl.col("whole"))
-        .join(rows.select("line", "frame"), on="line")
+        sightings.join(rows.select("line", "frame"), on="line")
         .group_by("cell", "frame")
-        .agg(wrong=(pl.col("filled") & ~pl.col("confirmed")).sum(), right=pl.col("confirmed").sum())
+        .agg(wrong=wrong.sum(), right=pl.col("confirmed").sum())
     )
     cleared = shown.filter(pl.col("frame") != "", pl.col("wrong") < 1 + 0.2 * pl.col("right"))
     return rows.join(cleared, on=["cell", "frame"], how="semi")

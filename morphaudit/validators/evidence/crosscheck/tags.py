@@ -17,6 +17,9 @@ from morphaudit.schema.inventory import dimension, standard
 _COMPARED = ("person", "case", "gender", "number", "definiteness")
 # Tags that only restate the rest of a bundle.
 _REDUNDANT = frozenset({"FIN", "N", "PROPN", "ADJ", "V"})
+_POLITE = frozenset({"FORM", "POL", "ELEV", "HUMB"})
+# Tags that go without saying, so that many sources leave them out.
+UNMARKED = frozenset({"POS", "IND", "ACT", "INFM", "PRS"})
 
 Values = tuple[frozenset[str], ...]  # for each compared dimension; empty where left open
 
@@ -82,6 +85,9 @@ def _read(text: str) -> Tags:
             values[name].update(feature.options)
         else:
             series.add(feature.key)
+    if series & _POLITE:
+        # A polite form is second person to some, and third person to others.
+        series |= values.pop("person", set())
     stated = tuple(frozenset(values[name]) for name in _COMPARED)
     return Tags(text, pos, frozenset(series - _REDUNDANT), stated)
 

@@ -17,10 +17,17 @@ from collections import defaultdict
 import polars as pl
 
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons, sentence
+from morphaudit.validators.evidence.crosscheck.tags import UNMARKED
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _VARIANTS_A_CELL = 16
 _OWN_PATTERN_ROWS = 10
+_MERGED_SHARE = 0.3
+# Any other qualifier, such as voseo or weak, marks a distinction that UniMorph has no tag for.
+_REGISTER = (
+    r"(?i)rare|uncommon|archai|obsolete|dated|\bold|early|late\b|poet|literary|colloq|informal"
+    r"|dialect|regional|standard|proscribed|syncop|contract|alternat|variant|\balso\b"
+)
 _TABLE_CELL = ["paradigm", "bundle_id", "witness", "where", "theirs", "lexeme"]
 
 
@@ -31,6 +38,8 @@ def find(subject: Subject) -> pl.DataFrame:
 
 def _find(comparison: Comparison) -> pl.DataFrame:
     rows = _variants(comparison)
+    if not comparison.is_wiktionary:
+        rows = _not_merged(rows, comparison)
     if rows.is_empty():
         return nothing()
     name, qualifier = comparison.name, pl.col("qualifier")
@@ -86,7 +95,7 @@ def _variants(comparison: Comparison) -> pl.DataFrame:
     anchors = (
         support.join(_unambiguous(comparison), on=["cell_id", "bundle_id"], how="semi")
         .select("line", "entry", "exact")
-        .join(shared.select("entry", *_TABLE_CELL, own_frame="frame"), on="entry")
+        .join(shared.select("entry", *_TABLE_CELL, own_frame="frame", own_qualifier="qualifier"), on="entry")
         .drop("entry")
     )
     others = shared.select(
@@ -98,7 +107,11 @@ def _variants(comparison: Comparison) -> pl.DataFrame:
     rows = (
         anchors.join(others, on=_TABLE_CELL)
         .join(ours.drop("paradigm", "key"), on="line")
-        .filter(pl.col("their_frame") == pl.col("own_frame"))
+        .filter(
+            pl.col("their_frame") == pl.col("own_frame"),
+            pl.col("qualifier").str.contains(_REGISTER).fill_null(True)
+            | pl.col("qualifier").eq_missing(pl.col("own_qualifier")),
+        )
     )
     # The file's particles go around the variant, where the source writes none.
     reframed = pl.concat_str("frame", "variant", separator=" ")
@@ -120,11 +133,24 @@ def _variants(comparison: Comparison) -> pl.DataFrame:
 
 
 def _unambiguous(comparison: Comparison) -> pl.DataFrame:
-    """The aligned pairs, less those where one side tells apart what the other lumps together."""
-    cells = comparison.cells
+    """The aligned pairs, less those where the source lumps together what the file tells apart."""
+    cells, bundles = comparison.cells, comparison.bundles
     pairs = comparison.support.select("cell_id", "bundle_id").unique()
     series = defaultdict(set)
     for cell_id, bundle_id in pairs.iter_rows():
         series[bundle_id].add(cells[cell_id].series)
-    kept = [bundle_id for bundle_id, names in series.items() if len(names) == 1]
-    return pairs.filter(pl.col("bundle_id").is_in(kept))
+
+    def is_clear(cell_id: int, bundle_id: int) -> bool:
+        ours, theirs = cells[cell_id].series - UNMARKED, bundles[bundle_id].series - UNMARKED
+        return len(series[bundle_id]) == 1 and len(ours - theirs) <= len(theirs - ours)
+
+    return pairs.filter(pl.Series([is_clear(*pair) for pair in pairs.iter_rows()], dtype=pl.Boolean))
+
+
+def _not_merged(rows: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
+    """Where another release has two forms in a cell as a rule, it has merged two cells."""
+    compared = comparison.rows.filter("confirmed").group_by("cell_id").agg(compared=pl.len())
+    doubled = pl.col("line").n_unique().over("cell_id")
+    return rows.join(compared, on="cell_id", maintain_order="left").filter(
+        doubled < (_MERGED_SHARE * pl.col("compared")).clip(_OWN_PATTERN_ROWS)
+    )

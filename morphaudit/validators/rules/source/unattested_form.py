@@ -16,6 +16,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons, sentence
+from morphaudit.validators.evidence.crosscheck.shapes import regular_rows
 from morphaudit.validators.evidence.edits import shared_end, shared_start
 from morphaudit.validators.rule import Subject, findings, nothing
 
@@ -41,7 +42,9 @@ def _find(comparison: Comparison) -> pl.DataFrame:
     rows = _with_nearest(comparison, absent)
     recurs = pl.col("paradigm").n_unique().over("ours", "instead") >= _RECURRING_LEMMAS
     lone = pl.col("agreeing") >= _RELIABLE * (pl.col("compared") - 1)
-    weighty = lone & (pl.col("agreeing") >= 2) & ~recurs & pl.lit(comparison.is_wiktionary)
+    irregular = ~pl.col("line").is_in(regular_rows(comparison, absent).implode())
+    is_slip = irregular | ((pl.col("distance") == 1) & (pl.col("agreeing") >= 2))
+    weighty = lone & is_slip & ~recurs & pl.lit(comparison.is_wiktionary)
     name = comparison.name
     return findings(
         rows.with_columns(weighty=weighty),

@@ -33,10 +33,10 @@ def find(subject: Subject) -> pl.DataFrame:
         cause=pl.when(sure).then(pl.lit("")).otherwise(pl.lit("doubtful")),
         title=pl.when(sure)
         .then(pl.lit("Lemmas lack marks that their forms and their Wiktionary headwords have."))
-        .otherwise(pl.lit("Lemmas lack marks that a source gives them, but which is less sure.")),
+        .otherwise(pl.lit("Lemmas lack marks that a source gives them, though the right ones are in doubt.")),
         support=f"Of {lemmas:,} lemmas that the sources have, {lacking:,} have more marks there.",
         against=pl.when(~sure).then(
-            pl.lit("Several lexemes share the spelling, or the marks have been edited since.")
+            pl.lit("The source may mean another lexeme, or its marks may have been edited since.")
         ),
         category="extraction",
         field="lemma",
