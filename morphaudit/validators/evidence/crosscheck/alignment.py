@@ -6,7 +6,14 @@ from functools import cache
 
 import polars as pl
 
-from morphaudit.validators.evidence.crosscheck.tags import UNMARKED, Tags, Values, clashes, compatible, vaguer
+from morphaudit.validators.evidence.crosscheck.tags import (
+    UNMARKED,
+    Tags,
+    Values,
+    clashes,
+    compatible,
+    vaguer,
+)
 
 Series = tuple[str, frozenset[str]]
 
@@ -101,7 +108,7 @@ def _candidates(
 
 
 def _answering(ours: Series, options: dict[Series, tuple[int, int]]) -> list[Series]:
-    """Of the source's series, each with its matching and its compared rows, those that mean ours."""
+    """Of the source's series, each with its matching and compared rows, those that mean ours."""
     rates = {theirs: matched / max(tried, 1) for theirs, (matched, tried) in options.items()}
     # A few lucky matches must not set the standard for the others.
     best = max(matched / (tried + 1) for matched, tried in options.values())

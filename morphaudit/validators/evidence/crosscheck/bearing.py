@@ -50,9 +50,9 @@ def _without_lemmas_settled(claims: pl.DataFrame, subject: Subject) -> pl.DataFr
         return claims
     settled = headwords(subject).filter("fits", "authoritative", ~pl.col("rivalled"))
     # Where Wiktionary itself lacks a mark that the forms have, the claim stands.
-    settled = settled.filter(pl.col("gains") | pl.col("exact"))["line"].implode()
+    lines = settled.filter(pl.col("gains") | pl.col("exact"))["line"].implode()
     respelt = pl.col("of_lemma") & pl.col("new_lemma").is_not_null()
-    return claims.filter(~(respelt & pl.col("line").is_in(settled)))
+    return claims.filter(~(respelt & pl.col("line").is_in(lines)))
 
 
 def _against(claims: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:

@@ -121,8 +121,10 @@ def _compare(
     wanted = wanted.join(listed, on=["paradigm", "bundle_id"])
     # Beside a table, a headword's bare `genitive` is no witness for the genitive plural.
     telling = pl.col("complete") | ~pl.col("vague") | ~pl.col("complete").any().over("line")
-    support = wanted.filter(telling).drop("complete").join(
-        _first(same, _CELLS_A_FORM, "key", "bundle_id"), on=["key", "bundle_id"]
+    support = (
+        wanted.filter(telling)
+        .drop("complete")
+        .join(_first(same, _CELLS_A_FORM, "key", "bundle_id"), on=["key", "bundle_id"])
     )
     support = _with_closeness(support, rows, said, spelling)
     rows = _with_standing(rows, said, wanted, support, found)

@@ -13,8 +13,9 @@ _HEADWORDS_A_LEMMA = 8
 def headwords(subject: Subject) -> pl.DataFrame:
     """A row for each row whose lemma a source has, with the likeliest `headword`.
 
-    `gains`: it is the lemma with more marks. `fits`: the row's form bears them out. `rivalled`:
-    another headword fits as well. `sure`: so it is for all rows of the lemma, in all sources.
+    `gains`: it is the lemma with more marks. `fits`: the row's form bears them out. `mute`: the
+    form has nothing in common with it. `rivalled`: another headword fits as well. `sure`: it is
+    Wiktionary's, and fits all of the lemma's rows that are not mute, with no rival in any source.
     """
     found = pl.concat(map(_best, comparisons(subject)))
     found = found.with_columns(
@@ -26,7 +27,7 @@ def headwords(subject: Subject) -> pl.DataFrame:
         "line", ~pl.col("exact"), ~pl.col("fits"), ~pl.col("authoritative"), maintain_order=True
     )
     return best.unique("line", keep="first", maintain_order=True).with_columns(
-        sure=settled.all().over("lemma", "pos")
+        sure=((settled | pl.col("mute")).all() & settled.any()).over("lemma", "pos")
     )
 
 
@@ -43,22 +44,41 @@ def _best(comparison: Comparison) -> pl.DataFrame:
         .sort("entry")
         .filter(pl.int_range(pl.len()).over("paradigm") < _HEADWORDS_A_LEMMA)
     )
-    support = comparison.support.with_columns(
-        theirs=said["theirs"].gather(comparison.support["entry"])
+    # A row in the wrong cell still shows which lexeme it belongs to.
+    found = comparison.found.join(comparison.support, on=["line", "entry"], how="anti")
+    entries = pl.concat(
+        [
+            comparison.support.select("line", "entry", own=True),
+            found.select("line", "entry", own=False),
+        ]
     )
-    support = support.group_by("line", "theirs").agg(pl.col("exact").any(), has_form=pl.lit(True))
+    support = (
+        entries.hstack(said.select(pl.col("theirs", "form").gather(entries["entry"])))
+        .with_columns(text=spelling.as_written(pl.col("form")))
+        .join(comparison.rows.select("line", ours=pl.col("form").str.normalize("NFC")), on="line")
+        .group_by("line", "theirs")
+        .agg(
+            pl.col("own").any(),
+            exact=(pl.col("text") == pl.col("ours")).any(),
+            has_form=pl.lit(True),
+        )
+    )
     pairs = (
         comparison.rows.select(
             "line", "paradigm", "pos", pl.col("lemma", "form").str.normalize("NFC")
         )
         .join(lexemes, on="paradigm")
         .join(support, on=["line", "theirs"], how="left")
-        .with_columns(pl.col("exact", "has_form").fill_null(False))
+        .with_columns(pl.col("own", "exact", "has_form").fill_null(False))
         .filter(pl.col("sure") | pl.col("has_form").any().over("paradigm", "theirs"))
     )
     open_pairs = pairs.filter(~pl.col("exact") | (pl.len().over("line") > 1))
     pairs = pairs.join(_stem_agreement(open_pairs, comparison), on=["line", "theirs"], how="left")
-    score = 2000 * pl.col("exact") + 1000 * pl.col("has_form") + pl.col("alike").fill_null(0)
+    score = (
+        4000 * pl.col("exact")
+        + 1000 * pl.sum_horizontal("own", "has_form")
+        + pl.col("alike").fill_null(0)
+    )
     several = pl.col("headword").n_unique().over("line") > 1
     leading = pairs.with_columns(homographs=several).filter(score == score.max().over("line"))
     gains = _gains(pl.col("lemma"), pl.col("headword"))
@@ -70,6 +90,7 @@ def _best(comparison: Comparison) -> pl.DataFrame:
         .select(
             *("line", "lemma", "form", "pos", "headword", "page", "exact", "rivalled"),
             gains=gains,
+            mute=~pl.col("has_form") & (pl.col("stem") <= 1) & ~pl.col("homographs"),
             fits=pl.col("exact") | pl.col("stem_agrees"),
             authoritative=pl.lit(comparison.is_wiktionary)
             & pl.col("sure")

@@ -36,8 +36,11 @@ def moves(subject: Subject) -> Moves | None:
     shifts = _merged_shifts(heard)
     sightings = pl.concat(_sightings(testimony, shifts) for testimony in heard)
     confirmations = pl.concat(_confirmations(testimony, shifts, sightings) for testimony in heard)
-    shifted = _shifted(heard[0], shifts, sightings, confirmations)
-    shifts, shifted = _with_disputes(shifts, shifted, sightings)
+    # A table that has a form in neither cell of a shift outweighs the form's shape.
+    astray = pl.concat(t.leads.filter("complete", ~pl.col("confirmed"))["line"] for t in heard)
+    astray = astray.filter(~astray.is_in(sightings["line"].implode()))
+    shifted = _shifted(heard[0], shifts, sightings, confirmations).filter(~_among(astray))
+    shifts, shifted = _with_disputes(shifts, shifted)
     scattered = (
         pl.concat(map(_scattered, heard))
         .join(shifted, on="line", how="anti")
@@ -75,22 +78,7 @@ def _sightings(testimony: Testimony, shifts: pl.DataFrame) -> pl.DataFrame:
             maintain_order="left",
         )
         .unique("line", keep="first", maintain_order=True)
-        .select(
-            *(
-                "line",
-                "cell",
-                "target",
-                "whole",
-                "vacant",
-                "confirmed",
-                "firm",
-                "filled",
-                "listed",
-                "complete",
-                "regular",
-            ),
-            *("page", "where", *_about(testimony)),
-        )
+        .with_columns(_about(testimony))
     )
 
 
@@ -197,7 +185,7 @@ def _decide(estimated: pl.DataFrame, seen: pl.DataFrame, staying: pl.Series) -> 
 def _by_siblings(
     rows: pl.DataFrame, moved: pl.DataFrame, known: pl.DataFrame, asked: pl.DataFrame
 ) -> pl.DataFrame:
-    """For the rows of the `asked` shifts, the way that their lemmas go in the other `known` ones."""
+    """For each row of the `asked` shifts, the way its lemma goes in the other `known` ones."""
     fates = (
         rows.join(known.select("cell", "target"), on="cell")
         .join(moved.select("line", "target", went=True), on=["line", "target"], how="left")
@@ -217,7 +205,7 @@ def _by_siblings(
 
 
 def _with_disputes(
-    shifts: pl.DataFrame, shifted: pl.DataFrame, sightings: pl.DataFrame
+    shifts: pl.DataFrame, shifted: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Where sources disagree on a row, or on many of a shift's, nothing is certain."""
     objected = pl.col("objector").is_not_null()
@@ -231,9 +219,8 @@ def _with_disputes(
         contested=contested, sure=pl.col("sure") & ~contested
     )
     verdicts = shifts.select("cell", "target", sure_shift="sure")
-    return shifts, shifted.join(
-        verdicts, on=["cell", "target"], maintain_order="left"
-    ).with_columns(sure=pl.col("sure") & pl.col("sure_shift") & ~objected)
+    shifted = shifted.join(verdicts, on=["cell", "target"], maintain_order="left")
+    return shifts, shifted.with_columns(sure=pl.col("sure") & pl.col("sure_shift") & ~objected)
 
 
 def _scattered(testimony: Testimony) -> pl.DataFrame:
@@ -245,8 +232,10 @@ def _scattered(testimony: Testimony) -> pl.DataFrame:
         .group_by("cell_id")
         .agg(ok=(pl.col("confirmed").sum() + 2) >= _RELIABLE_CELL * (pl.len() + 1))
     )
-    return (
-        testimony.leads.filter(~pl.col("confirmed"), "filled", pl.col("origin") != "token")
-        .join(reliable.filter("ok"), on="cell_id", how="semi", maintain_order="left")
-        .select("line", "target", "page", "where", "listed", "regular", *_about(testimony))
-    )
+    is_shifted = pl.col("cell_id").is_in(testimony.shifts["cell_id"].implode())
+    is_reliable = pl.col("cell_id").is_in(reliable.filter("ok")["cell_id"].implode())
+    return testimony.leads.filter(
+        ~pl.col("confirmed"),
+        pl.col("origin") != "token",
+        (pl.col("filled") & is_reliable) | (pl.col("complete") & is_shifted),
+    ).select("line", "target", "page", "where", "listed", "regular", *_about(testimony))

@@ -16,6 +16,7 @@ def with_shapes(rows: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
     """Describes each `core` by its particles and prefix, its ending and its change to the lemma."""
     citation = comparison.spelling.comparable(pl.col("lemma"))
     rows = rows.select("line", "paradigm", "cell", "core", "frame", citation=citation)
+    rows = _by_inflected_word(rows)
     edits = align(rows["citation"], rows["core"])
     prefix = pl.when(pl.col("cut_start") == "").then("add_start").otherwise(pl.lit(""))
     core = pl.col("core")
@@ -27,6 +28,23 @@ def with_shapes(rows: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
         edit=pl.concat_str("cut_end", "add_end", separator=">"),
     )
     return rows.hstack(shapes)
+
+
+def _by_inflected_word(rows: pl.DataFrame) -> pl.DataFrame:
+    """A lemma of several words is described by the first of them that changes."""
+    words = pl.col("citation", "core").str.split(" ")
+    phrases = (
+        rows.with_row_index("index")
+        .filter(pl.col("citation").str.contains(" ", literal=True))
+        .select("index", words)
+        .filter(pl.col("citation").list.len() == pl.col("core").list.len())
+        .explode("citation", "core")
+        .filter(pl.col("citation") != pl.col("core"))
+        .unique("index", keep="first", maintain_order=True)
+    )
+    return rows.with_columns(
+        rows[name].clone().scatter(phrases["index"], phrases[name]) for name in ("citation", "core")
+    )
 
 
 def regular_rows(comparison: Comparison, asked: pl.DataFrame) -> pl.Series:

@@ -1,51 +1,44 @@
 """Finds the cells of a file that hold another cell's forms in many lemmas."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from typing import get_type_hints
 
 import polars as pl
 
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison
 from morphaudit.validators.evidence.crosscheck.leads import leads
-from morphaudit.validators.evidence.crosscheck.tags import Conventions, Tags, Values
+from morphaudit.validators.evidence.crosscheck.siblings import Shift, with_siblings
 
 _MIN_LEMMAS = 3
 _SURE_LEMMAS = 5
 _USUAL_SHARE = 0.6
 _STRAY_SHARE = 0.1  # of a cell's rows that may stay, if the whole column is to have moved
 
-_SHIFTS = pl.Schema(
-    {
-        "cell_id": pl.UInt32,
-        "target": pl.String,
-        "hits": pl.UInt32,  # lemmas whose form here the source has in the target, and not here
-        "agreeing": pl.UInt32,  # the same with those that it has in both
-        "chances": pl.UInt32,  # lemmas for which it has any form in the target
-        "whole": pl.Boolean,  # whether next to none of the cell's rows are at home
-        "vacant": pl.Boolean,  # whether the file lacks the target's true forms
-        "sure": pl.Boolean,
-        "borrowed": pl.Boolean,  # whether the evidence is that of sibling cells
-    }
-)
+_SHIFTS = pl.Schema(get_type_hints(Shift) | {"cell_id": pl.UInt32})
 
 
 @dataclass(frozen=True)
 class Testimony:
     comparison: Comparison
     leads: pl.DataFrame  # each row's other cells, the likeliest first; `shifted` if in `shifts`
-    shifts: pl.DataFrame
+    shifts: pl.DataFrame  # a row for each `Shift`
 
 
 def hear(comparison: Comparison) -> Testimony:
     found = leads(comparison)
     counts = _counts(comparison, found)
-    shifts = counts.filter(_established(comparison)).with_columns(sure=_sure(comparison))
+    shifts = counts.filter(_established(comparison)).with_columns(
+        sure=_is_clear(comparison) & ~_is_exchange(comparison),
+        waiting=_is_clear(comparison) & _is_exchange(comparison),
+        borrowed=False,
+    )
     marked = shifts.select("cell_id", "target", shifted=True)
     # Where a form fits two targets, the better one takes it, and the other may have no rows left.
     chosen = _ranked(found, counts, marked).filter("shifted", ~pl.col("confirmed"))
     chosen = chosen.unique("line", keep="first").group_by("cell_id", "target").len()
     shifts = shifts.join(chosen.filter(pl.col("len") >= _MIN_LEMMAS), on=["cell_id", "target"])
-    shifts = _with_siblings(comparison, shifts, counts)
+    own = [Shift(*row) for row in shifts.select(_SHIFTS.names()).sort("cell_id", "target").rows()]
+    shifts = pl.DataFrame(list(map(astuple, with_siblings(comparison, own))), _SHIFTS, orient="row")
     marked = shifts.select("cell_id", "target", shifted=True)
     return Testimony(comparison, _ranked(found, counts, marked), shifts)
 
@@ -99,8 +92,8 @@ def _established(comparison: Comparison) -> pl.Expr:
     usual = pl.col("agreeing") >= _USUAL_SHARE * pl.col("chances")
     # A source that lists only some cells can't deny that a form fills two of them.
     distinct = pl.col("tabled") | (contradicted >= 4 * pl.col("in_both"))
-    # In running text, a few tagging errors would pass for that.
     recurs = pl.col("irregular") >= (0.05 * pl.col("compared")).clip(_MIN_LEMMAS, 20)
+    # In running text, a few tagging errors would pass for that.
     displaced = recurs & distinct & ~pl.col("in_text")
 
     # Failing that, the cell must hold just the forms that the file lacks, and not by syncretism.
@@ -111,97 +104,28 @@ def _established(comparison: Comparison) -> pl.Expr:
         (vacant & usual & pl.col("same_series"))
         & (pl.col("refuted") | (contradicted >= _MIN_LEMMAS) | unknown_cell)
         & (pl.col("whole") | (hits >= 3 * pl.col("in_both")))
-        & (
-            hits
-            >= pl.when(pl.col("tabled") | pl.col("refuted"))
-            .then(_MIN_LEMMAS)
-            .otherwise(_SURE_LEMMAS)
-        )
+        & (hits >= _needed(_MIN_LEMMAS, _SURE_LEMMAS))
         & (pl.col("size") >= (_SURE_LEMMAS if is_sparse else 0))
     )
     return displaced | misnamed
 
 
-def _sure(comparison: Comparison) -> pl.Expr:
-    """Whether the shift can't be the source's own fault, a newer analysis or another naming."""
-    if comparison.source == "reference":
-        return pl.lit(False)
-    tabled, vacant, whole = pl.col("tabled"), pl.col("vacant"), pl.col("whole")
-    # Cells that have changed places look the same whichever side misread the table.
-    exchanged = vacant & ~pl.col("new") & pl.lit(comparison.is_wiktionary)
+def _needed(with_proof: int, without: int) -> pl.Expr:
+    """Fewer lemmas suffice where the source also shows that the cell's forms are not its own."""
+    return pl.when(pl.col("tabled") | pl.col("refuted")).then(with_proof).otherwise(without)
+
+
+def _is_clear(comparison: Comparison) -> pl.Expr:
+    """Whether the shift can't be a newer analysis, another naming or another release's fault."""
     return (
-        (
-            pl.col("hits")
-            >= pl.when(tabled | pl.col("refuted")).then(_SURE_LEMMAS).otherwise(2 * _SURE_LEMMAS)
-        )
-        & (vacant | (whole & tabled))
-        & (pl.col("same_series") | (tabled & pl.col("refuted")))
-        & ~exchanged
-        & ~(pl.col("recased") & whole & vacant)
+        pl.lit(comparison.source != "reference")
+        & pl.col("vacant")
+        & (pl.col("hits") >= _needed(_SURE_LEMMAS, 2 * _SURE_LEMMAS))
+        & (pl.col("same_series") | (pl.col("tabled") & pl.col("refuted")))
+        & ~(pl.col("recased") & pl.col("whole"))
     )
 
 
-Change = tuple[str, Values, Values]
-
-
-def _change(cell: Tags, target: Tags) -> Change:
-    nothing: frozenset[str] = frozenset()
-    pairs = [
-        (a, b) if a != b else (nothing, nothing)
-        for a, b in zip(cell.values, target.values, strict=True)
-    ]
-    return cell.pos, tuple(old for old, _ in pairs), tuple(new for _, new in pairs)
-
-
-def _with_siblings(
-    comparison: Comparison, shifts: pl.DataFrame, counts: pl.DataFrame
-) -> pl.DataFrame:
-    """Extends a change of tags that whole cells share to their siblings that the source is too
-    thin to judge."""
-    cells = comparison.cells
-    if shifts.is_empty():
-        return _SHIFTS.to_frame()
-    conventions = Conventions(cells)
-    families: dict[Change, list[bool]] = defaultdict(list)
-    records = []
-    changes = []
-    for shift in shifts.sort("cell_id", "target").iter_rows(named=True):
-        change = _change(cells[shift["cell_id"]], conventions.read(shift["target"]))
-        if shift["whole"] and shift["vacant"] and shift["same_series"]:
-            families[change].append(shift["sure"])
-        records.append(shift | {"borrowed": False})
-        changes.append(change)
-    for record, change in zip(records, changes, strict=True):
-        record["sure"] |= record["whole"] and record["vacant"] and sum(families.get(change, ())) > 1
-
-    judged = set(shifts["cell_id"])
-    doubtful = pl.col("confirmed").sum() <= 1 + 0.15 * pl.col("filled").sum()
-    unconfirmed = dict(comparison.rows.group_by("cell_id").agg(doubtful).iter_rows())
-    tallies = {(row["cell_id"], row["target"]): row for row in counts.iter_rows(named=True)}
-    borrowed: dict[str, dict[str, object]] = {}
-    for change, sure in families.items():
-        pos, old, new = change
-        for cell_id, cell in enumerate(cells if len(sure) > 1 else ()):
-            alike = all(not a or a == b for a, b in zip(old, cell.values, strict=True))
-            if cell_id in judged or cell.pos != pos or not alike:
-                continue
-            if target := conventions.changed(cell, new):
-                tally = tallies.get((cell_id, target.text), {})
-                if unconfirmed[cell_id]:
-                    borrowed[cell.text] = (
-                        {"hits": 0, "agreeing": 0, "chances": 0}
-                        | tally
-                        | {
-                            **{"cell_id": cell_id, "target": target.text},
-                            **{
-                                "whole": True,
-                                "vacant": True,
-                                "sure": sum(sure) > 1,
-                                "borrowed": True,
-                            },
-                        }
-                    )
-    emptied = borrowed.keys() | {cells[s["cell_id"]].text for s in records if s["whole"]}
-    occupied = {cell.text for cell in cells} - emptied
-    records += [shift for shift in borrowed.values() if shift["target"] not in occupied]
-    return pl.DataFrame([[r[name] for name in _SHIFTS] for r in records], _SHIFTS, orient="row")
+def _is_exchange(comparison: Comparison) -> pl.Expr:
+    """Both sides have the target and differ on it, and both were read from the same tables."""
+    return ~pl.col("new") & pl.lit(comparison.is_wiktionary)

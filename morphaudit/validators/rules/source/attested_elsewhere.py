@@ -3,7 +3,8 @@
 A whole column can be mislabelled while the data agrees with itself, so only a source shows it.
 Where the lemmas that a source covers show how a cell is really used, the same is inferred for the
 rows of the same shape that it lacks, and for sibling cells in which it is thin. The fix gives the
-row its right tags, spelt as the file spells them. It is made by default only where the pattern is
+row its right tags, spelt as the file spells them, or its right form where the other cell is
+already filled. It is made by default only where the pattern is
 systematic, no source disagrees and the source can't be the one at fault.
 
 Wrong:
@@ -20,6 +21,7 @@ from typing import Any
 import polars as pl
 
 from morphaudit.schema import bundle
+from morphaudit.schema.frames import with_cells
 from morphaudit.validators.evidence.crosscheck.comparison import comparisons, sentence
 from morphaudit.validators.evidence.crosscheck.moves import Moves, moves
 from morphaudit.validators.rule import Subject, findings, nothing
@@ -33,7 +35,39 @@ def find(subject: Subject) -> pl.DataFrame:
     found = moves(subject)
     if found is None:
         return nothing()
-    return pl.concat([_shifted(subject, found), _scattered(subject, found)])
+    return _refilled(pl.concat([_shifted(subject, found), _scattered(subject, found)]), subject)
+
+
+def _refilled(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
+    """Where the right cell already holds the form, new tags would only leave a gap in the
+    paradigm, so the row takes the form that the table has for it."""
+    staying = subject.rows.join(claims, on="line", how="anti")
+    wanted = claims.select("line", features="new_features")
+    repeats = (
+        with_cells(wanted.join(subject.rows.select("line", "lemma", "form"), on="line"))
+        .join(staying, on=["lemma", "form", "cell"], how="semi")
+        .join(subject.rows.select("line", own="cell"), on="line")
+        .join(staying, left_on=["lemma", "own"], right_on=["lemma", "cell"], how="anti")
+    )
+    if repeats.is_empty():
+        return claims
+    forms = pl.concat(
+        comparison.offered(comparison.rows.join(repeats, on="line", how="semi"))
+        .filter("complete", pl.col("frame") == pl.col("frame_theirs"))
+        .select("line", refill=comparison.spelling.as_written(pl.col("form_theirs")))
+        for comparison in comparisons(subject)
+    ).unique("line", keep="first")
+    claims = claims.join(forms, on="line", how="left", maintain_order="left")
+    refilled = findings(
+        claims.drop_nulls("refill"),
+        cause=pl.col("cause") + " repeated",
+        title=pl.col("title") + " The form is in both cells.",
+        field="form",
+        message=pl.col("message") + pl.format(" Its own form is {}.", "refill"),
+        new_form=pl.col("refill"),
+        new_features=None,
+    )
+    return pl.concat([claims.filter(pl.col("refill").is_null()).drop("refill"), refilled])
 
 
 def _shifted(subject: Subject, found: Moves) -> pl.DataFrame:
@@ -71,37 +105,31 @@ def _shifted(subject: Subject, found: Moves) -> pl.DataFrame:
 
 
 def _wording(pattern: dict[str, Any]) -> dict[str, Any]:
-    features, target, witness = pattern["features"], pattern["target"], pattern["witness"]
-    holds = "holds" if pattern["whole"] else "also holds"
-    title = (
-        f"{features} {holds} the forms of {target},"
-        f" in {pattern['moved']:,} of {pattern['lemmas']:,} lemmas"
-    )
+    target, witness = pattern["target"], pattern["witness"]
     tally = f"{pattern['agreeing']:,} of {pattern['chances']:,}"
-    support = (
-        f"Of the lemmas for which {witness} has {target}, this cell holds that form in {tally}."
-    )
+    support = f"Where {witness} has a lemma's {target}, this cell holds that form in {tally}."
     against = None
     if pattern["borrowed"]:
-        title += "; its sibling cells are shifted in the same way."
-        support = (
-            f"The same change of tags is attested by {witness} in sibling cells,"
-            " and these lemmas are shifted there too."
-        )
+        proof = "its sibling cells are shifted in the same way"
+        support = f"These lemmas show the same change of tags in sibling cells, by {witness}."
         against = f"This cell itself is too rare in {witness} to be judged."
     elif pattern["agreeing"] > pattern["chances"] / 2:
-        title += f"; {witness} agrees in {tally}."
+        proof = f"{witness} agrees in {tally}"
     else:
-        title += f"; {witness} shows it in {pattern['hits']:,}."
+        proof = f"{witness} shows it in {pattern['hits']:,}"
     if pattern["contested"]:
         against = f"Of these rows, {pattern['disputer']} has {pattern['disputed']:,} as they stand."
     elif not pattern["sure"]:
         against = f"The fault may lie with {witness}, or it may analyse these forms otherwise."
-    trust = 1.0 if pattern["sure"] else 0.6 if pattern["source"] == "reference" else 0.9
     return {
-        **{name: pattern[name] for name in ("cell", "target")},
+        "cell": pattern["cell"],
+        "target": target,
         "cause": f"{pattern['cell']} > {bundle.cell(target)}",
-        **{"title": title, "support": support, "against": against, "trust": trust},
+        "title": f"{pattern['features']} {'holds' if pattern['whole'] else 'also holds'} the forms"
+        f" of {target}, in {pattern['moved']:,} of {pattern['lemmas']:,} lemmas; {proof}.",
+        "support": support,
+        "against": against,
+        "trust": 1.0 if pattern["sure"] else 0.6 if pattern["source"] == "reference" else 0.95,
     }
 
 
@@ -116,14 +144,7 @@ def _scattered(subject: Subject, found: Moves) -> pl.DataFrame:
         for comparison in comparisons(subject)
     }
     weak = pl.col("regular") | pl.col("objector").is_not_null()
-    weight = (
-        pl.when(weak)
-        .then(0.3)
-        .when(pl.col("source") == "reference")
-        .then(0.6)
-        .when("listed")
-        .then(0.95)
-    ).otherwise(0.7)
+    by_source = pl.when(pl.col("source") == "reference").then(0.6).when("listed").then(0.95)
     which = pl.concat_str(pl.lit("Single"), "pos", pl.lit("rows"), separator=" ", ignore_nulls=True)
     return findings(
         rows,
@@ -138,10 +159,8 @@ def _scattered(subject: Subject, found: Moves) -> pl.DataFrame:
         field="features",
         severity=pl.when(weak).then(pl.lit("info")).otherwise(pl.lit("warning")),
         message=_MESSAGE,
-        evidence=sentence(_SEEN)
-        + pl.format(" It has another form as {}.", "features")
-        + _OBJECTION,
-        confidence=weight,
+        evidence=sentence(_SEEN) + _OBJECTION,
+        confidence=pl.when(weak).then(0.3).otherwise(by_source.otherwise(0.7)),
         action="replace",
         new_features=pl.col("target"),
     )

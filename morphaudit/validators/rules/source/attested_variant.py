@@ -95,7 +95,10 @@ def _variants(comparison: Comparison) -> pl.DataFrame:
     anchors = (
         support.join(_unambiguous(comparison), on=["cell_id", "bundle_id"], how="semi")
         .select("line", "entry", "exact")
-        .join(shared.select("entry", *_TABLE_CELL, own_frame="frame", own_qualifier="qualifier"), on="entry")
+        .join(
+            shared.select("entry", *_TABLE_CELL, own_frame="frame", own_qualifier="qualifier"),
+            on="entry",
+        )
         .drop("entry")
     )
     others = shared.select(
@@ -144,7 +147,9 @@ def _unambiguous(comparison: Comparison) -> pl.DataFrame:
         ours, theirs = cells[cell_id].series - UNMARKED, bundles[bundle_id].series - UNMARKED
         return len(series[bundle_id]) == 1 and len(ours - theirs) <= len(theirs - ours)
 
-    return pairs.filter(pl.Series([is_clear(*pair) for pair in pairs.iter_rows()], dtype=pl.Boolean))
+    return pairs.filter(
+        pl.Series([is_clear(*pair) for pair in pairs.iter_rows()], dtype=pl.Boolean)
+    )
 
 
 def _not_merged(rows: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:

@@ -45,18 +45,14 @@ def _find(comparison: Comparison) -> pl.DataFrame:
     irregular = ~pl.col("line").is_in(regular_rows(comparison, absent).implode())
     is_slip = irregular | ((pl.col("distance") == 1) & (pl.col("agreeing") >= 2))
     weighty = lone & is_slip & ~recurs & pl.lit(comparison.is_wiktionary)
-    name = comparison.name
+    name, tally = comparison.name, f"{listed['known'].sum():,} of the {listed.height:,}"
     return findings(
         rows.with_columns(weighty=weighty),
         cause=pl.format("{} {}", pl.lit(comparison.source), "weighty"),
         title=pl.when("weighty")
         .then(pl.lit(f"Single forms differ from a table of {name} that their paradigm follows."))
         .otherwise(pl.lit(f"Forms are spelt or built otherwise in {name}.")),
-        support=sentence(
-            pl.lit(
-                f"{name} has {listed['known'].sum():,} of the {listed.height:,} forms whose cell it fills."
-            )
-        ),
+        support=sentence(pl.lit(f"{name} has {tally} forms whose cell it fills.")),
         against="The source may have been edited since, or may leave out an accepted variant.",
         category="unattributed",
         field="form",

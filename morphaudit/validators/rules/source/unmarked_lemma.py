@@ -33,7 +33,11 @@ def find(subject: Subject) -> pl.DataFrame:
         cause=pl.when(sure).then(pl.lit("")).otherwise(pl.lit("doubtful")),
         title=pl.when(sure)
         .then(pl.lit("Lemmas lack marks that their forms and their Wiktionary headwords have."))
-        .otherwise(pl.lit("Lemmas lack marks that a source gives them, though the right ones are in doubt.")),
+        .otherwise(
+            pl.lit(
+                "Lemmas lack marks that a source gives them, though the right ones are in doubt."
+            )
+        ),
         support=f"Of {lemmas:,} lemmas that the sources have, {lacking:,} have more marks there.",
         against=pl.when(~sure).then(
             pl.lit("The source may mean another lexeme, or its marks may have been edited since.")
@@ -47,12 +51,14 @@ def find(subject: Subject) -> pl.DataFrame:
         .then(pl.format(", with the form {}.", "form"))
         .when(fits)
         .then(pl.format(", and {} is marked alike.", "form"))
+        .when("mute")
+        .then(pl.lit("."))
         .otherwise(pl.format(", though {} is marked otherwise.", "form")),
         confidence=pl.when(sure)
         .then(0.999)
         .when(fits & ~pl.col("rivalled"))
         .then(0.985)
-        .otherwise(0.85),
+        .otherwise(0.93),
         action="replace",
         new_lemma=pl.col("headword"),
         safe=sure,
