@@ -10,8 +10,8 @@ from typing import Any
 import polars as pl
 
 from morphaudit.reports.wording import counted
-from morphaudit.schema.dataset import Dataset, Layout
-from morphaudit.schema.frames import NEW_FIELDS, SEVERITIES
+from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, SEVERITIES
 
 _NAMED_SKIPS = 8
 _PATTERNS_A_RULE = 8
@@ -64,7 +64,7 @@ def _sentence(finding: dict[str, Any]) -> str:
     new = ", ".join(f"“{finding[name][:80]}”" for name in NEW_FIELDS if finding[name])
     fixes = {"replace": new, "drop": "drop the row"}
     fix = fixes.get(finding["action"])
-    if fix and not finding["message"].endswith(f"probably {new[1:-1]}."):
+    if fix:
         return f"{finding['message']} {'Fix' if finding['safe'] else 'Suggestion'}: {fix}."
     return str(finding["message"])
 
@@ -83,7 +83,7 @@ def printable(text: str) -> str:
 
 def as_text(dataset: Dataset, findings: pl.DataFrame, limit: int) -> Iterator[str]:
     layout = dataset.layout
-    if layout.columns != Layout().columns or layout.kind != "paradigms":
+    if list(layout.columns) != list(FIELDS) or layout.kind != "paradigms":
         order = ", ".join(layout.columns)
         yield printable(f"{dataset.path}: read as {layout.kind}, in the order {order}")
     for finding in _grouped(findings, limit):

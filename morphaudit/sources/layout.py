@@ -21,8 +21,8 @@ _ENOUGH_ROWS = 20
 Row = list[str]
 
 
-def find_layout(lines: Sequence[str]) -> tuple[Layout, dict[int, str]]:
-    """The layout, and the title and header rows by line. Comments come as empty lines."""
+def find_layout(lines: Sequence[str], comments: Sequence[str]) -> tuple[Layout, dict[int, str]]:
+    """The layout, and the title and header rows by line. In `lines`, comments are empty."""
     rows = {n: _cells(line) for n, line in enumerate(lines, 1) if line.strip()}
     if not rows:
         raise InputError("the file has no rows")
@@ -34,11 +34,8 @@ def find_layout(lines: Sequence[str]) -> tuple[Layout, dict[int, str]]:
         if _most(["=" in _at(row, 5) for row in data if _at(row, 5) != "_"]):
             raise InputError("a Universal Dependencies treebank, which `audit --treebank` reads")
         return CONLLU, {}
-    last_rows = [row for (n, row), (m, _) in pairwise([*rows.items(), (0, [])]) if m != n + 1]
-    is_text = _most([bool(re.fullmatch(r"[^\w\s-]+", row[0])) for row in last_rows]) and _most(
-        [len(row) >= 3 and (row[2] == "_" or is_bundle(row[2]) or row[2].isupper()) for row in data]
-    )
-    is_text = is_text and len(data) >= 2 * len(last_rows)
+    named = named or next(filter(None, (_named(_cells(text)) for text in comments)), None)
+    is_text = _is_running_text(rows)
     lemma, form, features = named or (_token_order(data) if is_text else _columns(data))
     bundles = [_at(row, features).rpartition(" ")[2] for row in data]
     is_clauses = _most(["(" in text and not part_of_speech(text) for text in bundles])
@@ -60,27 +57,45 @@ def _most(facts: Sequence[bool]) -> bool:
     return 2 * sum(facts) > len(facts)
 
 
+def _is_running_text(rows: dict[int, Row]) -> bool:
+    """Whether most runs of rows end in a full stop or the like, as sentences do."""
+    last = [row for (n, row), (m, _) in pairwise([*rows.items(), (0, [])]) if m != n + 1]
+    ends = [bool(re.fullmatch(r"[^\w\s,-]+", r[0])) and _at(r, 1) in (r[0], "_") for r in last]
+    return 2 <= len(rows) / len(last) <= (200 if len(last) > 1 else 50) and _most(ends)
+
+
+def _header_words(row: Row) -> dict[str, int]:
+    return {
+        name: column
+        for column, cell in reversed(list(enumerate(row)))
+        for name, words in _HEADER_WORDS.items()
+        if re.fullmatch(words, re.sub(r"[\W_]+", " ", cell).strip().lower())
+    }
+
+
+def _named(row: Row) -> tuple[int, int, int] | None:
+    named = _header_words(row)
+    return (named["lemma"], named["form"], named["features"]) if len(named) == 3 else None
+
+
 def _headings(rows: dict[int, Row]) -> tuple[list[int], tuple[int, int, int] | None]:
     """The lines above the data, and the columns if a header names all three."""
-    above: list[int] = []
-    for number, row in list(rows.items())[:_MAX_HEADINGS]:
-        cells = [re.sub(r"[\W_]+", " ", cell).strip().lower() for cell in row]
-        named = {
-            name: column
-            for column, cell in reversed(list(enumerate(cells)))
-            for name, words in _HEADER_WORDS.items()
-            if re.fullmatch(words, cell)
-        }
-        others = [cell for column, cell in enumerate(row) if column not in named.values()]
-        if len(named) == 3:
-            return [*above, number], (named["lemma"], named["form"], named["features"])
-        is_data = any(is_bundle(cell) or re.search(r"[;.]\w", cell) for cell in others)
-        if sum(map(bool, row)) >= 3 and named.keys() - {"form"} and not is_data:
-            return [*above, number], None
-        # A row that lost its tabs, or its features, is a fault to report and not a title.
-        if sum(map(bool, row)) > 1 or re.search(r"[A-Z\d];[A-Z\d]", "".join(row)):
-            return above, None
-        above.append(number)
+    numbers = list(rows)[:_MAX_HEADINGS]
+    for count, number in enumerate(numbers, 1):
+        row = rows[number]
+        if named := _named(row):
+            return numbers[:count], named
+        words = _header_words(row)
+        others = [cell for column, cell in enumerate(row) if column not in words.values()]
+        if any(is_bundle(cell) or re.search(r"[A-Z\d][;.][A-Z\d]", cell) for cell in others):
+            break
+        if sum(map(bool, row)) >= 3 and words.keys() - {"form"}:
+            return numbers[:count], None
+    # A row that lost its tabs, or its features, is a fault to report and not a title.
+    for count, number in enumerate(numbers):
+        row = rows[number]
+        if sum(map(bool, row)) > 1 or re.search(r"[A-Z\d];[A-Z\d]|\b[NV]$", "".join(row)):
+            return numbers[:count], None
     return [], None
 
 
@@ -109,7 +124,8 @@ def _columns(data: list[Row]) -> tuple[int, int, int]:
     if scores[start] > 0.5 < scores[start + 2] and _most([bool(_at(r, 3)) for r in full]):
         return start + 1, start + 3, start + 2  # reinflection: the source form stands as lemma
     best = max(scores, key=lambda column: scores[column])
-    if scores[best] < 0.4 or (len(full) < _ENOUGH_ROWS and best not in (start + 1, start + 2)):
+    is_chance = len(full) < _ENOUGH_ROWS and not any(";" in _at(row, best) for row in full)
+    if scores[best] < 0.4 or (is_chance and best not in (start + 1, start + 2)):
         written = (_at(row, start + 2) for row in full)
         if len(full) >= _ENOUGH_ROWS and not _most([t.isupper() or ";" in t for t in written]):
             raise InputError("no column holds UniMorph features, such as V;PST")

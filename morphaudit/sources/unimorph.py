@@ -63,10 +63,12 @@ def _read_head(content: bytes) -> tuple[Layout, dict[int, str]]:
     if damaged > 3 and 2 * damaged > len(re.findall(r"[^\0-\x7f]", text)):
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         raise InputError(f"the text is not UTF-8 (first at line {line}); save it as UTF-8")
-    lines = _lines(head, 1).select(pl.when(~_is_comment()).then("text").otherwise(pl.lit("")))
+    lines = _lines(head, 1)
+    comments = lines.head(10).filter(_is_comment())["text"].to_list()
+    lines = lines.select(pl.when(~_is_comment()).then("text").otherwise(pl.lit("")))
     texts = lines.to_series().str.strip_chars_end("\r").to_list()
     filled = [index for index, line in enumerate(texts) if line.strip()][:_HEAD_LINES]
-    return find_layout(texts[: filled[-1] + 1] if filled else [])
+    return find_layout(texts[: filled[-1] + 1] if filled else [], comments)
 
 
 def _is_comment() -> pl.Expr:

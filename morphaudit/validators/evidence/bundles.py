@@ -73,7 +73,7 @@ def conflicts(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
 
 def _separated(text: str) -> str:
     """With `;` between known tags that something else parts, unless it might mean "or"."""
-    if not re.search(r"[:|, ]", text):
+    if not re.search(r"[:|, ]", text) or not has_tags(text):
         return text
     parts, depth = [], 0
     for part in re.split(r"([();])", text):
@@ -84,6 +84,11 @@ def _separated(text: str) -> str:
         is_choice = len(kinds) > 1 and len(set(kinds)) == 1 and kinds[0] != "part-of-speech"
         parts.append(("," if depth else ";").join(pieces) if all(kinds) and not is_choice else part)
     return "".join(parts)
+
+
+def _without_empty_tags(text: str) -> str:
+    has_empty = re.search(r"(^|[;,({/+])($|[;,)}/+])", text)
+    return bundle.without_empty_slots(text) if has_empty and levels(text) else text
 
 
 def without_repeats(text: str, stacked: set[str]) -> str:
@@ -148,25 +153,23 @@ def bundles(subject: Subject) -> Bundles:
     )
     frame = apply_steps(distinct, {"quotes": unquoted, "invisible": visible, "spaces": _spaced})
     texts, rows = frame["mended"].to_list(), frame["rows"].to_list()
-    changed = []
+    changed: dict[str, pl.Series] = {}
 
     def mend(step: str, after: list[str]) -> list[str]:
-        differs = [old != new for old, new in zip(texts, after, strict=True)]
-        changed.append(pl.Series(step, differs, pl.Boolean))
+        differs = pl.Series([old != new for old, new in zip(texts, after, strict=True)], dtype=bool)
+        changed[step] = differs | changed.get(step, False)
         return after
 
-    texts = mend("separators", [_separated(text) if has_tags(text) else text for text in texts])
-    has_empty = re.compile(r"(^|[;,({/+])($|[;,)}/+])").search
-    texts = mend(
-        "empty", [bundle.without_empty_slots(t) if has_empty(t) and levels(t) else t for t in texts]
-    )
+    texts = mend("empty", list(map(_without_empty_tags, texts)))
+    texts = mend("separators", list(map(_separated, texts)))
+    texts = mend("empty", list(map(_without_empty_tags, texts)))
     upper = _upper_case(_tag_uses(texts, rows))
     texts = mend(
         "case", [bundle.TAG.sub(lambda m: upper.get(m[0], m[0]), t) if upper else t for t in texts]
     )
     stacked = {name for text in texts for name, _ in conflicts(text)}
     texts = mend("repeats", [without_repeats(text, stacked) for text in texts])
-    frame = frame.with_columns(*changed, mended=pl.Series(texts, dtype=pl.String))
+    frame = frame.with_columns(**changed, mended=pl.Series(texts, dtype=pl.String))
     readable = [
         Written(*row)
         for row in frame.select("text", "mended", "rows", "line").iter_rows()

@@ -90,12 +90,13 @@ def mend_claims(
         parts.append(rows.with_columns(field=pl.lit("features")).select(columns))
     if not any(part.height for part in parts):
         return nothing()
+    is_still_garbled = (FIELD == "features") & MENDED.str.contains(r'[\s"]')
     return findings(
         say(pl.concat(parts).filter(~is_blank(MENDED))),
         category=category,
         severity="error",
         # Writing the field anew would replace a damaged byte, and hide what it was.
-        safe=~TEXT.str.contains("\ufffd", literal=True),
+        safe=~TEXT.str.contains("\ufffd", literal=True) & ~is_still_garbled,
         **replacing(MENDED),
     )
 

@@ -1,0 +1,100 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from morphaudit.schema import bundle
+from morphaudit.schema.inventory import DIMENSIONS, OLDER_SPELLINGS, dimension
+
+TAG = st.sampled_from([tag for tags in DIMENSIONS.values() for tag in tags])
+SLOT = TAG | st.tuples(st.sampled_from(["{}/{}", "{}+{}", "{{{}/{}}}", "non{{{}}}"]), TAG, TAG).map(
+    lambda parts: parts[0].format(*parts[1:])
+)
+TREES = st.lists(
+    st.recursive(SLOT, lambda inner: st.tuples(TAG, st.lists(inner, min_size=1)), max_leaves=5),
+    min_size=1,
+    max_size=4,
+)
+NOISE = st.lists(st.sampled_from([*";,(){}/+ :", "non", "V", "sg", "é", "\0"])).map("".join)
+
+
+def written(slots, separator=";", order=list):
+    return separator.join(
+        slot if isinstance(slot, str) else f"{slot[0]}({written(slot[1], ',', order)})"
+        for slot in order(slots)
+    )
+
+
+def as_tree(features):
+    return [(slot.text, as_tree(slot.children)) if slot.children else slot.text for slot in features]
+
+
+@given(TREES)
+def test_parsing_gives_back_what_was_written(tree):
+    assert as_tree(bundle.parse(written(tree))) == tree
+
+
+@given(TREES)
+def test_a_bundle_is_a_set(tree):
+    text, reverse = written(tree), written(tree, order=reversed).lower()
+    assert bundle.cell(text) == bundle.cell(reverse) == bundle.cell(bundle.cell(text))
+    assert bundle.readings(text) == bundle.readings(reverse)
+    assert bundle.without_empty_slots(text) == text == bundle.swap_tags(text, {})
+
+
+@settings(max_examples=500)
+@given(NOISE | st.text())
+def test_any_text_is_parsed_or_refused(text):
+    try:
+        assert bundle.parse(text)
+    except bundle.BundleError as error:
+        assert str(error)
+    assert 1 <= len(bundle.readings(text)) <= bundle.MAX_READINGS
+    assert isinstance(bundle.cell(text), str)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("N;INST;SG", "SG;INS;N"),
+        ("V;LGSPEC01", "V;LGSPEC1"),
+        ("N;{NOM/ACC}", "N;ACC/NOM"),
+        ("N;GEN(PL;PSS(2,SG))", "GEN(PSS(SG,2),PL);N"),
+        ("V;(non)PST", "V;non{PST}"),
+        ("V;NO1S;BANT03", "V;ARGNO1S;BANTU3"),
+    ],
+)
+def test_spellings_of_one_cell(one, other):
+    assert bundle.cell(one) == bundle.cell(other)
+
+
+def test_layers_tell_cells_apart():
+    assert bundle.cell("V;NOM(1);ACC(3)") != bundle.cell("V;NOM(3);ACC(1)")
+    assert bundle.cell("N;ALL(COM(SG))") != bundle.cell("N;COM(ALL(SG))")
+    assert bundle.cell("V;non{PST}") != bundle.cell("V;PST")
+
+
+def test_limits():
+    with pytest.raises(bundle.BundleError, match="nested more than 8"):
+        bundle.parse("IN(" * 20_000)
+    assert len(bundle.readings(";".join(f"A{n}/B{n}" for n in range(2000)))) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "swaps", "swapped"),
+    [
+        ("SG;N;INST", {"SG": "PL"}, "PL;N;INST"),
+        ("N;INST;SG", {"INS": "COM"}, "N;COM;SG"),
+        ("V;NOM(1,SG);ACC(3,PL)", {"SG": "PL", "PL": "SG"}, "V;NOM(1,PL);ACC(3,SG)"),
+        ("V;non{PST};PSS1S", {"PST": "FUT", "1": "2"}, "V;non{FUT};PSS1S"),
+        ("SG;V;NOM(SG,1);SG/DU", {"SG": ""}, "V;NOM(1);DU"),
+    ],
+)
+def test_swapping_tags_keeps_the_rest(text, swaps, swapped):
+    assert bundle.swap_tags(text, swaps) == swapped
+
+
+def test_each_tag_has_one_dimension_and_each_older_spelling_a_new_one():
+    tags = [tag for tags in DIMENSIONS.values() for tag in tags]
+    assert len(tags) == len(set(tags))
+    assert set(OLDER_SPELLINGS.values()) <= set(tags)
+    assert (dimension("IN+ESS"), dimension("PSS3SM"), dimension("XYZ")) == ("case", "possession", None)
