@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
 
@@ -36,7 +36,7 @@ class Feature:
         """The slot's alternatives in today's spelling; one for a plain tag."""
         return _options(self.text)
 
-    @property
+    @cached_property
     def key(self) -> str:
         name = "/".join(sorted(self.options))
         name = f"non{{{name}}}" if self.negated else name
@@ -52,6 +52,14 @@ def _options(slot: str) -> tuple[str, ...]:
     body = re.sub(r"(?i)^\s*(non(?=\{)|\(non\))|[{}]", "", slot)
     spelt = ("+".join(map(standard, option.split("+"))) for option in body.split("/"))
     return tuple(dict.fromkeys(option for option in spelt if option))
+
+
+_leaf = lru_cache(_CACHED_BUNDLES)(Feature)
+
+
+def _feature(text: str, children: Bundle) -> Feature:
+    """Plain slots are shared, so that each works out its key once."""
+    return Feature(text, children) if children else _leaf(text)
 
 
 @lru_cache(_CACHED_BUNDLES)
@@ -73,10 +81,10 @@ def parse(text: str) -> Bundle:
         elif token == ")":
             if not heads:
                 raise BundleError("a ')' closes nothing")
-            children = (*levels.pop(), Feature(name, children))
+            children = (*levels.pop(), _feature(name, children))
             name = heads.pop()
         elif token == ";" or (token == "," and heads):
-            levels[-1].append(Feature(name, children))
+            levels[-1].append(_feature(name, children))
             name, children = "", ()
         elif children and token.strip():
             raise BundleError("a separator is missing after ')'")
@@ -84,7 +92,7 @@ def parse(text: str) -> Bundle:
             name += token
     if heads:
         raise BundleError("a '(' is never closed")
-    return (*levels[0], Feature(name, children))
+    return (*levels[0], _feature(name, children))
 
 
 def _lenient(text: str) -> Bundle:

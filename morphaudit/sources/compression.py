@@ -1,32 +1,24 @@
 """Opens files that may be compressed, and says clearly what is wrong with one that can't be."""
 
 import io
-import lzma
 import re
-import sys
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from xopen import xopen
 
 from morphaudit.errors import InputError
 from morphaudit.sources.discovery import skip_reason
 
-if sys.version_info >= (3, 14):
-    from compression.zstd import ZstdError
-else:
-    from backports.zstd import ZstdError
-
 MAX_BYTES = 8 << 30
 # Real paradigms shrink by less than 50 times. Small files may expand by any amount.
 MAX_EXPANSION = 300
 _ALWAYS_ALLOWED = 64 << 20
 _BLOCK = 4 << 20
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, ZstdError, zipfile.BadZipFile)
+_BUFFER = 1 << 18
 
 
 @contextmanager
@@ -35,25 +27,43 @@ def open_compressed(path: Path) -> Iterator[IO[bytes]]:
 
     A missing, cut-off or damaged file raises InputError, also while it is being read.
     """
-    try:
-        raw = path.open("rb")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    try:
-        with raw:
+    with ExitStack() as opened:
+        with _reading(path):
+            stream: IO[bytes]
+            stream = raw = opened.enter_context(path.open("rb"))
             if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
-                with zipfile.ZipFile(raw) as archive, _data_file(archive, path) as member:
-                    yield member
-            elif not raw.seekable():
-                yield raw
-            else:
-                with xopen(path, "rb", threads=0) as stream:
-                    yield stream
-    except (*_DAMAGE, OSError) as error:
-        # The decompressors' OSErrors carry no number; a real one, such as a full disk, does.
-        if isinstance(error, OSError) and error.errno:
-            raise
+                archive = opened.enter_context(zipfile.ZipFile(raw))
+                stream = opened.enter_context(_data_file(archive, path))
+            elif raw.seekable():  # a pipe can be opened only once
+                stream = opened.enter_context(xopen(path, "rb", threads=0))
+        yield io.BufferedReader(_Guarded(stream, path), _BUFFER)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    """Each decompressor has error classes of its own, with no common base."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"{path}: {error.strerror}") from error
         raise InputError(f"{path}: the compressed file is damaged or cut off ({error})") from error
+
+
+class _Guarded(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], path: Path) -> None:
+        self._stream, self._path = stream, path
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with _reading(self._path):
+            block = self._stream.read(len(buffer))
+        buffer[: len(block)] = block
+        return len(block)
 
 
 def _data_file(archive: zipfile.ZipFile, path: Path) -> IO[bytes]:

@@ -25,7 +25,9 @@ def written(slots, separator=";", order=list):
 
 
 def as_tree(features):
-    return [(slot.text, as_tree(slot.children)) if slot.children else slot.text for slot in features]
+    return [
+        (slot.text, as_tree(slot.children)) if slot.children else slot.text for slot in features
+    ]
 
 
 @given(TREES)
@@ -97,4 +99,8 @@ def test_each_tag_has_one_dimension_and_each_older_spelling_a_new_one():
     tags = [tag for tags in DIMENSIONS.values() for tag in tags]
     assert len(tags) == len(set(tags))
     assert set(OLDER_SPELLINGS.values()) <= set(tags)
-    assert (dimension("IN+ESS"), dimension("PSS3SM"), dimension("XYZ")) == ("case", "possession", None)
+    assert (dimension("IN+ESS"), dimension("PSS3SM"), dimension("XYZ")) == (
+        "case",
+        "possession",
+        None,
+    )

@@ -160,7 +160,9 @@ def test_every_line_is_a_row_a_blank_or_a_comment(lines, block):
 
 
 @settings(max_examples=150)
-@given(st.sampled_from(sorted(SAVED)), st.lists(st.tuples(st.integers(0, 200), st.binary(max_size=3))))
+@given(
+    st.sampled_from(sorted(SAVED)), st.lists(st.tuples(st.integers(0, 200), st.binary(max_size=3)))
+)
 def test_damaged_files_are_read_or_refused(how, edits):
     content = SAVED[how].encode()
     for position, patch in edits:

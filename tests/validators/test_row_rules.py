@@ -110,11 +110,11 @@ def test_marks_that_are_common_still_get_normalized():
 
 
 WORD = st.lists(
-    st.sampled_from([*"abeoţвод  ,/*-()\"#|?_1", "\u0301", "\u200b", "\xa0", "\ufeff", "{{", "\r"]),
+    st.sampled_from([*'abeoţвод  ,/*-()"#|?_1', "\u0301", "\u200b", "\xa0", "\ufeff", "{{", "\r"]),
     max_size=5,
 ).map("".join)
 BUNDLE = st.lists(
-    st.sampled_from([*";;;,:() /+{}\"", "V", "n", "PL", "SG", "1", "INST", "PCTP", "non", "\u200b"]),
+    st.sampled_from([*';;;,:() /+{}"', "V", "n", "PL", "SG", "1", "INST", "PCTP", "non", "\u200b"]),
     max_size=8,
 ).map("".join)
 ROW = st.tuples(WORD, WORD, BUNDLE, st.sampled_from(["", "", "", "\t", "\tx"]))

@@ -1,8 +1,8 @@
 """The file's distinct bundles, each mended once, and what their tags have in common."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,6 +15,7 @@ from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, note
 from morphaudit.validators.evidence.screen import in_place
 from morphaudit.validators.rule import Subject, findings, nothing, shared
 
+_CACHED = 1 << 17
 _LISTED_TAGS = 12
 _SLOT = re.compile(r"\(non\)[^;,()]*|[^;,()]+|.")
 _TAG_OF_SLOT = re.compile(r"(?i)\(non\)|non(?=\{)|([^{}/+]+)")
@@ -37,7 +38,7 @@ class Bundles:
     uses: Counter[str]  # rows by tag, as written once mended
 
 
-@lru_cache(1 << 17)
+@lru_cache(_CACHED)
 def levels(text: str) -> tuple[bundle.Bundle, ...]:
     """The slots of a bundle, and of each pair of parentheses in it; none if it can't be parsed."""
     try:
@@ -49,31 +50,34 @@ def levels(text: str) -> tuple[bundle.Bundle, ...]:
     return tuple(found)
 
 
-@lru_cache(1 << 17)
+@lru_cache(_CACHED)
 def _tags_of_slot(slot: str) -> tuple[str, ...]:
     return tuple(tag for tag in _TAG_OF_SLOT.findall(slot) if tag)
 
 
+@lru_cache(_CACHED)
 def tags(text: str) -> list[str]:
     """A bundle's tags as written. Unlike `bundle.TAG`, this leaves wrongly joined ones joined."""
     return [tag for level in levels(text) for slot in level for tag in _tags_of_slot(slot.text)]
 
 
-def conflicts(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+@lru_cache(_CACHED)
+def conflicts(text: str) -> dict[str, tuple[str, ...]]:
     """Each contrast of which a bundle has several values side by side, with those values."""
+    found = {}
     for level in levels(text):
-        values = defaultdict(set)
-        for slot in level:
-            if not slot.children and (tag := standard(slot.text)) in CONTRASTS:
-                values[CONTRASTS[tag]].add(tag)
-        yield from (
-            (name, tuple(sorted(found))) for name, found in values.items() if len(found) > 1
-        )
+        values = {slot.key for slot in level if not slot.children} & CONTRASTS.keys()
+        contrasts = [CONTRASTS[tag] for tag in values]
+        if len(set(contrasts)) < len(contrasts):
+            for name in sorted({name for name in contrasts if contrasts.count(name) > 1}):
+                found[name] = tuple(sorted(tag for tag in values if CONTRASTS[tag] == name))
+    return found
 
 
 def _separated(text: str) -> str:
     """With `;` between known tags that something else parts, unless it might mean "or"."""
-    if not re.search(r"[:|, ]", text) or not has_tags(text):
+    # A comma is right inside parentheses.
+    if not re.search(r"[:| ]|,(?![^()]*\))", text) or not has_tags(text):
         return text
     parts, depth = [], 0
     for part in re.split(r"([();])", text):
@@ -93,8 +97,7 @@ def _without_empty_tags(text: str) -> str:
 
 def without_repeats(text: str, stacked: set[str]) -> str:
     """Keeps a repeated tag of a `stacked` contrast: it may stand for a second argument."""
-    written = tags(text)
-    if len(set(map(standard, written))) == len(written):
+    if all(len({slot.key for slot in level}) == len(level) for level in levels(text)):
         return text
     seen: list[set[str]] = [set()]
     kept, tokens = [], _SLOT.findall(text)
@@ -167,7 +170,7 @@ def bundles(subject: Subject) -> Bundles:
     texts = mend(
         "case", [bundle.TAG.sub(lambda m: upper.get(m[0], m[0]), t) if upper else t for t in texts]
     )
-    stacked = {name for text in texts for name, _ in conflicts(text)}
+    stacked = {name for text in texts for name in conflicts(text)}
     texts = mend("repeats", [without_repeats(text, stacked) for text in texts])
     frame = frame.with_columns(**changed, mended=pl.Series(texts, dtype=pl.String))
     readable = [

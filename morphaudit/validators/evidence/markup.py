@@ -8,11 +8,11 @@ MARKUP = {
     "wiki bold or italics": (r"^''.*''$|'''.+'''", r"'''?"),
     "an HTML tag": (
         r"</?[a-zA-Z][^<>]*>|<!--",
-        r"<(sup|ref)\b[^<>]*>.*?</(sup|ref)>|</?(b|i|span|small|a)\b[^<>]*>",
+        r"<(sup|ref)(?-u:\b)[^<>]*>.*?</(sup|ref)>|</?(b|i|span|small|a)(?-u:\b)[^<>]*>",
     ),
     "an HTML entity": (r"&([a-zA-Z]{2,8}|#\d+|#x[\da-fA-F]+);", None),
     "a wiki error or page name": (
-        r"(Lua|Script|Module) error|\b(Template|Category|Appendix|Reconstruction):",
+        r"(Lua|Script|Module) error|(?-u:\b)(Template|Category|Appendix|Reconstruction):",
         None,
     ),
 }

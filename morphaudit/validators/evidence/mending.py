@@ -13,7 +13,7 @@ from morphaudit.validators.evidence.screen import is_blank, suspects
 from morphaudit.validators.rule import Subject, findings, nothing, shared
 
 TEXT, MENDED, FIELD = pl.col("text"), pl.col("mended"), pl.col("field")
-FIELD_NAME = FIELD.replace("features", "bundle")
+FIELD_NAME = pl.when(FIELD == "features").then(pl.lit("bundle")).otherwise(FIELD)
 
 
 def quoted(text: pl.Expr) -> pl.Expr:

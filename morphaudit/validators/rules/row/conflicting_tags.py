@@ -23,7 +23,7 @@ from morphaudit.validators.rule import Subject
 def find(subject: Subject) -> pl.DataFrame:
     found = defaultdict(list)
     for written in bundles(subject).readable:
-        for contrast, values in dict(conflicts(written.mended)).items():
+        for contrast, values in conflicts(written.mended).items():
             found[contrast].append((written, values))
     notes = []
     said: list[dict[str, str | None]] = []

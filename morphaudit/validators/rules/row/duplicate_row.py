@@ -61,7 +61,7 @@ def _cell(subject: Subject) -> pl.Expr:
     same = {
         written.text: first.setdefault(bundle.cell(written.mended), written.text)
         for written in bundles(subject).readable
-        if not any(conflicts(written.mended))
+        if not conflicts(written.mended)
     }
     respelt = {text: other for text, other in same.items() if text != other}
     return pl.col("features").replace(respelt) if respelt else pl.col("features")

@@ -32,8 +32,9 @@ def _say(rows: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("a space beside a separator"))
         .otherwise(pl.lit("a double space"))
     )
-    return rows.with_columns(odd=by_distinct(odd, describe)).with_columns(
-        cause=pl.format("{}: {}", FIELD, fault),
-        title=pl.format("The {} has {}.", FIELD_NAME, fault),
-        message=pl.format("The {} {} has {}.", FIELD_NAME, quoted(TEXT), fault),
+    rows = rows.with_columns(odd=by_distinct(odd, describe))
+    return rows.with_columns(fault=fault, name=FIELD_NAME).with_columns(
+        cause=pl.format("{}: {}", FIELD, "fault"),
+        title=pl.format("The {} has {}.", "name", "fault"),
+        message=pl.format("The {} {} has {}.", "name", quoted(TEXT), "fault"),
     )
