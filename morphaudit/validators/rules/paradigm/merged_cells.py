@@ -28,13 +28,13 @@ def find(subject: Subject) -> pl.DataFrame:
 def _in_some(subject: Subject) -> pl.DataFrame:
     rows = lodgers(subject).with_columns(right=of_slot(subject, "bundle", "home"))
     cases = pl.len().over("slot", "home")
+    who = pl.when(cases > 1).then(pl.format("{} lemmas", cases)).otherwise("lemma")
     return _claims(
         rows.with_columns(
-            cases=cases,
             cause=pl.format("{} > {}", "cell", of_slot(subject, "cell", "home")),
             confidence=pl.when(pl.col("cases") >= 10).then(0.95).otherwise(0.75),
         ),
-        title=pl.format("{} also holds the {}, in {} lemmas.", "features", "right", "cases"),
+        title=pl.format("{} also holds the {}, in {}.", "features", "right", who),
         support=pl.format(
             "These lemmas have no {}, while {} of {} lemmas with one form here have it.",
             "right",

@@ -98,7 +98,7 @@ def _moved(subject: Subject, shift: Shift, cause: str) -> pl.DataFrame:
         evidence=pl.when(agrees | makes_way)
         .then(
             pl.format(
-                "{} of {} lemmas make {} in this way, and its neighbours are shifted alike.",
+                "{} of {} lemmas make {} in this way, and this move is part of the shift.",
                 "home_count",
                 "home_size",
                 "right",

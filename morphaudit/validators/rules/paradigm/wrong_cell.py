@@ -1,6 +1,6 @@
 """One form is made as the lemma's class makes another cell.
 
-Lemmas that end alike all make this cell in one other way, and make that other cell in this way.
+Lemmas that end alike make this cell in one other way, and make that other cell in this way.
 The lemma is otherwise regular. Rare syncretism looks the same, so the fix is never safe.
 
 Wrong:
@@ -47,7 +47,7 @@ def find(subject: Subject) -> pl.DataFrame:
         title=pl.format(
             "Single {} forms are made as another cell is.", pl.col("pos").fill_null("untagged")
         ),
-        support="Lemmas that end alike all make the cell in another way.",
+        support="Nearly all lemmas that end alike make the cell in another way.",
         against="A word may have a rare syncretism, or be the only one of its class in the file.",
         category="unattributed",
         field="features",
