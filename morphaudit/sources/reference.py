@@ -13,9 +13,12 @@ from morphaudit.sources.unimorph import read_dataset
 
 def read_reference(path: Path, profile: Profile) -> Witness:
     """Rows that lack a field are counted and left out; auditing the reference would name them."""
-    if not path.is_file():
-        raise InputError(f"{path}: a reference must be a file in UniMorph's format")
-    rows = read_dataset(path, profile.iso).rows
+    if path.is_dir():
+        raise InputError(f"{path}: a reference is one file in UniMorph's format, not a folder")
+    dataset = read_dataset(path, profile.iso)
+    if dataset.layout.kind == "sentences":
+        raise InputError(f"{path}: this is running text, so give it as --treebank")
+    rows = dataset.rows
     whole = rows.with_columns(pl.col(FIELDS).str.strip_chars()).filter(
         pl.col(name) != "" for name in FIELDS
     )

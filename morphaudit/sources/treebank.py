@@ -1,5 +1,6 @@
 """Reads annotated running text as attestations: CoNLL-U, and form, lemma and tags a line."""
 
+import io
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -9,15 +10,16 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from xopen import xopen
 
 from morphaudit.errors import InputError
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import ATTESTATIONS, FIELDS, by_distinct, conform
 from morphaudit.schema.profile import Profile, known_languages
+from morphaudit.sources.compression import read_whole
+from morphaudit.sources.unimorph import parse_dataset
 
-_CONLLU_COLUMNS = 10
+_WORD_LINE = re.compile(rb"(?m)^(\xef\xbb\xbf)?1(\t[^\t\n]*){9}")
 _CONLLU_NAME = re.compile(r"\.conllu(\.(gz|xz|bz2|zst))?$", re.IGNORECASE)
 _RELEASE_NAME = re.compile(r"([a-z]{2,3})_[a-z0-9]+-u[dm]-")
 _BLOCK_CHARACTERS = 1 << 25
@@ -64,49 +66,48 @@ def _of_another_language(file: Path, profile: Profile) -> bool:
 
 
 def _read(file: Path, profile: Profile) -> Iterator[pl.DataFrame]:
-    count = 0
-    for lines in _blocks(file):
-        tokens = _tokens(lines, profile).with_columns(
-            where=pl.format("{}:{}", pl.lit(file.name), "line"), count=pl.lit(1, pl.UInt32)
-        )
-        count += tokens.height
-        yield _merged(tokens)
-    if not count:
-        raise InputError(
-            f"{file}: not a treebank; expected CoNLL-U's ten tab-separated columns,"
-            " or three with a form, its lemma and its tags"
-        )
+    content = read_whole(file)
+    blocks = _conllu(content, file) if _WORD_LINE.search(content) else [_in_context(content, file)]
+    for tokens in blocks:
+        yield _merged(_converted(tokens, file, profile))
 
 
-def _blocks(file: Path) -> Iterator[pl.DataFrame]:
-    first = 1
-    try:
-        with xopen(file, "rt", encoding="utf-8-sig", threads=0) as stream:
-            while lines := stream.readlines(_BLOCK_CHARACTERS):
-                yield pl.DataFrame({"text": lines}).with_row_index("line", first)
-                first += len(lines)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{file}: a treebank must be UTF-8 text, and this is not") from error
-    except (OSError, EOFError) as error:
-        raise InputError(f"{file}: can't be read: {error}") from error
-
-
-def _tokens(lines: pl.DataFrame, profile: Profile) -> pl.DataFrame:
+def _conllu(content: bytes, file: Path) -> Iterator[pl.DataFrame]:
     def field(index: int) -> pl.Expr:
         return pl.col("fields").list.get(index, null_on_oob=True).str.strip_chars()
 
-    split = lines.select("line", fields=pl.col("text").str.strip_chars_end().str.split("\t"))
-    width = pl.col("fields").list.len()
-    # Ranges such as 3-4 and empty nodes such as 5.1 are not words.
-    words = split.filter(width >= _CONLLU_COLUMNS, field(0).str.contains(r"^\d+$"))
-    if words.height:
-        annotation = pl.concat_str(field(3), field(5), separator="\t")
-        tokens = words.select("line", form=field(1), lemma=field(2), features=annotation)
-    else:
-        annotation = pl.lit("_\t") + field(2)
-        tokens = split.filter(width == len(FIELDS)).select(
-            "line", form=field(0), lemma=field(1), features=annotation
-        )
+    stream, first = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig"), 1
+    try:
+        while lines := stream.readlines(_BLOCK_CHARACTERS):
+            block = (
+                pl.Series("fields", lines).str.split("\t").to_frame().with_row_index("line", first)
+            )
+            first += len(lines)
+            # Ranges such as 3-4 and empty nodes such as 5.1 are not words.
+            yield block.filter(field(0).str.contains(r"^\d+$")).select(
+                "line", form=field(1), lemma=field(2), word_class=field(3), features=field(5)
+            )
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file}: the text is not UTF-8; save it as UTF-8") from error
+
+
+def _in_context(content: bytes, file: Path) -> pl.DataFrame:
+    expected = "a treebank is CoNLL-U, or has a token's form, lemma and tags on each line"
+    try:
+        dataset = parse_dataset(content, file, None, file.name)
+    except InputError as error:
+        raise InputError(f"{error} ({expected})") from None
+    if dataset.layout.kind != "sentences":
+        raise InputError(f"{file}: {expected}; give a file of paradigms as --reference")
+    return dataset.rows.select("line", pl.col(FIELDS).str.strip_chars(), word_class=pl.lit("_"))
+
+
+def _converted(tokens: pl.DataFrame, file: Path, profile: Profile) -> pl.DataFrame:
+    tokens = tokens.fill_null("_").with_columns(
+        features=pl.concat_str("word_class", "features", separator="\t"),
+        where=pl.format("{}:{}", pl.lit(file.name), "line"),
+        count=pl.lit(1, pl.UInt32),
+    )
     form, lemma = pl.col("form"), pl.col("lemma")
     # A capital that only marks the start of a sentence or a heading is no part of the form.
     uncapitalised = pl.when(lemma == lemma.str.to_lowercase()).then(form.str.to_lowercase())

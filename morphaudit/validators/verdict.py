@@ -28,14 +28,23 @@ def weigh(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
 
         claims = with_sources(claims, subject)
     verdicts = _one_each(claims.filter("competes"))
-    # A variant of a form that is wrong or misplaced would be so too.
-    faulty = verdicts.filter(~pl.col("of_lemma"), ~_IS_NOTE)["line"].implode()
-    others = claims.filter(~pl.col("competes"), ~(_ADDS & pl.col("line").is_in(faulty)))
-    repeated = _ADDS & ~pl.struct("line", *NEW_FIELDS).is_first_distinct()
-    others = others.sort("confidence", "rule", descending=True, maintain_order=True).filter(
-        ~repeated
-    )
+    others = _with_adds_settled(claims.filter(~pl.col("competes")), verdicts)
     return pl.concat([verdicts.select(columns), others.select(columns)])
+
+
+def _with_adds_settled(claims: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
+    """A row that is wrong gets no variants. But a fix that splits a row in two is a replacement
+    and an added row from one rule, and these stand or fall together."""
+    faults = verdicts.filter(~pl.col("of_lemma"), ~_IS_NOTE).select("line", "rule", "safe")
+    claims = claims.join(faults, on="line", how="left", suffix="_fault", maintain_order="left")
+    is_faulty = _ADDS & pl.col("rule_fault").is_not_null()
+    half_of_fix = _ADDS & pl.col("rule").eq_missing(pl.col("rule_fault"))
+    return (
+        claims.filter(half_of_fix | ~(is_faulty | (_ADDS & ~_IS_NOTE)))
+        .with_columns(safe=pl.col("safe") & (~half_of_fix | pl.col("safe_fault")))
+        .sort("safe", "confidence", "rule", descending=True, maintain_order=True)
+        .filter(~_ADDS | pl.struct("line", "action", *NEW_FIELDS).is_first_distinct())
+    )
 
 
 def _one_each(claims: pl.DataFrame) -> pl.DataFrame:
