@@ -9,7 +9,7 @@ from morphaudit.sources.wiktionary.reading import ReadingBuilder
 
 
 def table(text, code="la", attributes='class="inflection-table"'):
-    """A row a line and `|` between cells; `#` begins a header, `c2` and `r2` span, `{}` mark forms."""
+    """A row a line, `|` between cells; `#` begins a header, `c2` and `r2` span, `{form}`."""
     rows = []
     for line in text.strip().splitlines():
         cells = []

@@ -47,7 +47,7 @@ def _archive_lines(stream: IO[bytes], path: Path) -> Iterator[bytes]:
                 if member.isfile() and not hidden and (content := archive.extractfile(member)):
                     yield from _stream_lines(content, path)
             # tarfile takes a missing header for the end, where a whole archive has zeros.
-            rest = archive.fileobj.read(tarfile.BLOCKSIZE)  # type: ignore[union-attr]
+            rest = archive.fileobj.read(tarfile.BLOCKSIZE)
             if rest != bytes(tarfile.BLOCKSIZE):
                 raise tarfile.ReadError("its end is missing")
     except tarfile.TarError as error:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -20,6 +21,7 @@ _CLASS = re.compile(
 )
 # These labels introduce another lexeme: a verb's partner, a noun's feminine.
 _RELATIVES = re.compile(r"\b(?:(?:im)?perfective|diminutive|augmentative|frequentative|adverb)\b")
+_FORM = re.compile(r"-?\w[^()\[\]{}]*")
 _CHOICE = ("or", "and")
 
 
@@ -63,18 +65,26 @@ def read_headword(line: LexborNode) -> Headword:
     return Headword(list(filter(None, lemmas)), inherent, inflection_class, listed)
 
 
+@lru_cache(1 << 10)
+def _cells(label: str, vocabulary: Vocabulary, pos: str) -> list[tuple[str, tuple[str, ...]]]:
+    """The bundles that a label names, each with its qualifiers."""
+    cells = []
+    for part in () if _RELATIVES.search(label) else re.split(r" and (?=.* )", label):
+        tags = features.combine([vocabulary.known_tags(part) or features.NOTHING])
+        if "=skip" not in tags and not (pos in features.NOUNS and features.on_axis(tags, "gender")):
+            cells += [
+                (b, features.qualifiers(tags)) for b in features.bundles(tags, pos) if b != pos
+            ]
+    return cells
+
+
 def listed_forms(
     headword: Headword, vocabulary: Vocabulary, pos: str
 ) -> list[tuple[str, str, str | None]]:
     """The line's forms, each with its bundle and qualifier."""
-    rows = []
-    for label, form, qualifier in headword.listed:
-        if _RELATIVES.search(label) or not re.fullmatch(r"-?\w[^()\[\]{}]*", form):
-            continue
-        for part in re.split(r" and (?=.* )", label):
-            tags = features.combine([vocabulary.known_tags(part) or frozenset()])
-            if "=skip" in tags or (pos in features.NOUNS and features.on_axis(tags, "gender")):
-                continue
-            remark = ", ".join(filter(None, (qualifier, *features.qualifiers(tags)))) or None
-            rows += [(form, b, remark) for b in features.bundles(tags, pos) if b != pos]
-    return rows
+    return [
+        (form, bundle, ", ".join(filter(None, (qualifier, *qualifiers))) or None)
+        for label, form, qualifier in headword.listed
+        if _FORM.fullmatch(form)
+        for bundle, qualifiers in _cells(label, vocabulary, pos)
+    ]

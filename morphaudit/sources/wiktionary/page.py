@@ -39,6 +39,10 @@ PARTS_OF_SPEECH = {
 }
 _INFLECTION_HEADING = re.compile("inflection|declension|conjugation")
 _LANGUAGE_HEADING = re.compile(r"<h2\b[^<>]*>(.{0,2000}?)</h2\s*>", re.DOTALL)
+_SUBHEADING = re.compile(r"<h[3-6]\b")
+_ENTRY_HEADING = re.compile(
+    r"<h[3-6]\b(?![^<>]*>(?:<[^<>]*>){0,3}(?:Etymology|Pronunciation|Alternative))"
+)
 _VERB_HEADERS = re.compile(r"(?i)\b(?:indicative|infinitive|imperative)")
 
 
@@ -62,6 +66,12 @@ def _heading(markup: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+def _subheading(node: LexborNode) -> str:
+    """`noun`, for "Noun 2" with its edit link."""
+    text = " ".join(node.text().partition("[")[0].lower().split())
+    return text.removesuffix("edit").rstrip(" 0123456789")
+
+
 def language_section(page: str, name: str) -> str | None:
     """Cuts the section out as text, because most of a large page is other languages."""
     start = None
@@ -71,6 +81,14 @@ def language_section(page: str, name: str) -> str | None:
         if _heading(heading[1]) == name:
             start = heading.end()
     return None if start is None else page[start:]
+
+
+def _entries(section: str) -> str:
+    """The section without the etymology before its first entry and the lists after its last."""
+    first = _ENTRY_HEADING.search(section)
+    start = first.start() if first else 0
+    after = _SUBHEADING.search(section, max(section.rfind("<table"), section.rfind("headword"), 0))
+    return section[start : after.start() if after else None]
 
 
 def _is_nested(table: LexborNode) -> bool:
@@ -109,7 +127,7 @@ class PageReader:
     def _lexemes(self, section: str, title: str, coverage: Coverage) -> list[_Lexeme]:
         lexemes = [_Lexeme(None)]
         heading, last_line = "", None
-        nodes = LexborHTMLParser(section).css("h3, h4, h5, h6, .headword, table")
+        nodes = LexborHTMLParser(_entries(section)).css("h3, h4, h5, h6, .headword, table")
         # Reading a table changes the tree, so all that is wanted of the rest is taken first.
         tables: list[tuple[LexborNode, _Lexeme, bool]] = []
         for node in nodes:
@@ -120,7 +138,7 @@ class PageReader:
                 if wanted and heading != "mutation" and not _is_nested(node):
                     tables.append((node, lexemes[-1], expected))
             elif node.tag in ("h3", "h4", "h5", "h6"):
-                heading = _heading(node.html or "").lower().rstrip(" 0123456789")
+                heading = _subheading(node)
                 if heading in PARTS_OF_SPEECH or heading == "etymology":
                     lexemes.append(_Lexeme(PARTS_OF_SPEECH.get(heading)))
             elif (line := node.parent) is not None and line.mem_id != last_line:
@@ -159,7 +177,7 @@ class PageReader:
         if headword and lexeme.pos:
             listed = listed_forms(headword, self._vocabulary[lexeme.pos == "V"], lexeme.pos)
             # The line names cells less fully than a table does, so a table's reading stands alone.
-            tabled = {row[1] for row in rows}
+            tabled = {row[1] for row in rows} if listed else ()
             rows += [
                 (lemma, form, bundle, title, revision, number, "headword", qualifier)
                 for form, bundle, qualifier in listed
@@ -177,7 +195,7 @@ class PageReader:
             title,
             number,
         )
-        return list(dict.fromkeys(rows)), [entry]
+        return rows, [entry]
 
     def _lemma(self, table: TableReading, spellings: list[str], title: str) -> str:
         """The lemma with its macrons or stress: from the table's title, headword or own forms."""

@@ -52,6 +52,7 @@ def _content(file: Path, kind: Format) -> object:
 def parse_into_cache(path: Path, profile: Profile, titles: Titles = None) -> list[cache.Stored]:
     """Parses each dump at the path that the cache lacks. A folder's saved pages count as one."""
     found = recognise(path)
+    dumps: list[tuple[list[Path], Format]]
     dumps = [([file], kind) for file, kind in found.items() if kind is not Format.HTML]
     if pages := [file for file, kind in found.items() if kind is Format.HTML]:
         dumps.append((pages, Format.HTML))

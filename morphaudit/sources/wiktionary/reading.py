@@ -102,7 +102,7 @@ class ReadingBuilder:
 
     def _pack(self) -> None:
         forms = pl.DataFrame(self._forms, schema=_FORMS, orient="row")
-        forms = forms.with_columns(source=pl.lit(self._source), count=1)
+        forms = forms.unique(maintain_order=True).with_columns(source=pl.lit(self._source), count=1)
         lexemes = pl.DataFrame(self._lexemes, schema=LEXEMES, orient="row")
         self._batches.append(Reading(conform(forms, ATTESTATIONS), lexemes, Coverage()))
         self._forms, self._lexemes = [], []

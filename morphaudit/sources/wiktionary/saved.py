@@ -25,6 +25,8 @@ def decode_html(raw: Raw) -> Page:
     text = raw[1].decode("utf-8")
     if "<html" in text[:2000] and "</html" not in text[-50_000:] and "</body" not in text:
         raise ValueError("the page is cut off")
+    if "\\n" in text[:200]:
+        raise ValueError("the page was saved with its line ends and letters as escapes")
     own = text.find('"wgRevisionId"')
     starts = (own, text.find("/revision/", 0, 2000), text.rfind("oldid=") - 1)
     revision = next(filter(None, (_REVISION.match(text, at) for at in starts if at >= 0)), None)

@@ -8,9 +8,9 @@ DATIVE = table("# | #singular\n#dative | {mālō}")
 @pytest.mark.parametrize(
     "heading",
     [
-        '<h{0}><span class="mw-headline">{1}</span><span class="mw-editsection">[edit]</span></h{0}>',
+        '<h{0}><span class="mw-headline">{1}</span><b class="mw-editsection">[edit]</b></h{0}>',
         '<div class="mw-heading"><h{0} id="x">{1}</h{0}><span class="mw-editsection">edit</span></div>',  # noqa: E501
-        '<section data-mw-section-id="1"><h{0} id="x"><span typeof="mw:FallbackId"></span>{1}</h{0}>',
+        '<section><h{0} id="x"><span typeof="mw:FallbackId"></span>{1}</h{0}>',
         "<details open><summary class='section-heading'><h{0}\n id='x'>{1}</h{0}></summary>",
     ],
     ids=["old", "new", "parsoid", "kiwix"],

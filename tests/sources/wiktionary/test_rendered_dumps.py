@@ -161,6 +161,19 @@ def test_what_is_no_dump_is_refused_with_its_cause(content, cause, extract, tmp_
     assert (run.status, cause in run.err) == (2, True)
 
 
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda page: page[:-200], lambda page: repr(page.replace(b">", b">\n")).encode()[2:-1]],
+    ids=["cut off", "saved as escapes"],
+)
+def test_a_spoilt_saved_page_is_counted_and_passed_over(spoil, tmp_path):
+    folder = write_dump("folder", tmp_path / "pages")
+    (folder / "1.html").write_bytes(spoil((folder / "1.html").read_bytes()))
+    found = read_wiktionary(folder, LATIN, None)
+    assert set(found.attestations["where"]) == {"rosa", "via lata"}
+    assert found.coverage["bad_pages"] == 1
+
+
 def test_extract_never_writes_to_its_input(cli, tmp_path):
     dump = write_dump("ndjson", tmp_path / "lat.lexemes.tsv")
     run = cli("extract", "--lang", "lat", "--wiktionary", dump, "--out", tmp_path / "lat.tsv")
@@ -203,7 +216,7 @@ def test_workers_keep_the_order_and_do_not_run_the_users_script_again(tmp_path):
 
 def test_a_zim_gives_the_findings_that_the_snapshot_does(corpus, cli, tmp_path):
     with lzma.open(corpus / "wiktionary/latin-2020.ndjson.xz") as stream:
-        lines = list(islice(stream, 4500, 5300))
+        lines = list(islice(stream, 12_000, 12_600))
     (tmp_path / "ndjson").write_bytes(b"".join(lines))
     pages = {page["name"]: page["article_body"]["html"] for page in map(json.loads, lines)}
     write_zim(tmp_path / "zim", pages)

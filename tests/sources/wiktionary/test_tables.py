@@ -61,7 +61,8 @@ LAYOUTS = {
         | #indicative | | #subjunctive
         #r2 present | {ich} {lobe} | #r2 i | {ich} {lobe}
         {du} {lobst} | {du} {lobest}""",
-        "lobe V;IND;PRS;1;SG | lobe V;SBJV;PRS;1;SG | lobst V;IND;PRS;2;SG | lobest V;SBJV;PRS;2;SG",
+        """lobe V;IND;PRS;1;SG | lobe V;SBJV;PRS;1;SG | lobst V;IND;PRS;2;SG |
+        lobest V;SBJV;PRS;2;SG""",
     ),
     "columns of articles": (
         "deu",
@@ -143,8 +144,9 @@ LAYOUTS = {
         #dative | {f(f)o} <i>or</i> {gg}
         #ablative | See the forms below.
         c2 <sup>1</sup> Archaic or poetic.""",
-        """aa N;GEN;PL | bb N;GEN;PL [archaic, poetic] | cc N;GEN;PL [rare] | dd N;GEN;PL [unattested]
-        | ee N;GEN;PL [dated] | fo N;DAT;PL | ffo N;DAT;PL | gg N;DAT;PL""",
+        """aa N;GEN;PL | bb N;GEN;PL [archaic, poetic] | cc N;GEN;PL [rare] |
+        dd N;GEN;PL [unattested] | ee N;GEN;PL [dated] |
+        fo N;DAT;PL | ffo N;DAT;PL | gg N;DAT;PL""",
     ),
     "today's frame, with a caption and separators": (
         "swe",

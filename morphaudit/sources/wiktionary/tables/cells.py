@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
-from morphaudit.sources.wiktionary.tables.features import Tags, axis
+from morphaudit.sources.wiktionary.tables.features import NOTHING, Tags, axis, on_axis
 from morphaudit.sources.wiktionary.tables.markup import (
     BREAK,
     END_NOTE,
@@ -23,9 +22,6 @@ MAX_CELL_LENGTH = 1000
 _MAX_SPELLINGS = 16
 _NOTED = ("gender", "number", "animacy", "definiteness")  # what a note on a form may give
 
-_NOTHING: Tags = frozenset()
-_SIMPLE = re.compile(rf"(?:{WORD}++ ?-?[^\W\d][\w\u0300-\u036f -]*+{END_WORD}++[\s,{BREAK}]*+)++")
-_SIMPLE_SEPARATOR = re.compile(f"[,{BREAK}]")
 _PLACEHOLDER = re.compile(r"(?i)[\W_]*|n/a|none|not used|unchanged|unknown|unattested")
 _PROSE = re.compile(
     r"(?i)[+=:]|\{\{|\w\w\. *$|\b(?:of the|followed by|see the|use the|same as|used|forms?|formed"
@@ -40,13 +36,11 @@ _SEPARATOR = re.compile(
 _REMARK = re.compile(rf"(?<![^\s{END_WORD}{END_NOTE}])\(([^()]*)\)(?![^\s{NOTE}*†])")
 _SIGNS = re.compile(r"[*†‡△¹²³⁴⁵⁶⁷⁸⁹]+(?=\s|$)")
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
-_RESIDUE = re.compile(r"[()\[\]{}<>|#]")
+_RESIDUE = re.compile(r"[()\[\]{}<>|#\\]")
 
 
-class Form(NamedTuple):
-    text: str
-    tags: Tags = frozenset()  # from a pronoun or gender beside it, and qualifiers
-    footnotes: tuple[str, ...] = ()
+# The text; the tags of a pronoun, gender or qualifier beside it; and its footnote marks.
+Form = tuple[str, Tags, tuple[str, ...]]
 
 
 def is_prose(marked: str) -> bool:
@@ -119,32 +113,12 @@ def _without_pronouns(text: str, vocabulary: Vocabulary) -> tuple[str, Tags | No
     return " ".join(words), subject
 
 
-def read_simple_forms(marked: str, vocabulary: Vocabulary) -> list[Form] | None:
-    """The quick way for most cells: marked words, perhaps after a pronoun, and nothing else."""
-    if len(marked) > MAX_CELL_LENGTH or not _SIMPLE.fullmatch(marked):
-        return None
-    forms = []
-    subject = _NOTHING
-    for piece in _SIMPLE_SEPARATOR.split(unicodedata.normalize("NFC", marked)):
-        form = piece.replace(WORD, "").replace(END_WORD, "").strip()
-        if " " in form:
-            form, pronoun = _without_pronouns(" ".join(form.split()), vocabulary)
-            if pronoun is not None and vocabulary.verbal:
-                subject = pronoun
-            forms.append(Form(form, subject | _marked_by(form, vocabulary)))
-        elif form in vocabulary.pronouns:
-            return None
-        elif form:
-            forms.append(Form(form, subject))
-    return forms
-
-
 def _marked_by(form: str, vocabulary: Vocabulary) -> Tags:
     """What a form's first words, such as a negation, add to its cell's features."""
     if not vocabulary.markers:
-        return _NOTHING
+        return NOTHING
     openings = (" ".join(form.split()[:-1][:length]) for length in (2, 1))
-    return next(filter(None, map(vocabulary.markers.get, openings)), _NOTHING)
+    return next(filter(None, map(vocabulary.markers.get, openings)), NOTHING)
 
 
 def _bracketed_variants(remarks: list[str], form: str) -> list[str]:
@@ -169,20 +143,20 @@ def _read_piece(piece: str, vocabulary: Vocabulary) -> Iterator[Form]:
         asides.tags.add("~unattested")
     if text.startswith("["):
         asides.tags.add("~in brackets")
-    yield Form(text.lstrip("*[").rstrip("]!?"), frozenset(asides.tags), footnotes)
+    yield (text.lstrip("*[").rstrip("]!?"), frozenset(asides.tags), footnotes)
     for variant in _bracketed_variants(remarks, text):
         if variant not in vocabulary.pronouns and variant not in vocabulary.particles:
-            yield Form(variant, frozenset({*asides.tags, "~in brackets"}), footnotes)
+            yield (variant, frozenset({*asides.tags, "~in brackets"}), footnotes)
 
 
 def read_forms(marked: str, vocabulary: Vocabulary, lemma: str = "") -> list[Form]:
     # A lemma such as "trick or treat" has a separator in each of its forms.
     pieces = marked.split(BREAK) if _SEPARATOR.search(lemma) else _pieces(marked)
     found = [form for piece in pieces for form in _read_piece(piece, vocabulary)]
-    found = [form for form in found if not is_placeholder(form.text)]
-    if vocabulary.verbal and found and " " in found[-1].text:
+    found = [form for form in found if not is_placeholder(form[0])]
+    if vocabulary.verbal and found and " " in found[-1][0]:
         # In "hann, hún, það talar", the first two pieces are only pronouns.
-        found = [form for form in found if form.text not in vocabulary.pronouns]
+        found = [form for form in found if form[0] not in vocabulary.pronouns]
     forms = []
     subject: Tags = frozenset()  # holds for the alternatives after it: "thou wert/wast"
     for text, tags, footnotes in found:
@@ -191,5 +165,8 @@ def read_forms(marked: str, vocabulary: Vocabulary, lemma: str = "") -> list[For
             if pronoun is not None and vocabulary.verbal:
                 subject = pronoun
             if not is_placeholder(form) and not _RESIDUE.search(form):
-                forms.append(Form(form, subject | tags | _marked_by(form, vocabulary), footnotes))
+                forms.append((form, subject | tags | _marked_by(form, vocabulary), footnotes))
+    if len(forms) == 1:
+        form, tags, footnotes = forms[0]
+        return [(form, tags - on_axis(tags, "gender"), footnotes)]  # a verbal noun's own gender
     return list(dict.fromkeys(forms))

@@ -1,22 +1,34 @@
 """Combines what a cell's headers say into UniMorph bundles."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import islice, product
 
 from morphaudit.schema.inventory import DIMENSIONS, dimension
 
 Tags = frozenset[str]
 
+NOTHING: Tags = frozenset()
 NOUNS = ("N", "PROPN")
 MAX_BUNDLES = 64  # for one cell; a form that fills more says nothing
 NON_FINITE = frozenset({"NFIN", "V.PTCP", "V.CVB", "V.MSDR"})
-_ORDER = "mood voice tense aspect case person number gender animacy definiteness".split()
+_ORDER = (
+    "mood",
+    "voice",
+    "tense",
+    "aspect",
+    "case",
+    "person",
+    "number",
+    "gender",
+    "animacy",
+    "definiteness",
+)
 _NUMBER_LETTERS = {"SG": "S", "DU": "D", "PL": "P"}
 _OBJECT_CASES = {"ACC": "AC", "DAT": "DA"}
 
 
-@cache
+@lru_cache(1 << 12)
 def axis(tag: str) -> str:
     """Tags on one axis exclude each other. Others, such as perfect and progressive, combine."""
     if tag in NON_FINITE:
@@ -106,3 +118,8 @@ def bundles(tags: Tags, pos: str) -> Iterator[str]:
 
 def qualifiers(tags: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(tag[1:] for tag in tags if tag[0] == "~"))
+
+
+@lru_cache(1 << 10)
+def without_qualifiers(tags: Tags) -> Tags:
+    return frozenset(tag for tag in tags if tag[0] != "~")

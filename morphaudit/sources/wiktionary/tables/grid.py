@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -9,6 +10,7 @@ from selectolax.lexbor import LexborNode
 MAX_ROWS = 1000
 MAX_COLUMNS = 100
 MAX_NESTING = 4
+_CELLS = ("td", "th")
 
 
 class TableTooLargeError(ValueError):
@@ -56,23 +58,19 @@ def collect(node: LexborNode, depth: int = 1) -> Table:
     """Takes the cells out of a table that `markup.mark_up` has been through."""
     if depth > MAX_NESTING:
         raise TableTooLargeError
-    cells: list[LexborNode] = []
-    lengths = []
-    for row in _rows(node):
-        own = [cell for cell in row.iter() if cell.tag in ("td", "th")]
-        lengths.append(len(own))
-        cells += own
+    rows = [[cell for cell in row.iter() if cell.tag in _CELLS] for row in _rows(node)]
+    cells = list(chain.from_iterable(rows))
     inner = {}
-    if node.css_first("td > table, th > table, td * table, th * table") is not None:
+    if len(node.css("table")) > 1:
         inner = {n: found for n, c in enumerate(cells) if (found := list(_take_inner(c, depth)))}
     caption = next((part.text() for part in node.iter() if part.tag == "caption"), "")
     attributes = [cell.attributes for cell in cells]
     return Table(
         caption,
-        tuple(lengths),
+        tuple(map(len, rows)),
         tuple([(found.get("colspan"), found.get("rowspan")) for found in attributes]),
         [cell.tag == "th" for cell in cells],
-        [cell.text().strip() for cell in cells],
+        [cell.text_lexbor().strip() for cell in cells],
         inner,
     )
 

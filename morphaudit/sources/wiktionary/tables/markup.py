@@ -17,19 +17,20 @@ _NOT_TEXT = (
     "style, script, .tr, [lang$='-Latn'], .IPA, .mention-gloss, .annotation-paren, .ib-brac,"
     ".mention-gloss-paren, .mention-gloss-double-quote, .NavToggle, .vsToggle, rt, rp"
 )
-_ASIDES = "sup, .ib-content, .gender"
-_LINES = "br, hr, p, div, li, dd"
+_LINES = ("br", "hr", "p", "div", "li", "dd")
+_ASIDES_AND_LINES = ", ".join(("sup", ".ib-content", ".gender", *_LINES))
 
 
 def mark_up(node: LexborNode, code: str) -> None:
     """Writes the marks into the tree, so that `text()` of any part of it is marked text."""
     for unwanted in reversed(node.css(_NOT_TEXT)):
         unwanted.decompose()
-    for aside in reversed(node.css(_ASIDES)):
-        aside.replace_with(f"{NOTE}{plain(aside.text().replace(NOTE, ' '))}{END_NOTE}")
-    for line in node.css(_LINES):
-        line.insert_before(BREAK)
-    for word in node.css(f":is(span, i, b, strong)[lang|='{code}'], .selflink, .mw-selflink"):
+    for part in reversed(node.css(_ASIDES_AND_LINES)):
+        if part.tag in _LINES:
+            part.insert_before(BREAK)
+        else:
+            part.replace_with(f"{NOTE}{plain(part.text().replace(NOTE, ' '))}{END_NOTE}")
+    for word in node.css(f"[lang|='{code}']:not(td, th, table), .selflink"):
         word.insert_before(WORD)
         word.insert_after(END_WORD)
 

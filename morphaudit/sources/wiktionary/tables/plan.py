@@ -1,6 +1,7 @@
 """Works out the bundles of a table's cells. Tables from one template share the result."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -11,26 +12,46 @@ from morphaudit.sources.wiktionary.tables.grid import Spans, lay_out
 from morphaudit.sources.wiktionary.tables.layout import Content, Layout, Path
 from morphaudit.sources.wiktionary.tables.vocabulary import Label
 
-_CACHED_LAYOUTS = 1024
+_CACHED_LAYOUTS = 512
+_CACHED_ANALYSES = 16  # for each cell
 _ASPECTS = frozenset({"IPFV", "PFV"})
 _GENDERS = frozenset({"MASC", "FEM", "NEUT"})
 
 
-class Slot(NamedTuple):
-    """What the headers say of one cell."""
+class Slot(dict[Tags, tuple[tuple[str, str | None], ...]]):
+    """What the headers say of one cell. It maps a form's own tags to its bundles and qualifiers."""
 
-    meanings: tuple[Tags, ...]
-    footnotes: tuple[str, ...]
+    def __init__(self, meanings: tuple[Tags, ...], footnotes: tuple[str, ...], pos: str) -> None:
+        self.meanings, self.footnotes, self._pos = meanings, footnotes, pos
+
+    def __missing__(self, own: Tags) -> tuple[tuple[str, str | None], ...]:
+        if len(self) >= _CACHED_ANALYSES:
+            self.clear()
+        found = (analysis for tags in self.meanings for analysis in self._analyses(tags, own))
+        self[own] = tuple(dict.fromkeys(found))
+        return self[own]
+
+    def _analyses(self, tags: Tags, own: Tags) -> Iterator[tuple[str, str | None]]:
+        filled = set(map(features.axis, tags))
+        tags |= {tag for tag in own if features.axis(tag) not in filled}
+        if self._pos in NOUNS and "CMPR" in tags:
+            tags = tags - {"CMPR"} | {"COMPV"}  # on a noun it is a case
+        qualifier = ", ".join(features.qualifiers(tags)) or None
+        for bundle in features.bundles(tags, self._pos):
+            # Only the positive degree is a cell without features.
+            if bundle != self._pos or bundle in ("ADJ", "ADV"):
+                yield bundle, qualifier
 
 
 class Plan(NamedTuple):
     slots: dict[int, Slot]  # by the cell's index
-    doubtful: frozenset[int]  # cells under a header that we don't know
+    doubtful: int  # how many cells are under a header that we don't know
     unknown_headers: tuple[str, ...]
     twins: tuple[tuple[int, ...], ...]  # cells that no header tells apart
 
 
-def _meanings(paths: list[Path], context: tuple[Tags, ...], verbal: bool) -> list[Tags]:
+@lru_cache(1 << 13)
+def _meanings(paths: tuple[Path, ...], context: tuple[Tags, ...], verbal: bool) -> list[Tags]:
     choices = (choice for path in paths for choice in product(*(h.options for h in path), context))
     found = list(dict.fromkeys(map(features.combine, islice(choices, features.MAX_BUNDLES))))
     genderless = {tags - _GENDERS for tags in found}
@@ -60,8 +81,8 @@ def _drop_own_gender(slots: dict[int, Slot]) -> None:
     """A gender that all of a noun's cells share belongs to the lexeme."""
     genders = {tags & _GENDERS for slot in slots.values() for tags in slot.meanings}
     if len(genders) == 1:
-        for index, slot in slots.items():
-            slots[index] = slot._replace(meanings=tuple(tags - _GENDERS for tags in slot.meanings))
+        for slot in slots.values():
+            slot.meanings = tuple(tags - _GENDERS for tags in slot.meanings)
 
 
 def _tell_apart(slots: dict[int, Slot], paths: dict[int, list[Path]]) -> list[tuple[int, ...]]:
@@ -77,8 +98,7 @@ def _tell_apart(slots: dict[int, Slot], paths: dict[int, list[Path]]) -> list[tu
             twins[first, own].append(index)
             if own:
                 extra = {f"~{text}" for text in own}
-                meanings = tuple(tags | extra for tags in slots[index].meanings)
-                slots[index] = slots[index]._replace(meanings=meanings)
+                slots[index].meanings = tuple(tags | extra for tags in slots[index].meanings)
     return [tuple(group) for group in twins.values() if len(group) > 1]
 
 
@@ -94,24 +114,24 @@ def make_plan(
     verbal = pos == "V"
     paths = Layout(lay_out(row_lengths, spans), contents, verbal).paths()
     said = {tag for c in contents if isinstance(c, Label) for tags in c.options for tag in tags}
-    slots, doubtful = {}, set()
+    slots, doubtful = {}, 0
     unknown: dict[str, None] = {}
     for index, own in paths.items():
         labels = [label for path in own for label in path]
-        meanings = [tags for tags in _meanings(own, context, verbal) if "=skip" not in tags]
+        meanings = [tags for tags in _meanings(tuple(own), context, verbal) if "=skip" not in tags]
         if "=form" in said and not verbal:
             meanings = [tags - {"=form"} for tags in meanings if "=form" in tags]
         if meanings and (strange := [label.text for label in labels if label.unknown]):
             unknown |= dict.fromkeys(strange)
-            doubtful.add(index)
+            doubtful += 1
         elif meanings:
             meanings = [_with_implied(tags, said) for tags in meanings]
             footnotes = tuple(mark for label in labels for mark in label.footnotes)
-            slots[index] = Slot(tuple(meanings), footnotes)
+            slots[index] = Slot(tuple(meanings), footnotes, pos)
     if pos in NOUNS:
         _drop_own_gender(slots)
     if "=form" in said:
         # Two columns of nouns differ by the header of the articles before them.
         paths = {index: own + paths.get(index - 1, [])[:1] for index, own in paths.items()}
     twins = _tell_apart(slots, paths)
-    return Plan(slots, frozenset(doubtful), tuple(unknown), tuple(twins))
+    return Plan(slots, doubtful, tuple(unknown), tuple(twins))

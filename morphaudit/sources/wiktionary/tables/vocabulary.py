@@ -69,6 +69,8 @@ class Vocabulary:
         self.pronouns = _by_phrase(own.get("pronouns", {}))
         self.markers = _by_phrase(own.get("markers", {}))
         self.particles = frozenset(_listed(own.get("verb_particles" if verbal else "articles", "")))
+        openings = (phrase.partition(" ")[0] for phrase in self.markers)
+        self.function_words = self.particles.union(self.pronouns, openings)
         self.header = lru_cache(_CACHED_HEADERS)(self._header)
         self.title = lru_cache(_CACHED_HEADERS)(self._title)
 
@@ -136,16 +138,17 @@ class Vocabulary:
         # Beside a person or gender, strange words are pronouns; others in ASCII may be English.
         has_subject = any(axis(tag) in ("person", "gender") for tag in tags) and self.verbal
         doubtful = any(word.isascii() and (len(word) > 4 or not has_subject) for word in unknown)
-        text = plain(marked) if has_subject else english
+        # Only a pronoun in brackets is kept: other native words vary with the lemma.
+        text = plain(marked) if has_subject and "(" in english else english
         return _label(text, options, doubtful, False, footnotes)
 
-    def _title(self, text: str) -> Label:
+    def _title(self, text: str) -> Tags:
         """What a title such as "Possessive forms of" says of the whole table."""
-        tags = self._read(text)[0]
+        tags = self._read(plain(text))[0]
         # "Third declension" and "masculine a-stem" describe the lexeme, not its cells.
         inherent = {"gender", "animacy", "=form"}
         if "=ordinal" in tags:
             inherent |= {"=ordinal", "person"}
         if "mutation" not in text.lower():
             tags -= {"=skip"}
-        return _label("", (frozenset(tag for tag in tags if axis(tag) not in inherent),))
+        return frozenset(tag for tag in tags if axis(tag) not in inherent)
