@@ -2,11 +2,19 @@
 
 import json
 import os
+import sys
 import time
 from collections.abc import Iterator
 from unittest.mock import patch
 
-from benchmarks.harness import Figure, Options, morphaudit
+from benchmarks.harness import Figure, Options, timed
+from morphaudit.curation.history import History
+
+
+def _seconds(config: str, repeat: int) -> float:
+    """Status 2 counts as done, since the corpus holds files that aren't UniMorph."""
+    command = (sys.executable, "-m", "morphaudit", "flow", "run", config)
+    return timed(*command, repeat=repeat, statuses=(0, 2)).seconds
 
 
 def measure(options: Options) -> Iterator[Figure]:
@@ -29,9 +37,13 @@ def measure(options: Options) -> Iterator[Figure]:
         yield Figure("starting the private Prefect server", time.perf_counter() - start, "s")
         server = {"PREFECT_API_URL": url, "PREFECT_API_AUTH_STRING": "benchmark:password"}
         with patch.dict(os.environ, server):
-            first = morphaudit("flow", "run", corpus).seconds
-            second = morphaudit("flow", "run", corpus, repeat=3).seconds
-            start_up = morphaudit("flow", "run", one_row, repeat=4).seconds
+            first = _seconds(corpus, 1)
+            second = _seconds(corpus, 3)
+            start_up = _seconds(one_row, 4)
+    first_run, *_, last_run = History(options.scratch / "flow-corpus").runs
+    for name, run in (("first", first_run), ("second", last_run)):
+        audited = sum(entry["audited"] for entry in run["datasets"].values())
+        yield Figure(f"audited by the {name} run", audited, "data sets")
     yield Figure(f"first run, {len(folders)} repositories", first, "s")
     yield Figure("second run, unchanged", second, "s")
     yield Figure("client start-up: an unchanged run on one row", start_up, "s")

@@ -16,7 +16,7 @@ import orjson
 import polars as pl
 
 from morphaudit import __version__
-from morphaudit.curation.history_changes import compare, dated, gravity, read_faults
+from morphaudit.curation.history_changes import compare, follow, gravity, read_faults
 from morphaudit.curation.store import read_summary
 from morphaudit.errors import InputError
 from morphaudit.files import whole_file
@@ -118,8 +118,9 @@ class History:
             faults = faults.with_columns(since=pl.lit(0, pl.UInt32))
         else:
             before = _read_faults_file(self._faults_file(name, past.run))
-            faults = dated(faults, before, number)
-            changes = compare(before, faults, past.entry["patterns"], patterns, self._ever[name])
+            faults, lost = follow(before, faults, number)
+            gained = faults.filter(pl.col("since") == number)
+            changes = compare(gained, lost, past.entry["patterns"], patterns, self._ever[name])
             old = past.entry["inputs"]
             because = sorted({why for key, why in _CAUSES.items() if old[key] != inputs[key]})
         with whole_file(self._faults_file(name, number)) as staged:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from morphaudit.curation.selection import Apply
@@ -30,6 +31,10 @@ class Request:
     services: Services = field(default_factory=Services)
     by_language: Mapping[str, Sources] = field(default_factory=dict)
     base: Path = Path()  # where relative data sets are
+    exclude: Sequence[str] = ()  # patterns of language codes and data set names
+
+    def excludes(self, name: str) -> bool:
+        return any(fnmatchcase(name, pattern) for pattern in self.exclude)
 
     def sources_for(self, lang: str | None) -> Sources:
         common, own = self.sources, self.by_language.get(lang or "", Sources())
@@ -93,7 +98,9 @@ def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None
         found = discover(paths)
         plan.skipped |= found.skipped
         plan.jobs += (request.job(name, path, request.lang) for name, path in found.files.items())
-    languages = _languages(targets, request.services)
+    languages = [
+        code for code in _languages(targets, request.services) if not request.excludes(code.iso)
+    ]
     if languages and request.lang:
         raise InputError("--lang is for paths; a language code names its own language")
     with progress("Pulling", len(languages)) as advance:
@@ -103,6 +110,8 @@ def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None
             except InputError as error:
                 plan.failures[language.iso] = f"{language}: {error}"
             advance(1)
+    plan.skipped |= {job.path: "excluded" for job in plan.jobs if request.excludes(job.name)}
+    plan.jobs = [job for job in plan.jobs if not request.excludes(job.name)]
     if not plan.jobs and not plan.failures:
         raise InputError(f"no inflection file in {', '.join(request.datasets)}")
     return plan

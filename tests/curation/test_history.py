@@ -13,13 +13,25 @@ from morphaudit.reports.history_page import history_page
 from morphaudit.reports.history_text import run_markdown, run_text
 
 VERSION_1 = Path(__file__).with_name("history-version-1")
+FIELD = {"tags": "features"}
 
 
 def record(out, faults, tolerate=False, failures=(), title="Stray space", **inputs):
-    """Records a run in which data set `ron` has these faults: (pattern, form[, severity])."""
+    """Records a run in which data set `ron` has these faults: pattern, form, severity, line."""
     findings = [
-        {"line": line, "lemma": "lup", "form": form, "features": "N;PL", "pattern": pattern}
-        | {"severity": (*rest, "error")[0], "rule": "a-rule", "title": title}
+        {
+            "line": rest[1] if rest[1:] else line,
+            "lemma": "lup",
+            "form": form,
+            "features": "N;PL",
+            "pattern": pattern,
+        }
+        | {
+            "severity": (*rest, "error")[0],
+            "rule": "a-rule",
+            "field": FIELD.get(pattern, "form"),
+            "title": title,
+        }
         for line, (pattern, form, *rest) in enumerate(faults or (), 1)
     ]
     patterns = {finding["pattern"]: finding for finding in findings}.values()
@@ -95,6 +107,14 @@ def test_known_errors_are_tolerated_and_a_fixed_one_may_not_return(tmp_path):
     ]
     for faults, tolerate, count in steps:
         assert new_errors(record(tmp_path, faults, tolerate)).get("ron", 0) == count
+
+
+def test_mending_a_form_does_not_make_its_rows_other_fault_new(tmp_path):
+    record(tmp_path, [("space", "a ", "error", 1), ("tags", "a ", "error", 1), ("tags", "b")])
+    run = record(tmp_path, [("tags", "a"), ("tags", "c")])
+    assert kinds(run) == {"tags": "changed", "space": "fixed"}
+    assert [row["form"] for row in changes_of(run)[0]["gained"]["examples"]] == ["c"]
+    assert new_errors(run) == {"ron": 1}
 
 
 def test_a_failure_is_news_once_and_fixes_nothing(tmp_path):

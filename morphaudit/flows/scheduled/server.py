@@ -34,6 +34,9 @@ def prefect_server(schedules: bool, scheduler: str | None = None) -> Iterator[No
         return
     if scheduler and urlsplit(scheduler).hostname not in ("127.0.0.1", "localhost", "::1"):
         raise InputError("scheduler: set PREFECT_API_URL to a server that its workers can reach")
+    unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    if unproxied != "*":  # a proxy must not be asked for our own server, nor see its password
+        os.environ["no_proxy"] = ",".join(filter(None, [unproxied, "127.0.0.1"]))
     password = f"morphaudit:{secrets.token_urlsafe()}"
     with private_server(password, schedules) as url:
         variables = {"PREFECT_API_URL": url, "PREFECT_API_AUTH_STRING": password}

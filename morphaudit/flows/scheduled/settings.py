@@ -81,6 +81,7 @@ class SourceSettings(Table):
 class Settings(SourceSettings):
     version: StrictInt = FORMAT_VERSION
     datasets: Annotated[list[str], _ONE_OR_MORE, Field(min_length=1)]
+    exclude: Annotated[list[str], _ONE_OR_MORE] = []
     lang: Code | None = None
     decisions: Existing | None = None
     apply: Apply = "safe"
@@ -206,6 +207,7 @@ class Settings(SourceSettings):
             load_services(**self.services, offline=self.offline),
             {lang: own.sources for lang, own in self.languages.items()},
             self._base,
+            self.exclude,
         )
 
 

@@ -118,6 +118,14 @@ def test_one_failure_stops_no_other_and_shows_in_prefect(
     assert {"morphaudit-languages", "morphaudit-news"} < artifacts.keys()
 
 
+def test_what_is_excluded_is_neither_pulled_nor_audited(upstream, cli, settings, runs):
+    upstream.commit("ron", {"ron": rows(), "tags.csv": "a,b\n"})
+    upstream.commit("fin", {"fin": rows()})
+    config = settings(datasets="all", exclude=["fin", "*.csv"], sample=0)
+    assert cli("flow", "run", config).status == 0
+    assert audited(runs()[0]) == ["ron"] and not upstream.hub.asked("/fin")
+
+
 def test_an_outage_is_retried_by_the_task(upstream, cli, settings, runs):
     upstream.commit("ron", {"ron": rows()})
     upstream.hub.faults["/refs"] = [Reply(503)] * 6
