@@ -56,8 +56,11 @@ def open_hunspell(path: Path) -> HunspellSpeller:
 
 def _check_header(words: Path) -> None:
     """Hunspell loads any other file as an empty dictionary, which rejects every word."""
-    with words.open(encoding="utf-8-sig", errors="replace") as lines:
-        count = lines.readline(200).split()[:1]
+    with words.open(encoding="utf-8-sig", errors="replace", newline="\n") as lines:
+        first = lines.readline(200).strip()
+    if "\r" in first:
+        raise InputError(f"{words}: its lines end in a bare CR, and Hunspell reads only LF or CRLF")
+    count = first.split()[:1]
     if not (count and count[0].isascii() and count[0].isdigit() and int(count[0])):
         raise InputError(
             f"{words}: not a Hunspell dictionary, whose first line is the number of its words"

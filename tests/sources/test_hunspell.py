@@ -45,6 +45,12 @@ def test_another_kind_of_file_is_refused(dictionary, content):
         open_hunspell(dictionary)
 
 
+def test_line_ends_that_hunspell_misreads_are_refused(dictionary):
+    dictionary.write_bytes(b"2\rkot\rnie\r")
+    with pytest.raises(InputError, match="bare CR"):
+        open_hunspell(dictionary)
+
+
 def test_a_character_set_that_cannot_be_written_is_refused(dictionary):
     dictionary.with_suffix(".aff").write_text("SET ISCII-DEVANAGARI\n")
     with pytest.raises(InputError, match="character set"):
