@@ -55,6 +55,8 @@ def whole_files(folder: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
         yield Path(scratch)
         staged = sorted(path for path in Path(scratch).rglob("*") if path.is_file())
+        # What subfolders hold lands before the files that refer to it.
+        staged.sort(key=lambda path: -len(path.parts))
         moves = {path: folder / path.relative_to(scratch) for path in staged}
         for target in moves.values():
             refuse_to_overwrite(target, protected)

@@ -15,9 +15,9 @@ from morphaudit.schema.frames import FINDINGS, conform
 from morphaudit.sources.unimorph import parse_dataset
 
 DECISIONS_FILE = "decisions.jsonl"
+_FOUND = "state/findings.parquet"  # lands first, and so marks the folder as an audit's
 _INPUT = "state/input.zst"
-_FOUND = "state/findings.parquet"
-_ATTESTATIONS = "state/attestations-{}.parquet"
+_ATTESTATIONS = "state/source-{}.parquet"
 
 
 def save_audit(audit: Audit, folder: Path) -> None:
@@ -50,6 +50,11 @@ def read_summary(folder: Path) -> dict[str, Any] | None:
     if summary["format_version"] > FORMAT_VERSION:
         raise InputError(f"{folder} was written by a newer morphaudit; upgrade to open it")
     return summary
+
+
+def is_ours(folder: Path) -> bool:
+    """Whether an audit wrote here, even one that was killed before its summary landed."""
+    return (folder / _FOUND).is_file() or read_summary(folder) is not None
 
 
 def audit_folders(out: Path) -> list[Path]:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from morphaudit.curation.audit import Audit
+from morphaudit.curation.coverage import coverage
 from morphaudit.curation.selection import Apply
-from morphaudit.curation.store import DECISIONS_FILE, read_summary, save_audit
+from morphaudit.curation.store import DECISIONS_FILE, is_ours, save_audit
 from morphaudit.errors import InputError
 from morphaudit.files import whole_file, whole_files
 from morphaudit.flows.evidence import Sources, open_speller, read_witnesses
@@ -79,10 +80,12 @@ def audit_file(job: Job) -> dict[str, Any]:
     dataset = read_dataset(job.path, job.lang, job.name)
     audit = audit_dataset(dataset, job.sources, job.decisions_file, job.apply)
     audit.summary["input"] |= job.origin
+    audit.summary["evidence"] = job.sources.checksums()
+    audit.summary["coverage"] = coverage(dataset, audit.witnesses)
     with whole_files(job.folder, job.inputs) as staging:
         save_audit(audit, staging)
         (staging / "report.html").write_text(report_page(audit), "utf-8", "backslashreplace")
-        if read_summary(job.folder) is None:
+        if not is_ours(job.folder):
             _refuse_strangers(
                 [job.folder / path.relative_to(staging) for path in staging.rglob("*.*")]
             )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from morphaudit.errors import InputError
+from morphaudit.fingerprints import content_key
 from morphaudit.schema.dataset import Dataset, Speller, Witness
 from morphaudit.schema.profile import load_profile
 
@@ -19,6 +20,14 @@ class Sources:
     def paths(self) -> tuple[Path, ...]:
         spelling = (self.hunspell,) if self.hunspell else ()
         return (*self.wiktionary, *self.treebank, *self.reference, *spelling)
+
+    def checksums(self) -> list[dict[str, str]]:
+        roles = vars(self) | {"hunspell": filter(None, [self.hunspell])}
+        return [
+            {"role": role, "name": path.absolute().name, "sha256": content_key(path)}
+            for role, paths in roles.items()
+            for path in paths
+        ]
 
 
 def read_witnesses(sources: Sources, dataset: Dataset) -> tuple[Witness, ...]:

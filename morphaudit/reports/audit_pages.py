@@ -9,6 +9,7 @@ import polars as pl
 
 from morphaudit.curation.audit import Audit
 from morphaudit.curation.store import audit_folders, read_patterns, read_summary
+from morphaudit.reports.audit_coverage import compare_coverage
 from morphaudit.reports.audit_examples import example_paradigms, sample_rows
 from morphaudit.reports.audit_moves import cell_moves
 from morphaudit.reports.html import render
@@ -62,6 +63,7 @@ def index_page(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, st
         summaries=sorted(summaries, key=lambda summary: -summary["flagged_rows"]),
         categories=categories,
         patterns=sorted(patterns, key=lambda pattern: -pattern["rows"])[:25],
+        coverage=compare_coverage(summaries),
         failures=failures,
         skipped=skipped,
         has_history=(out / "history.html").exists(),

@@ -1,0 +1,38 @@
+"""Checksums of files and folders that are quick to get again."""
+
+import hashlib
+from pathlib import Path
+
+from morphaudit.files import cache_folder, checksum, whole_file
+
+_QUICK_TO_HASH = 4 << 20
+
+
+def content_key(path: Path) -> str:
+    """A file's SHA-256, or one over the names and contents of a folder's files.
+
+    A large file is hashed again only once it has been changed or moved.
+    """
+    if path.is_dir():
+        names = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
+        kept = (name for name in names if ".git" not in name.parts)
+        return _digest([(name.as_posix(), content_key(path / name)) for name in kept])
+    status = path.stat()
+    if status.st_size <= _QUICK_TO_HASH:
+        return checksum(path)
+    identity = (
+        path.resolve(),
+        status.st_ino,
+        status.st_size,
+        status.st_mtime_ns,
+        status.st_ctime_ns,
+    )
+    note = cache_folder() / "checksums" / _digest(identity)[:32]
+    if not note.is_file():
+        with whole_file(note) as scratch:
+            scratch.write_text(checksum(path), encoding="ascii")
+    return note.read_text(encoding="ascii")
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
