@@ -62,7 +62,7 @@ def apply_decisions(audit: Audit, path: Path) -> Audit:
     votes = Votes(decisions, keyed_subjects(log, dataset, found))
     left = unproposed(dataset, found["key"], votes)
     findings = pl.concat([found, placed(left)])
-    decided = settle(findings, votes, patterns_decided_whole(found, votes))
+    decided = settle(findings, votes, patterns_decided_whole(found, votes, dataset.name))
     result = replace(audit, decided=conform(decided, FINDINGS))
 
     stale = left.drop_nulls("stale")

@@ -98,18 +98,29 @@ def _why_stale(decided: pl.DataFrame, rows: pl.Series) -> pl.Series:
     ).to_series()
 
 
-def patterns_decided_whole(findings: pl.DataFrame, votes: Votes) -> pl.Series:
+def patterns_decided_whole(findings: pl.DataFrame, votes: Votes, dataset: str) -> pl.Series:
     """The patterns with a pattern-wide verdict, whose open rows have therefore joined since.
 
-    A pattern that new rules have renamed is known by the rows that it inherited.
+    Where the pattern or the data set had another name then, it is known by the rows it inherited.
     """
     whole = votes.decisions.filter(pl.col("scope") == "pattern", pl.col("verdict").is_not_null())
-    renamed = whole.filter(~among("pattern", findings["pattern"].unique()))["number"]
-    if renamed.is_empty():
+    if whole.is_empty():
         return whole["pattern"]
-    keys = votes.subjects.filter(among("number", renamed))["key"]
-    heirs = findings.select("pattern", "key").filter(among("key", keys))["pattern"]
-    return pl.concat([whole["pattern"], heirs.unique()])
+    is_present = among("pattern", findings["pattern"].unique())
+    is_direct = is_present & (pl.col("dataset") == dataset)
+
+    def heirs(decisions: pl.DataFrame) -> pl.Series:
+        if decisions.is_empty():
+            return decisions["pattern"]
+        keys = votes.subjects.select("key", "number").filter(among("number", decisions["number"]))
+        return (
+            findings.select("pattern", "key").filter(among("key", keys["key"]))["pattern"].unique()
+        )
+
+    elsewhere = whole.filter(is_present, ~is_direct)
+    moved = elsewhere.filter(among("pattern", heirs(elsewhere)))
+    renamed = heirs(whole.filter(~is_present))
+    return pl.concat([whole.filter(is_direct)["pattern"], moved["pattern"], renamed])
 
 
 def is_new(decided_whole: pl.Series) -> pl.Expr:

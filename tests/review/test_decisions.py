@@ -55,6 +55,15 @@ def test_rows_that_join_a_decided_pattern_are_new_and_not_fixed(project, verdict
     assert project.review["new"] == 1
 
 
+def test_a_verdict_on_one_file_holds_back_safe_fixes_in_its_successor_only(project):
+    project.audit().decide("accept")
+    project.add_noun("vacă", safe=True)
+    assert project.audit(name="ron-next").relabelled == ALL
+    project.rows = project.rows[-4:]
+    assert project.audit(name="ron-test").relabelled == ["vacă"]
+    assert (project.review["new"], project.review["stale"]) == (0, 0)
+
+
 def test_a_decision_whose_row_is_gone_is_stale(project):
     project.audit().decide("accept")
     project.rows = [row for row in project.rows if row[0] != "casă"]

@@ -119,7 +119,7 @@ class Binder:
         self.index = self.index.with_columns(
             self.index[name].clone().scatter(touched, verdicts[name]) for name in _VERDICT
         )
-        self.decided_whole = patterns_decided_whole(self._proposed, self.votes)
+        self.decided_whole = patterns_decided_whole(self._proposed, self.votes, self.dataset.name)
         new = is_new(self.decided_whole.cast(pl.Categorical))
         # What the views list: the index without withdrawn fixes, and with "new" as a status.
         self.listed = self.index.with_columns(

@@ -56,9 +56,12 @@ class Desk:
     def record(self, reviewer: str, records: Sequence[Record]) -> str:
         """Writes the records as one step, and returns its id once they are on disk."""
         added = self.journal.write(reviewer, records)
-        self.standing = standing(self.journal.log.decisions)
-        for binder in self.binders.values():
-            binder.absorb(added, self.standing)
+        before, self.standing = self.standing, standing(self.journal.log.decisions)
+        changed = pl.concat([before, self.standing]).filter(pl.col("number").is_unique())
+        languages, names = set(changed["lang"]), set(changed["dataset"])
+        for name, binder in self.binders.items():
+            if name in names or binder.dataset.lang in languages:
+                binder.absorb(added, self.standing)
         return str(added.decisions["id"][0])
 
     def stale(self) -> list[tuple[Binder, pl.DataFrame]]:

@@ -34,6 +34,13 @@ export const when = (time) =>
 /** A word from the data, isolated so that its direction can't disturb the text around it. */
 export const word = (text) => (text ? h("bdi.word", text) : h("i.quiet", "empty"));
 
+const RIGHT_TO_LEFT = "\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}";
+const RIGHT_TO_LEFT_RUN = new RegExp(`([${RIGHT_TO_LEFT}](?:[ \\u200c\\u200d]*[${RIGHT_TO_LEFT}])*)`, "u");
+
+/** An English sentence whose right-to-left words keep their order in it. */
+export const prose = (text) =>
+  text && text.split(RIGHT_TO_LEFT_RUN).map((part, place) => (place % 2 ? h("bdi", part) : part));
+
 /** Characters that draw nothing are shown by their code where they are what changes. */
 const visible = (text) =>
   text

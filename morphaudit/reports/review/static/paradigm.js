@@ -69,6 +69,12 @@ function tables({ lemma, before, after, sources, silent, url }, rows, isWhole, d
   ];
 }
 
+/** What the lemma itself becomes, which no cell shows. */
+export function renamed({ lemma, after }) {
+  const fixed = after.rows.flatMap(({ cells }) => cells.flat()).find((form) => form.mark && form.lemma !== lemma);
+  return fixed && [" → ", h("ins", word(fixed.lemma))];
+}
+
 export const wholeParadigm = (paradigm, draw) =>
   tables(paradigm, paradigm.before.rows.map((_, place) => place), true, draw);
 
@@ -77,7 +83,7 @@ export function sampleParadigm(paradigm) {
   const { lemma, before, url } = paradigm;
   const cut = kept.length < before.rows.length && `${kept.length} of ${before.rows.length} table rows`;
   return h("article.sample",
-    h("h3", h("a", { href: lemmaAddress(paradigm) }, word(lemma)), " ",
+    h("h3", h("a", { href: lemmaAddress(paradigm) }, word(lemma)), renamed(paradigm), " ",
       h("span.quiet", joined([before.caption && h("code", before.caption), cut, url && outside(url, "Wiktionary")], " · "))),
     tables(paradigm, kept, false, entry));
 }

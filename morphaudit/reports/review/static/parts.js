@@ -2,7 +2,7 @@
 
 import { cleared, here, isFiltered, lemmaAddress, parameters, patternAddress } from "./address.js";
 import { annotate, editFix } from "./dialogs.js";
-import { badge, button, counted, h, joined, marked, outside, spoken, table, thousands, word } from "./dom.js";
+import { badge, button, counted, h, joined, marked, outside, prose, spoken, table, thousands, word } from "./dom.js";
 import { decide, enqueue } from "./session.js";
 
 const STATES = ["accepted", "rejected", "deferred", "disputed", "new", "open"];
@@ -52,7 +52,7 @@ export function pager({ page, pages }) {
 /** One field of a row: its value, or its old and new values. */
 export function field(row, name) {
   const change = row.changes[name];
-  if (!change) return row.action === "drop" && name === "form" ? h("s", word(row.form)) : word(row[name]);
+  if (!change) return row.action === "drop" && name === "form" ? h("del", word(row.form)) : word(row[name]);
   const sign = row.action === "add" ? ["\u00a0+ ", " and also "] : ["\u00a0→ ", " becomes "];
   const old = row.action === "add" ? word(row[name]) : marked(change[0], "del");
   return h("span", { dir: "ltr" }, old, h("span.quiet", { "aria-hidden": true }, sign[0]), spoken(sign[1]), marked(change[1], "ins"));
@@ -60,7 +60,8 @@ export function field(row, name) {
 
 export const rowInBrief = (row) =>
   (row.lemma ?? row.form ?? row.features) !== null &&
-  h("span.brief", { dir: "ltr" }, field(row, "lemma"), " ", h("b", field(row, "form")), " ", h("code", field(row, "features")));
+  h("span.brief", { dir: "ltr" }, field(row, "lemma"), " ", h("b", field(row, "form")), " ", h("code", field(row, "features")),
+    row.action === "drop" && h("span.quiet", "remove the row"));
 
 /** What the keys a, r, d, e, c and n do to a target. `then` says what to show after a verdict. */
 export function commands(target, about, then) {
@@ -107,10 +108,10 @@ function findingRow(row, showsPattern) {
     h("td.form", row.line && field(row, "form"), row.action === "drop" && h("div.quiet", "remove the row")),
     h("td", row.line && h("code", field(row, "features"))),
     h("td.why",
-      showsPattern && h("div", h("a", { href: patternAddress(row) }, row.title)),
+      showsPattern && h("div", h("a", { href: patternAddress(row) }, prose(row.title))),
       // Under a pattern's title, a fix says by itself what its message would.
-      row.message !== row.title && (showsPattern || !row.action || !row.evidence) && h("div", row.message),
-      h("div.quiet", joined([row.evidence, row.url && outside(row.url, "Wiktionary")], " "))),
+      row.message !== row.title && (showsPattern || !row.action || !row.evidence) && h("div", prose(row.message)),
+      h("div.quiet", joined([row.evidence && h("span", prose(row.evidence)), row.url && outside(row.url, "Wiktionary")], " "))),
     h("td.verdict", badge(row.status), row.edited && [" ", badge("edited")],
       " ", h("span.remark", joined([row.category, `confidence ${row.confidence.toFixed(2)}`, row.line && `line ${thousands(row.line)}`], " · ")),
       showsPattern && isAutomatic && h("div.remark", "fixed unless rejected"),

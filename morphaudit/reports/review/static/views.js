@@ -2,8 +2,8 @@
 
 import { filtered, filters, here, isFiltered, lemmaAddress, parameters, patternAddress } from "./address.js";
 import { correctRow } from "./dialogs.js";
-import { badge, button, counted, h, joined, outside, spoken, thousands, when, word } from "./dom.js";
-import { entry, sampleParadigm, wholeParadigm } from "./paradigm.js";
+import { badge, button, counted, h, joined, outside, prose, spoken, thousands, when, word } from "./dom.js";
+import { entry, renamed, sampleParadigm, wholeParadigm } from "./paradigm.js";
 import { choice, commands, findingsTable, item, itemButtons, pager, progressBar, progressWords, rowInBrief } from "./parts.js";
 import { enqueue, session } from "./session.js";
 
@@ -22,7 +22,7 @@ function queueItem(pattern, overview) {
   for (const [key, command] of Object.entries(keys)) keys[key.toUpperCase()] = command;
   return item("li", `${pattern.dataset}/${pattern.pattern}`, keys,
     h("div.size", h("b", thousands(pattern.count)), h("span.quiet", pattern.count === 1 ? " row" : " rows")),
-    h("div.cause", h("a.opens", { href: patternAddress(pattern) }, pattern.title),
+    h("div.cause", h("a.opens", { href: patternAddress(pattern) }, prose(pattern.title)),
       h("div", rowInBrief(pattern.example)), labels(pattern, overview)),
     h("div.standing", progressBar(pattern), progressWords(pattern), itemButtons(keys, pattern.title)));
 }
@@ -55,7 +55,7 @@ function counterEvidence({ against, unflagged, attested, dataset, progress }) {
     row.lemma ? h("a", { href: lemmaAddress({ dataset, ...row }) }, word(row.form)) : word(row.form)), ", ");
   const opposed = progress.rejected + progress.disputed;
   const points = [
-    against,
+    prose(against),
     attested?.count > 0 && [`A source has ${counted(attested.count, "row")} just as the data does: `, examples(attested.examples)],
     unflagged?.count > 0 && [`${counted(unflagged.count, "other row")} in `, h("code", unflagged.features),
       unflagged.count === 1 ? " is" : " are", " not in this pattern: ", examples(unflagged.examples)],
@@ -84,7 +84,7 @@ export function pattern(data) {
       h("nav.crumbs", { "aria-label": "Patterns" }, h("a", { href: filtered("/") }, "← Queue"),
         neighbours.place !== null && h("span.quiet", `Pattern ${neighbours.place + 1} of ${thousands(neighbours.of)}`),
         h("span.buttons.small", act("Previous", "["), act("Next", "]"))),
-      h("h1", data.title),
+      h("h1", prose(data.title)),
       h("p.about", labels(data, overview), " ", progressWords(data.progress),
         data.automatic > 0 && h("span.quiet", ` The audit fixes ${data.automatic === total ? "these rows" : `${thousands(data.automatic)} of these rows`} unless you reject or defer them.`),
         data.new > 0 && [" ", h("a", { href: here({ status: "new" }) }, `Show the ${counted(data.new, "row")} that joined after it was decided`)]),
@@ -92,7 +92,7 @@ export function pattern(data) {
         act(`Accept ${total === 1 ? "" : extent}`, "A", "accept"), act("Reject", "R", "reject"), act("Defer", "D"),
         act("Edit fix", "E"), act("Category", "C"), act("Note", "N"), progressBar(data.progress)),
       h("div.evidence",
-        h("section.for", h("h2", "Evidence"), h("p", data.support ?? data.rows[0]?.evidence ?? data.rows[0]?.message)),
+        h("section.for", h("h2", "Evidence"), h("p", prose(data.support ?? data.rows[0]?.evidence ?? data.rows[0]?.message))),
         h("section.against", h("h2", "Against"), counterEvidence(data))),
       data.notes.map(({ reviewer, time, note }) =>
         h("p.note", h("q", { dir: "auto" }, note), " ", h("span.quiet", h("bdi", reviewer), ", ", when(time)))),
@@ -118,7 +118,7 @@ export function lemma(data) {
     title: data.lemma,
     content: [
       h("nav.crumbs", { "aria-label": "Back" }, h("a", { href: filtered("/") }, "← Queue")),
-      h("h1", word(data.lemma)),
+      h("h1", word(data.lemma), renamed(data)),
       h("p.quiet", joined([data.language, data.before.caption && h("code", data.before.caption),
         counted(data.count, "row"), data.url && outside(data.url, "Wiktionary"),
         "choose a form to correct it, remove it or add a variant"], " · ")),
