@@ -58,6 +58,7 @@ def lodgers(subject: Subject) -> pl.DataFrame:
     links = (
         found.group_by(link).agg(cases=pl.len()).top_k(_MOST_CROWDED_SLOTS * 5, by=["cases", *link])
     )
+    usual_gaps = pl.col("singles") * pl.when(pl.col("cases") >= 20).then(0.35).otherwise(0.1)
     singles = (
         rows.filter(pl.col("forms") == 1, pl.col("slot").is_in(links["slot"].implode()))
         .filter(pl.int_range(pl.len()).over("slot") < _SAMPLE)
@@ -65,7 +66,7 @@ def lodgers(subject: Subject) -> pl.DataFrame:
         .with_columns(is_lacking=is_lacking)
         .group_by(link)
         .agg(pl.col("cases").first(), singles=pl.len(), gaps=pl.col("is_lacking").sum())
-        .filter(pl.col("singles") >= _LEAST_LEMMAS, pl.col("gaps") <= 0.1 * pl.col("singles"))
+        .filter(pl.col("singles") >= _LEAST_LEMMAS, pl.col("gaps") <= usual_gaps)
     )
     return (
         found.join(singles, on=link)

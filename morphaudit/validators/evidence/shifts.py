@@ -77,7 +77,9 @@ def _pruned(subject: Subject, moves: Moves) -> Moves:
         .filter(2 * hits + 1 >= pl.col("tests"), 3 * share > share.median())
     )
     chosen = {slot: moves[slot] for slot in kept["slot"].sort()}
-    linked = {slot for slot, home in chosen.items() if home in chosen} | set(chosen.values())
+    # Two cells that share some endings make a swap by chance, but hardly a longer chain.
+    onward = {slot: home for slot, home in chosen.items() if chosen.get(home, slot) != slot}
+    linked = {*onward, *onward.values()}
     proven = set(kept.filter(hits >= _LEAST_LEMMAS)["slot"])
     return {slot: home for slot, home in chosen.items() if slot in linked | proven}
 
