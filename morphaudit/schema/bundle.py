@@ -9,6 +9,7 @@ from math import prod
 
 from morphaudit.schema.inventory import PARTS_OF_SPEECH, dimension, standard
 
+MAX_LENGTH = 1000
 MAX_NESTING = 8
 MAX_READINGS = 4096
 _CACHED_BUNDLES = 1 << 17
@@ -65,6 +66,8 @@ def _feature(text: str, children: Bundle) -> Feature:
 @lru_cache(_CACHED_BUNDLES)
 def parse(text: str) -> Bundle:
     """A bundle's slots in their written order. Empty slots are kept, for rules to report."""
+    if len(text) > MAX_LENGTH:
+        raise BundleError(f"it is longer than {MAX_LENGTH:,} characters")
     levels: list[list[Feature]] = [[]]
     heads: list[str] = []
     name = ""

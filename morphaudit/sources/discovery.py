@@ -15,7 +15,7 @@ _NOT_INFLECTION = {
     "a side file": r"[._-](derivations?|segmentations?|gloss(es)?)(\.\w+)?" + _COMPRESSED,
     "documentation": r"^(readme|licen[cs]e|copying|changelog|citation|contributing)\b"
     r"|\.(md|rst|pdf|html?|bib|tex|docx?|cff)$",
-    "not a data file": r"^makefile$|~$|\.(py|pyc|sh|r|pl|ipynb|ya?ml|toml|ini|cfg|jsonl?|xml|diff"
+    "not a data file": r"^makefile$|~$|\.(py|pyc|sh|ipynb|ya?ml|toml|ini|cfg|jsonl?|xml|diff"
     r"|patch|log|lock|bak|png|jpe?g|svg|css|js|parquet)$",
 }
 # Names that the files at the top of an output folder have.

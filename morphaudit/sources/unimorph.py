@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import polars as pl
@@ -71,6 +71,12 @@ def _read_head(content: bytes) -> tuple[Layout, dict[int, str]]:
     return find_layout(texts[: filled[-1] + 1] if filled else [], comments)
 
 
+@cache
+def _nulls() -> pl.Series:
+    """Even nulls take 16 bytes a row, so the blocks of a file share one column of them."""
+    return pl.repeat(None, _BLOCK_BYTES // 16, dtype=pl.String, eager=True)
+
+
 def _is_comment() -> pl.Expr:
     return pl.col("text").str.contains(_COMMENT)
 
@@ -124,6 +130,8 @@ def _rows(content: bytes, layout: Layout, span: tuple[int, int, int]) -> pl.Data
         features=fields["features"],
         extra=pl.lit(None, pl.String) if layout == CONLLU else f"field_{width}",
     )
+    if rows["extra"].null_count() == rows.height <= len(_nulls()):
+        rows = rows.with_columns(extra=_nulls().head(rows.height))
     # Rows of one bundle then point to one copy of it.
     bundles = rows["features"].unique()
     shared = pl.Series(bundles.to_list(), dtype=pl.String)

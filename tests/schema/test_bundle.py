@@ -77,8 +77,10 @@ def test_layers_tell_cells_apart():
 
 def test_limits():
     with pytest.raises(bundle.BundleError, match="nested more than 8"):
-        bundle.parse("IN(" * 20_000)
-    assert len(bundle.readings(";".join(f"A{n}/B{n}" for n in range(2000)))) == 1
+        bundle.parse("IN(" * 200)
+    with pytest.raises(bundle.BundleError, match="longer than 1,000"):
+        bundle.parse("V;" * 501)
+    assert len(bundle.readings(";".join(f"A{n}/B{n}" for n in range(90)))) == 1
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def conflicts(text: str) -> dict[str, tuple[str, ...]]:
 def _separated(text: str) -> str:
     """With `;` between known tags that something else parts, unless it might mean "or"."""
     # A comma is right inside parentheses.
-    if not re.search(r"[:| ]|,(?![^()]*\))", text) or not has_tags(text):
+    if not levels(text) or not re.search(r"[:| ]|,(?![^()]*\))", text) or not has_tags(text):
         return text
     parts, depth = [], 0
     for part in re.split(r"([();])", text):

@@ -1,6 +1,6 @@
 """A bundle can't be read: its brackets don't match, it is a word, or it is past a limit.
 
-Parentheses may nest 8 deep, and a bundle's alternatives may multiply to 4,096 readings.
+A bundle may have 1,000 characters, parentheses 8 deep, and alternatives that give 4,096 readings.
 
 Wrong:
     see | saw | V;PST;NOM(1,SG

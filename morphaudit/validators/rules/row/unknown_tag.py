@@ -30,7 +30,8 @@ def find(subject: Subject) -> pl.DataFrame:
     else:
         is_extended = any(uses[tag] >= CONVENTION_ROWS for tag in shaped)
         enough = 2 if is_extended else CONVENTION_ROWS
-    usual = {tag: tag for tag in shaped if uses[tag] >= enough}
+    families = {tag[:4] for tag in shaped if uses[tag] >= enough and len(tag) > 5}
+    usual = {tag: tag for tag in shaped if uses[tag] >= enough or tag[:4] in families}
     rare = dict.fromkeys(tag for tag in unknown if tag not in usual)
     return together(
         tag_claims(subject, rare, "error", lambda tag: f"“{tag[:60]}” is not a UniMorph tag."),
