@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -16,6 +17,8 @@ from morphaudit.sources.wiktionary.tables.table import TableReading, read_table
 from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
 
 MAX_PAGE_BYTES = 32 << 20
+MAX_TABLES = 500  # in one language's section
+MAX_DEPTH = 500  # of elements in elements, where the HTML parser's time grows by the square
 
 PARTS_OF_SPEECH = {
     "noun": "N",
@@ -39,6 +42,11 @@ PARTS_OF_SPEECH = {
 }
 _INFLECTION_HEADING = re.compile("inflection|declension|conjugation")
 _LANGUAGE_HEADING = re.compile(r"<h2\b[^<>]*>(.{0,2000}?)</h2\s*>", re.DOTALL)
+_SURELY_SMALL = 1 << 17
+_NESTING_TAG = re.compile(
+    r"(?i)<(/?)(?=[a-z])"
+    r"(?!(?:[bh]r|wbr|img|link|meta|input|source|track|col|p|li|t[drh]|d[dt])\b)"
+)
 _SUBHEADING = re.compile(r"<h[3-6]\b")
 _ENTRY_HEADING = re.compile(
     r"<h[3-6]\b(?![^<>]*>(?:<[^<>]*>){0,3}(?:Etymology|Pronunciation|Alternative))"
@@ -83,6 +91,13 @@ def language_section(page: str, name: str) -> str | None:
     return None if start is None else page[start:]
 
 
+def _is_past_limits(section: str) -> bool:
+    if len(section) < _SURELY_SMALL:
+        return False
+    depths = accumulate(-1 if closes else 1 for closes in _NESTING_TAG.findall(section))
+    return section.count("<table") > MAX_TABLES or max(depths, default=0) > MAX_DEPTH
+
+
 def _entries(section: str) -> str:
     """The section without the etymology before its first entry and the lists after its last."""
     first = _ENTRY_HEADING.search(section)
@@ -112,9 +127,11 @@ class PageReader:
         self._vocabulary = {verbal: Vocabulary(profile, verbal) for verbal in (False, True)}
 
     def read(self, page: Page, into: ReadingBuilder) -> None:
-        if len(page.html) > MAX_PAGE_BYTES:
+        is_too_large = len(page.html) > MAX_PAGE_BYTES
+        section = None if is_too_large else language_section(page.html, self._profile.name)
+        if is_too_large or (section and _is_past_limits(section)):
             into.coverage.bad_pages += 1
-        elif (section := language_section(page.html, self._profile.name)) is not None:
+        elif section is not None:
             into.coverage.pages += 1
             page = page._replace(title=unicodedata.normalize("NFC", plain(page.title)))
             lexemes = self._lexemes(section, page.title, into.coverage)

@@ -1,5 +1,6 @@
 """Spreads work over the cores, holding only a little of it in memory at a time."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -21,7 +22,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MAX_WORKERS = 8  # one process can't decompress for more
-_DONE_HERE = 3  # starting workers takes about as long as this many items
+_DONE_HERE = 2  # starting workers takes about as long as this many items
 
 
 def _leave_with(parent: BaseProcess) -> None:
@@ -32,6 +33,7 @@ def _leave_with(parent: BaseProcess) -> None:
 def _start_worker() -> None:
     os.environ["POLARS_MAX_THREADS"] = "1"
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # readers make many tuples, and next to no cycles
     parent = multiprocessing.parent_process()
     threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
 

@@ -87,3 +87,9 @@ def test_tables_that_are_not_inflection_are_neither_read_nor_counted():
     result = read_page(html)
     assert result.attestations.height == 4
     assert (result.coverage.tables_read, result.coverage.tables_unread) == (1, 0)
+
+
+@pytest.mark.parametrize("excess", ["<div>" * 50_000, DATIVE * 2000], ids=["depth", "tables"])
+def test_a_page_past_the_limits_is_a_bad_page(excess):
+    result = read_page(latin_noun("ros") + excess)
+    assert (result.attestations.height, result.coverage.bad_pages) == (0, 1)

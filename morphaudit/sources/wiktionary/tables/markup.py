@@ -17,6 +17,7 @@ _NOT_TEXT = (
     "style, script, .tr, [lang$='-Latn'], .IPA, .mention-gloss, .annotation-paren, .ib-brac,"
     ".mention-gloss-paren, .mention-gloss-double-quote, .NavToggle, .vsToggle, rt, rp"
 )
+_LONGEST_ASIDE = 200
 _LINES = ("br", "hr", "p", "div", "li", "dd")
 _ASIDES_AND_LINES = ", ".join(("sup", ".ib-content", ".gender", *_LINES))
 
@@ -29,7 +30,9 @@ def mark_up(node: LexborNode, code: str) -> None:
         if part.tag in _LINES:
             part.insert_before(BREAK)
         else:
-            part.replace_with(f"{NOTE}{plain(part.text().replace(NOTE, ' '))}{END_NOTE}")
+            part.replace_with(
+                f"{NOTE}{plain(part.text()[:_LONGEST_ASIDE].replace(NOTE, ' '))}{END_NOTE}"
+            )
     for word in node.css(f"[lang|='{code}']:not(td, th, table), .selflink"):
         word.insert_before(WORD)
         word.insert_after(END_WORD)
