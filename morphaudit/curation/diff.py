@@ -47,13 +47,18 @@ def _distinct(rows: pl.DataFrame) -> pl.DataFrame:
         pl.col(FIELDS).cast(pl.String).fill_null(""),
         extra.fill_null("").alias("extra"),
     )
-    return (
-        rows.with_columns(
-            pl.col("lemma", "form").str.normalize("NFC"),
-            cell=by_distinct(rows["features"], bundle.cell),
-            writing=pl.struct(*FIELDS, "extra").hash(),
-        )
-        .drop("extra")
-        .with_columns(meaning=pl.struct("lemma", "form", "cell").hash())
-        .filter(pl.col("meaning").is_first_distinct())
+    rows = rows.with_columns(
+        *map(_composed, ("lemma", "form")),
+        cell=by_distinct(rows["features"], bundle.cell),
+        writing=pl.struct(*FIELDS, "extra").hash(),
     )
+    rows = rows.drop("extra").with_columns(meaning=pl.struct("lemma", "form", "cell").hash())
+    if rows["meaning"].n_unique() == rows.height:
+        return rows
+    return rows.filter(pl.col("meaning").is_first_distinct())
+
+
+def _composed(name: str) -> pl.Expr:
+    """The column in NFC. Normalising is slow, and Latin and Cyrillic letters never need it."""
+    doubtful = pl.when(pl.col(name).str.contains(r"[^\x00-\u02ff\u0400-\u0482]")).then(name)
+    return pl.coalesce(doubtful.str.normalize("NFC"), name)

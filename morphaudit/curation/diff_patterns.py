@@ -3,6 +3,8 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
@@ -31,10 +33,10 @@ _RECURRING_SHARE = 0.05
 def name_patterns(changes: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The changes with `pattern` and `edit`, pattern by pattern, and the patterns."""
     kind = pl.col("kind")
-    describers = {
+    describers: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
         "relabelled": _relabellings,
-        "changed-form": lambda rows: _respellings(rows, "form"),
-        "changed-lemma": lambda rows: _respellings(rows, "lemma"),
+        "changed-form": partial(_respellings, field="form"),
+        "changed-lemma": partial(_respellings, field="lemma"),
     }
     parts = [
         changes.filter(~kind.is_in(list(describers))).with_columns(

@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -83,11 +82,11 @@ def _refuse_strangers(out: Path) -> None:
                 raise InputError(f"{target} exists and is not from a diff; choose another --out")
 
 
-def _labels(old: Path, new: Path) -> Iterator[str]:
+def _labels(old: Path, new: Path) -> tuple[str, str]:
     """The shortest ends of the two paths that tell them apart."""
     paths = [Path(os.path.normpath(path.absolute())).parts for path in (old, new)]
     size = next((n for n in range(1, len(paths[0])) if paths[0][-n:] != paths[1][-n:]), 1)
-    return ("/".join(parts[-size:]) for parts in paths)
+    return _text(paths[0][-size:]), _text(paths[1][-size:])
 
 
 def pair_files(old: Path, new: Path) -> list[Pair]:
@@ -109,7 +108,8 @@ def pair_files(old: Path, new: Path) -> list[Pair]:
             file, folder = (new, old) if old.is_dir() else (old, new)
             raise InputError(f"{folder} has no one file named like {file}; name the file in it")
     elif len(olds) == len(news) == 1:
-        return [Pair(*news, *olds.values(), *news.values())]
+        olds = dict(zip(news, olds.values(), strict=True))
+        names = set(news)
     return [Pair(name, olds.get(name), news.get(name)) for name in sorted(names)]
 
 

@@ -1,0 +1,107 @@
+"""Turn an audit and its decisions into a versioned release, if it passes the quality gate."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from morphaudit.errors import InputError
+
+if TYPE_CHECKING:
+    from morphaudit.curation.release_settings import ReleaseSettings
+
+_LIMITS = {
+    "open-errors": ("N", "format and schema errors left open (default: 0)"),
+    "rows-lost": ("SHARE", "of the input's rows (default: 0.1)"),
+    "lemmas-lost": ("SHARE", "of the input's lemmas (default: 0.05)"),
+    "cells-lost": ("SHARE", "of the input's paradigm cells (default: 0.05)"),
+    "shrinkage": ("SHARE", "of the previous release's rows, lemmas or cells (default: 0)"),
+    "new-errors": ("N", "open errors beyond the previous release's (default: 0)"),
+    "flagged-rise": ("SHARE", "of rows with open findings, over the previous release (default: 0)"),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("audit", type=Path, metavar="AUDIT_DIR", help="the folder that audit wrote")
+    add("--version", required=True, metavar="V", help="the release's version, such as 1.0")
+    add("--out", required=True, type=Path, metavar="DIR", help="the release is written to DIR/V")
+    add(
+        "--decisions", type=Path, metavar="FILE", help="(default: the audit's own, as they are now)"
+    )
+    add("--apply", choices=("none", "safe", "all"), help="which fixes (default: as in the audit)")
+    add("--previous", type=Path, metavar="RELEASE", help="(default: the version before V in DIR)")
+    add("--title", help="for the data sheet and the citation")
+    add("--author", dest="authors", action="append", metavar="NAME", help="may be repeated")
+    add(
+        "--upstream",
+        action="append",
+        type=_assignment,
+        metavar="NAME=DIR",
+        help="the repository whose README and licence cover a data set or language",
+    )
+    add(
+        "--license",
+        dest="licenses",
+        action="append",
+        type=_assignment,
+        metavar="NAME=ID",
+        help="declare the licence of a data set or language, as in lat=CC-BY-SA-3.0",
+    )
+    gate = parser.add_argument_group("the gate's limits, for each data set")
+    for name, (unit, meaning) in _LIMITS.items():
+        kind = int if unit == "N" else share
+        gate.add_argument(f"--max-{name}", type=kind, metavar=unit, help=meaning)
+
+
+def share(text: str) -> float:
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    if not (name and value):
+        raise argparse.ArgumentTypeError(f"{text!r} should be a name, = and a value")
+    return name, value
+
+
+def _settings(args: argparse.Namespace) -> "ReleaseSettings":
+    from pydantic import ValidationError
+
+    from morphaudit.curation.release_settings import ReleaseSettings
+
+    given = {name: getattr(args, name) for name in ReleaseSettings.model_fields}
+    given |= {name: dict(given[name] or ()) for name in ("upstream", "licenses")}
+    try:
+        return ReleaseSettings(**{name: v for name, v in given.items() if v is not None})
+    except ValidationError as errors:
+        error = errors.errors()[0]
+        option = str(error["loc"][0]).replace("_", "-").replace("authors", "author")
+        raise InputError(f"--{option}: {error['msg'].lower()}") from None
+
+
+def run(args: argparse.Namespace) -> int:
+    from morphaudit.flows.release import release
+    from morphaudit.reports.release_terms import licence_names
+    from morphaudit.reports.wording import counted, printable
+
+    done = release(
+        args.audit, args.out, args.version, _settings(args), args.decisions, args.previous
+    )
+    if not done.passed:
+        print("morphaudit: the gate failed, and nothing was published.", file=sys.stderr)
+        for failure in done.failures:
+            print(f"  {printable(failure)}", file=sys.stderr)
+        return 1
+    lines = []
+    for entry in done.manifest["datasets"]:
+        counts = entry["metrics"]
+        made = ", ".join(f"{counts[n]:,} {n}" for n in ("changed", "dropped", "merged", "added"))
+        rows = counted(counts["rows"], "row")
+        lines.append(f"{entry['name']}: {rows} ({made}); licence {licence_names(entry)}")
+    lines += (f"Note: {note}" for note in done.notes)
+    previous = done.manifest["previous"]
+    against = f", also against {previous['version']}" if previous else ""
+    lines.append(f"The gate passed{against}. Release: {done.folder}")
+    print(*map(printable, lines), sep="\n")
+    return 0

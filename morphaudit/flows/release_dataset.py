@@ -1,0 +1,207 @@
+"""Writes one audited data set into a release that is being staged."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from morphaudit.curation.audit import Audit
+from morphaudit.curation.decisions import apply_decisions
+from morphaudit.curation.diff import diff_rows
+from morphaudit.curation.release_log import change_log, open_findings
+from morphaudit.curation.release_metrics import measure, open_errors
+from morphaudit.curation.release_settings import ReleaseSettings
+from morphaudit.curation.store import load_audit
+from morphaudit.errors import InputError
+from morphaudit.reports.diff_summary import Summary, summarise
+from morphaudit.reports.wording import counted, review_state
+from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.frames import FIELDS
+from morphaudit.sources.licences import Terms, read_terms
+from morphaudit.sources.unimorph import parse_dataset
+
+_ROW_GROUP = 250_000
+_NAMED_RULES = 4
+
+
+@dataclass(frozen=True)
+class Staged:
+    entry: dict[str, Any]  # for the manifest
+    diff: Summary
+    errors: str  # which rules the open errors come from
+    notes: list[str]
+
+
+def data_paths(summaries: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    """Each data set's path in the release: `data/ron/ron`, as in a checkout of UniMorph."""
+    paths: dict[str, str] = {}
+    for summary in summaries:
+        lang = summary["lang"] or "und"
+        name = re.sub(r"(?i)\.(gz|xz|bz2|zst|zip)$", "", Path(summary["input"]["path"]).name)
+        name = lang if name.lower() in (f"{lang}.tsv", f"{lang}.txt") else name
+        path = f"data/{lang}/{_portable(name)}"
+        if path.lower() in map(str.lower, paths.values()):
+            path = f"data/{lang}/{_portable(summary['name'])}"
+        paths[summary["name"]] = _unused(path, paths.values())
+    return paths
+
+
+def _portable(name: str) -> str:
+    """A file name that checksum lists, file patterns and every file system take as it is."""
+    return re.sub(r"[^\w.@+'-]|\.(?=\.)|^\.", "_", name) or "data"
+
+
+def _unused(path: str, taken: Iterable[str]) -> str:
+    used = set(map(str.lower, taken))
+    while path.lower() in used:
+        path += "_"
+    return path
+
+
+def open_decided(folder: Path, decisions: Path | None, settings: ReleaseSettings) -> Audit:
+    audit = load_audit(folder)
+    audit = replace(audit, apply=settings.apply or audit.apply)
+    return apply_decisions(audit, decisions) if decisions else audit
+
+
+def stage_dataset(
+    audit: Audit, summary: Mapping[str, Any], data: str, staging: Path, settings: ReleaseSettings
+) -> Staged:
+    given, name = audit.dataset, summary["name"]
+    if hashlib.sha256(given.content).hexdigest() != summary["input"]["sha256"]:
+        raise InputError(f"the audit of {name} does not match its own input; run it again")
+    released = _read_back(b"".join(audit.rewrite.corrected()), given)
+    log = change_log(audit)
+    still_open, errors = open_findings(audit, log), open_errors(audit, released, log)
+
+    lang, file = data.split("/")[1:]
+    stem = file if file.startswith(lang) else f"{lang}-{file}"
+    stem = _unused(stem, (path.stem for path in staging.glob("log/*")))
+    files = {"data": data, "parquet": f"parquet/{stem}.parquet"}
+    files |= {"log": f"log/{stem}.jsonl", "findings": f"findings/{stem}.jsonl"}
+    _place(staging, data).write_bytes(released.content)
+    with _place(staging, files["parquet"]).open("wb") as stream:
+        _as_table(released).write_parquet(stream, row_group_size=_ROW_GROUP)
+    for role, records in (("log", log), ("findings", still_open)):
+        with _place(staging, files[role]).open("wb") as stream:
+            records.write_ndjson(stream)
+
+    source = summary["input"]
+    repository = _setting(settings.upstream, given) or _checkout(source)
+    terms = read_terms(given.path, given.lang, repository)
+    notices = {f"upstream/{stem}/{_portable(n)}": text for n, text in terms.notices.items()}
+    for path, content in notices.items():
+        _place(staging, path).write_bytes(content)
+    declared = _setting(settings.licenses, given)
+    entry = {
+        "name": name,
+        "lang": given.lang,
+        "language": summary["language"],
+        "files": files,
+        "columns": _plain_columns(released),
+        "input": {
+            "name": given.path.name,
+            **{key: source.get(key) for key in ("sha256", "repository", "commit")},
+        },
+        "evidence": summary.get("evidence", []),
+        "sources": [
+            {key: each[key] for key in ("name", "kind", "lemmas_covered")}
+            for each in summary["sources"]
+        ],
+        "audited_with": summary["morphaudit"],
+        "apply": audit.apply,
+        "review": {
+            "reviewers": audit.decided["decided_by"].drop_nulls().unique().sort().to_list(),
+            "changes": log.filter(basis="review").height,
+        },
+        "license": {
+            "names": [declared] if declared else list(terms.licences),
+            "declared": bool(declared),
+            "statements": list(terms.statements),
+            "notices": list(notices),
+        },
+        "wiktionary": _wiktionary(audit, terms),
+        "metrics": measure(given.rows, released.rows, log, still_open)
+        | {"open_errors": errors.height},
+    }
+    diff = summarise(name, diff_rows(given.rows, released.rows))
+    return Staged(entry, diff, _by_rule(errors), _notes(audit))
+
+
+def _place(staging: Path, path: str) -> Path:
+    (staging / path).parent.mkdir(parents=True, exist_ok=True)
+    return staging / path
+
+
+def _read_back(content: bytes, given: Dataset) -> Dataset:
+    """The corrected bytes as a user's reader will see them. Unreadable, they have no rows."""
+    try:
+        return parse_dataset(content, given.path, given.lang, given.name)
+    except InputError:
+        return replace(given, content=content, rows=given.rows.clear(), headings={})
+
+
+def _as_table(dataset: Dataset) -> pl.DataFrame:
+    extra = ["extra"] if (dataset.rows["extra"].fill_null("") != "").any() else []
+    return dataset.rows.select(*FIELDS, *extra).rechunk()
+
+
+def _plain_columns(dataset: Dataset) -> list[str] | None:
+    """The file's columns, where any reader of tab-separated text gets exactly its rows."""
+    rows, columns = dataset.rows, dataset.layout.columns
+    awkward = pl.col(FIELDS).str.contains('^[" ]|[\r\0\ufffd]').fill_null(True)
+    content = dataset.content
+    is_plain = (
+        list(columns.values()) == [0, 1, 2]
+        and not dataset.headings
+        and content.count(b"\t") == 2 * rows.height
+        and not (content.startswith((b"#", b"\xef\xbb\xbf")) or b"\n#" in content)
+        and not re.search(rb"\n[^\S\r\n]", content)
+        and not rows.select(pl.any_horizontal(awkward).any()).item()
+    )
+    return list(columns) if is_plain else None
+
+
+def _setting(values: Mapping[str, Any], dataset: Dataset) -> Any:
+    return values.get(dataset.name) or values.get(dataset.lang or "")
+
+
+def _checkout(source: Mapping[str, Any]) -> Path | None:
+    """The top of a pulled repository, which lies in a folder named after its commit."""
+    above = Path(source["path"]).parents
+    return next((up for up in above if up.parent.name == source.get("commit")), None)
+
+
+def _wiktionary(audit: Audit, terms: Terms) -> dict[str, Any]:
+    taken = audit.findings.filter(
+        "applied",
+        pl.col("page").is_not_null(),
+        pl.coalesce("new_form", "new_lemma").is_not_null(),
+    )
+    return {
+        "upstream": any(b"wiktionary" in text.lower() for text in terms.notices.values()),
+        "consulted": any(witness.kind == "wiktionary" for witness in audit.witnesses),
+        "rows": taken.select("line", pl.when(action="add").then("new_form")).n_unique(),
+    }
+
+
+def _by_rule(errors: pl.DataFrame) -> str:
+    counts = errors.group_by("rule").len().sort("len", "rule", descending=[True, False])
+    named = [f"{count:,} {rule}" for rule, count in counts.head(_NAMED_RULES).iter_rows()]
+    return ", ".join(named + ["…"] * (counts.height > _NAMED_RULES))
+
+
+def _notes(audit: Audit) -> list[str]:
+    notes = []
+    review = audit.summary.get("review", {})
+    if any(review.get(key) for key in ("disputed", "new", "stale", "torn_lines")):
+        notes.append(f"Its review is not settled: {review_state(review)}.")
+    accepted = audit.findings.filter(pl.col("action").is_not_null(), status="accepted").height
+    if audit.apply == "none" and accepted:
+        left_out = counted(accepted, "accepted fix", "accepted fixes")
+        notes.append(f"--apply none leaves out {left_out}; release with --apply safe.")
+    return notes
