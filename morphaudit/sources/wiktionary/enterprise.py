@@ -34,7 +34,7 @@ def _stream_lines(stream: IO[bytes], path: Path) -> Iterator[bytes]:
             raise InputError(f"{path}: a line is over the limit of {_MAX_LINE_BYTES >> 20} MiB")
         if not line.isspace():
             if not line.endswith(b"\n") and _name(line, whole=True) is None:
-                raise InputError(f"{path}: the file is cut off in the middle of a page")
+                raise InputError(f"{path}: the file is cut off, or its last line is not one page")
             yield line.removeprefix(codecs.BOM_UTF8)
     buffered.detach()
 

@@ -148,7 +148,27 @@ LAYOUTS = {
         dd N;GEN;PL [unattested] | ee N;GEN;PL [dated] |
         fo N;DAT;PL | ffo N;DAT;PL | gg N;DAT;PL""",
     ),
-    "today's frame, with a caption and separators": (
+    "a corner overrides an earlier, wider header": (
+        "ara",
+        "Noun",
+        """#r2 Singular | #c2 basic singular triptote
+        #Indefinite | #Definite
+        #Genitive | {aa} | {bb} •
+        #Dual | #Indefinite | #Definite
+        #Genitive | {cc} | {dd}""",
+        "aa N;GEN;SG;INDF | bb N;GEN;SG;DEF | cc N;GEN;DU;INDF | dd N;GEN;DU;DEF",
+    ),
+    "tables side by side that begin on different rows, with numbered headers": (
+        "lav",
+        "Verb",
+        """#c2 INDICATIVE | #c2 PARTICIPLES
+        #Present | {aa} | #Present Active 1 | {bb}
+        #c2 CONDITIONAL | #Present Active 2 | {cc}
+        #Present | {dd} | #Past Active | {ee}""",
+        """aa V;IND;PRS | bb V.PTCP;ACT;PRS | cc V.PTCP;ACT;PRS [Present Active 2] |
+        dd V;COND;PRS | ee V.PTCP;ACT;PST""",
+    ),
+    "separators wider than the table": (
         "swe",
         "Verb",
         """# | #active | #passive

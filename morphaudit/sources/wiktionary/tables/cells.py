@@ -34,7 +34,7 @@ _SEPARATOR = re.compile(
     rf"|(?<=[\s{END_WORD}{END_NOTE}])or(?=[\s{WORD}{BREAK}])"
 )
 _REMARK = re.compile(rf"(?<![^\s{END_WORD}{END_NOTE}])\(([^()]*)\)(?![^\s{NOTE}*†])")
-_SIGNS = re.compile(r"[*†‡△¹²³⁴⁵⁶⁷⁸⁹]+(?=\s|$)")
+_SIGNS = re.compile(r"[*†‡△•➤→¹²³⁴⁵⁶⁷⁸⁹]+(?=\s|$)")
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
 _RESIDUE = re.compile(r"[()\[\]{}<>|#\\]")
 

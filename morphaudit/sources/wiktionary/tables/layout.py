@@ -222,5 +222,6 @@ class Layout:
         # A corner may also name an inflection class or a stem, which says nothing of the cell.
         corner = [header for header in corner if _is_feature(header.label)]
         for stack in self._column_stacks(row, columns):
-            headers = (*beside, *reversed(stack), *corner, *reversed(self._bands))
+            above = (*reversed(stack), *corner, *reversed(self._bands))
+            headers = (*beside, *sorted(above, key=lambda header: -header.box.rows.stop))
             yield tuple(dict.fromkeys(header.label for header in headers))

@@ -94,7 +94,12 @@ def _tell_apart(slots: dict[int, Slot], paths: dict[int, list[Path]]) -> list[tu
     for first, *others in by_meaning.values():
         usual = {label.text for path in paths[first] for label in path}
         for index in (first, *others):
-            own = frozenset(label.text for path in paths[index] for label in path) - usual
+            moods = on_axis(frozenset().union(*slots[index].meanings), "mood")
+            labels = (label for path in paths[index] for label in path)
+            # A mood that a nearer header overrode belongs to other cells.
+            own = (
+                frozenset(x.text for x in labels if on_axis(x.options[0], "mood") <= moods) - usual
+            )
             twins[first, own].append(index)
             if own:
                 extra = {f"~{text}" for text in own}
@@ -121,6 +126,9 @@ def make_plan(
         meanings = [tags for tags in _meanings(tuple(own), context, verbal) if "=skip" not in tags]
         if "=form" in said and not verbal:
             meanings = [tags - {"=form"} for tags in meanings if "=form" in tags]
+        if verbal and on_axis(said, "tense") and not any(label.unknown for label in labels):
+            # A cell with a person and nothing else holds the pronoun.
+            meanings = [t for t in meanings if {*map(features.axis, t)} != {"person", "number"}]
         if meanings and (strange := [label.text for label in labels if label.unknown]):
             unknown |= dict.fromkeys(strange)
             doubtful += 1

@@ -17,6 +17,7 @@ _LONGEST_PHRASE = 7
 _CACHED_HEADERS = 1 << 14
 _ALTERNATIVES = re.compile(r"[/,+&]| or | and ")
 _PARENTHESES = re.compile(r"\(([^()]*)\)")
+_NUMBERING = re.compile(r"(?i)(?<=[a-z]{4})(?<!class)(?<!person) \d$")  # "Present active 2"
 _MARKS = re.compile(r"[*†‡]+")
 
 
@@ -119,6 +120,7 @@ class Vocabulary:
         marked = NOTES.sub(" ", marked)
         english = plain(outside_words(marked))
         main = _PARENTHESES.sub(" ", english).strip() or english
+        main = _NUMBERING.sub("", main)
         tags, unknown, any_known = self._read(main)
         natives = words_of(plain(marked))
         persons = [self.pronouns[word] for word in natives if word in self.pronouns]
