@@ -23,6 +23,8 @@ def weigh(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     if claims.is_empty():
         return claims
     claims = claims.with_columns(of_lemma=_OF_LEMMA, competes=_COMPETES, sourced=False)
+    replacing = claims.filter("competes").select("line", "rule", paired=True).unique()
+    claims = claims.join(replacing, on=["line", "rule"], how="left", maintain_order="left")
     if subject.witnesses:
         from morphaudit.validators.evidence.crosscheck.bearing import with_sources
 
@@ -35,13 +37,17 @@ def weigh(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
 def _with_adds_settled(claims: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
     """A row that is wrong gets no variants. But a fix that splits a row in two is a replacement
     and an added row from one rule, and these stand or fall together."""
-    faults = verdicts.filter(~pl.col("of_lemma"), ~_IS_NOTE).select("line", "rule", "safe")
+    faults = verdicts.filter(~pl.col("of_lemma")).select("line", "rule", "safe", "severity")
     claims = claims.join(faults, on="line", how="left", suffix="_fault", maintain_order="left")
-    is_faulty = _ADDS & pl.col("rule_fault").is_not_null()
-    half_of_fix = _ADDS & pl.col("rule").eq_missing(pl.col("rule_fault"))
+    is_half = _ADDS & pl.col("paired").is_not_null()
+    stands = (
+        pl.when(is_half)
+        .then(pl.col("rule").eq_missing(pl.col("rule_fault")))
+        .otherwise(~_ADDS | (pl.col("severity_fault").fill_null("info") == "info"))
+    )
     return (
-        claims.filter(half_of_fix | ~(is_faulty | (_ADDS & ~_IS_NOTE)))
-        .with_columns(safe=pl.col("safe") & (~half_of_fix | pl.col("safe_fault")))
+        claims.filter(stands)
+        .with_columns(safe=pl.col("safe") & (~is_half | pl.col("safe_fault")))
         .sort("safe", "confidence", "rule", descending=True, maintain_order=True)
         .filter(~_ADDS | pl.struct("line", "action", *NEW_FIELDS).is_first_distinct())
     )
@@ -59,7 +65,7 @@ def _one_each(claims: pl.DataFrame) -> pl.DataFrame:
     best = ranked.unique(_QUESTION, keep="first", maintain_order=True)
     fix = ("action", *NEW_FIELDS)
     rest = ranked.filter(~pl.struct(_QUESTION).is_first_distinct()).join(
-        best.select(*_QUESTION, *fix, "sourced"),
+        best.select(*_QUESTION, *fix, "field", "sourced"),
         on=_QUESTION,
         suffix="_best",
         maintain_order="left",
@@ -68,7 +74,7 @@ def _one_each(claims: pl.DataFrame) -> pl.DataFrame:
     # Rules that read the same paradigms share their mistakes, so only a source adds to them.
     independent = sourced != pl.col("sourced_best")
     seconds = rest.group_by(_QUESTION).agg(
-        seconded=confidence.filter(independent).max(),
+        seconded=confidence.filter(independent & (pl.col("field") == pl.col("field_best"))).max(),
         also=pl.col("evidence").filter(independent & agrees).first(),
         vouched=(agrees & pl.col("safe")).any(),
         opposed=(independent & ~agrees & pl.col("action").is_not_null() & pl.col("safe")).any(),

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
+from itertools import product
 
 import polars as pl
 
@@ -16,6 +16,7 @@ from morphaudit.validators.evidence.crosscheck.tags import (
 )
 
 Series = tuple[str, frozenset[str]]
+Places = tuple[int, ...]  # of the compared dimensions that a bundle states
 
 _CANDIDATES = 12  # series of the source that are tried for one series of the file
 # Everyone agrees on what these mean, so a clash there is no matter of naming.
@@ -24,6 +25,31 @@ _PLAIN_DIMENSIONS = {"mood", "polarity", "comparison"}
 
 def _series(tags: Tags) -> Series:
     return tags.pos, tags.series
+
+
+class _Index:
+    """Finds the bundles that a cell's values don't contradict, without trying them all."""
+
+    def __init__(self, bundles: Sequence[Tags]) -> None:
+        self._bundles = bundles
+        self._groups: dict[Series, dict[Places, list[int]]] = defaultdict(lambda: defaultdict(list))
+        self._tables: dict[tuple[Series, Places, Places], dict[tuple[str, ...], list[int]]] = {}
+        for index, tags in enumerate(bundles):
+            stated = tuple(place for place, options in enumerate(tags.values) if options)
+            self._groups[_series(tags)][stated].append(index)
+
+    def fitting(self, series: Series, values: Values) -> list[int]:
+        found: set[int] = set()
+        for stated, group in self._groups.get(series, {}).items():
+            both = tuple(place for place in stated if values[place])
+            if (series, stated, both) not in self._tables:
+                table = self._tables[series, stated, both] = defaultdict(list)
+                for index in group:
+                    for key in product(*(self._bundles[index].values[place] for place in both)):
+                        table[key].append(index)
+            for key in product(*(values[place] for place in both)):
+                found.update(self._tables[series, stated, both].get(key, ()))
+        return sorted(found)
 
 
 def align_cells(
@@ -39,14 +65,7 @@ def align_cells(
     it has each row's form. `vague` says that the bundle leaves open what the cell states.
     """
     series_ids: dict[tuple[Series, Series], int] = {}
-    by_series: dict[Series, list[int]] = defaultdict(list)
-    for index, tags in enumerate(bundles):
-        by_series[_series(tags)].append(index)
-
-    @cache
-    def fitting(series: Series, values: Values) -> list[int]:
-        return [i for i in by_series.get(series, ()) if compatible(values, bundles[i].values)]
-
+    fitting = _Index(bundles).fitting
     known = rows.join(found, on="line", how="semi").select("line", "paradigm", "cell_id")
     candidates, namesakes = _candidates(cells, bundles, found, known)
     records = [

@@ -13,6 +13,8 @@ _ATTESTED_IN_TEXT = 0.02
 _CELL_IN_WIKTIONARY = 0.05  # misplacing is the extractor's mistake far more often than an editor's
 _FORM_IN_WIKTIONARY = 0.7  # the data was copied from there, slips and all
 _IN_REFERENCE = 0.9  # another release inherits most errors
+_FIX_IN_TEXT = 10.0  # and by how much one that has the proposed form raises them
+_MOST = 0.999
 _WORTH_RAISING = 0.5
 _EXPLAINED_SHARE = 0.3
 
@@ -25,6 +27,9 @@ def with_sources(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     claims = claims.with_columns(sourced=pl.col("rule").is_in([r.name for r in rules("source")]))
     alone = claims.filter(~pl.col("sourced"))
     alone = _without_lemmas_settled(_without_explained(alone, subject), subject)
+    for comparison in compared:
+        if comparison.source == "treebank":
+            alone = _borne_out(alone, comparison)
     for comparison in compared:
         alone = _against(alone, comparison)
     return pl.concat([_backed(claims.filter("sourced"), compared), alone])
@@ -55,6 +60,37 @@ def _without_lemmas_settled(claims: pl.DataFrame, subject: Subject) -> pl.DataFr
     return claims.filter(~(respelt & pl.col("line").is_in(lines)))
 
 
+def _reweighed(factor: pl.Expr | float) -> pl.Expr:
+    """The confidence, with its odds multiplied."""
+    prior = pl.col("confidence").clip(0, _MOST)
+    return (prior * factor / (prior * factor + 1 - prior)).clip(0, _MOST)
+
+
+def _noting(text: str) -> pl.Expr:
+    return pl.concat_str("evidence", pl.lit(text), separator=" ", ignore_nulls=True)
+
+
+def _borne_out(claims: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
+    """Strengthens the claims whose proposed form occurs in running text, in the row's cell."""
+    respelt = claims.filter("competes", pl.col("new_form").is_not_null()).select("line", "new_form")
+    rows = comparison.rows.filter(~pl.col("confirmed")).join(respelt, on="line")
+    same = comparison.spelling.comparable(pl.col("new_form", "form_theirs"))
+    attested = (
+        comparison.offered(rows)
+        .with_columns(same.name.suffix("_spelt"))
+        .filter(pl.col("new_form_spelt") == pl.col("form_theirs_spelt"))
+        .select("line", "new_form", attested=True)
+        .unique()
+    )
+    claims = claims.join(attested, on=["line", "new_form"], how="left", maintain_order="left")
+    return claims.with_columns(
+        confidence=pl.when("attested").then(_reweighed(_FIX_IN_TEXT)).otherwise("confidence"),
+        evidence=pl.when("attested")
+        .then(_noting("The treebank has the proposed form here."))
+        .otherwise("evidence"),
+    ).drop("attested")
+
+
 def _against(claims: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
     """Weakens the claims on rows that the source has, and lays those that remain at its door."""
     attested = comparison.rows.filter("firm").select("line", "precise", "exact", attested_on="page")
@@ -66,17 +102,11 @@ def _against(claims: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
         factor = pl.when(of_cell).then(_CELL_IN_WIKTIONARY).otherwise(_FORM_IN_WIKTIONARY)
     else:
         factor = pl.lit(_ATTESTED_IN_TEXT if comparison.source == "treebank" else _IN_REFERENCE)
-    prior = pl.col("confidence").clip(0, 0.999)
-    weakened = prior * factor / (prior * factor + 1 - prior)
+    weakened = _reweighed(factor)
     changes = {
         "confidence": weakened,
         "severity": pl.when(weakened < _WORTH_RAISING).then(pl.lit("info")).otherwise("severity"),
-        "evidence": pl.concat_str(
-            "evidence",
-            pl.lit(f"Yet {comparison.name} has the row as it stands."),
-            separator=" ",
-            ignore_nulls=True,
-        ),
+        "evidence": _noting(f"Yet {comparison.name} has the row as it stands."),
     }
     if comparison.source != "reference":
         changes["safe"] = pl.lit(False)

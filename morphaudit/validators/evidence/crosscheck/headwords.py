@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from morphaudit.schema.frames import without_marks
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons
 from morphaudit.validators.evidence.edits import shared_start
 from morphaudit.validators.rule import Subject, shared
@@ -101,14 +102,16 @@ def _best(comparison: Comparison) -> pl.DataFrame:
 
 
 def _stem_agreement(pairs: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
-    """Whether form and headword are marked alike as far as they share their letters, save the
-    last, which an ending may lengthen."""
+    """Whether form and headword are marked alike as far as they share their letters. An ending
+    may add a mark to the last of these, and take one from the headword's final letter."""
     bare = pairs.select(comparison.spelling.comparable(pl.col("form", "headword")))
-    return pairs.select(
-        *("line", "theirs"),
+    alike, stem, headword = pl.col("alike"), pl.col("stem"), pl.col("headword")
+    letter = headword.str.slice(alike, 1)
+    excused = (letter == without_marks(letter)) | (stem == headword.str.len_chars())
+    return pairs.with_columns(
         alike=shared_start(pairs["form"], pairs["headword"]).cast(pl.Int64),
         stem=shared_start(bare["form"], bare["headword"]).cast(pl.Int64),
-    ).with_columns(stem_agrees=(pl.col("stem") > 1) & (pl.col("alike") >= pl.col("stem") - 1))
+    ).select("line", "theirs", alike, stem, stem_agrees=(stem > 1) & (alike + excused >= stem))
 
 
 def _gains(lemma: pl.Expr, headword: pl.Expr) -> pl.Expr:

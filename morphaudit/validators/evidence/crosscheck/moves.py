@@ -104,6 +104,7 @@ def _confirmations(
         .join(neutral, on=["cell_id", "bundle_id"], how="anti")
         .join(sightings.filter(pl.col("witness") == comparison.name), on="line", how="anti")
         .select(pl.col("line").unique(), objector=pl.lit(comparison.name))
+        .join(comparison.rows.select("line", objecting_page="page"), on="line")
     )
 
 
@@ -137,7 +138,18 @@ def _shifted(
         staying = pl.concat([staying, aloof["line"]]).unique()
         examples = pl.concat([_examples(seen, staying), inferred]).unique("line", keep="first")
         moved = _decide(estimate(rows, examples, shifts), seen, staying)
-    return moved.join(objections, on="line", how="left").sort("line")
+    # In a cell that is partly right, an irregular form may only look like the misplaced ones.
+    displaces = (
+        rows.filter(~_among(moved["line"])).select("paradigm", "cell", displaces=True).unique()
+    )
+    clear = pl.col("precedent") | pl.col("displaces").fill_null(False) | (pl.col("frame") != "")
+    in_column = pl.col("cell").is_in(columns["cell"].implode())
+    return (
+        moved.join(displaces, on=["paradigm", "cell"], how="left")
+        .with_columns(sure=pl.col("sure") & (clear | in_column))
+        .join(objections, on="line", how="left")
+        .sort("line")
+    )
 
 
 def _among(lines: pl.Series) -> pl.Expr:

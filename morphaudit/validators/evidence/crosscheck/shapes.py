@@ -69,7 +69,8 @@ def estimate(rows: pl.DataFrame, examples: pl.DataFrame, shifts: pl.DataFrame) -
     """Each row with each `target` of its cell, and the `chance` that it belongs there.
 
     `examples` are rows with their `outcome`: a target, or null for those that stay. `alike` and
-    `alike_moved` count the examples of the closest shape that has several.
+    `alike_moved` count the examples of the closest shape that has several, and `precedent` says
+    that one has the very same shape.
     """
     outcomes = examples.join(rows, on="line").join(shifts.select("cell", "target"), on="cell")
     result = rows.join(shifts.select("cell", "target"), on="cell").with_columns(
@@ -96,6 +97,7 @@ def estimate(rows: pl.DataFrame, examples: pl.DataFrame, shifts: pl.DataFrame) -
                 alike=pl.when(closer).then(seen).otherwise("alike"),
                 alike_moved=pl.when(closer).then(moved).otherwise("alike_moved"),
             )
+            .with_columns(precedent=seen.is_not_null())
             .drop("seen", "moved")
         )
     return result

@@ -28,6 +28,13 @@ from morphaudit.validators.rule import Subject, findings, nothing
 
 _MESSAGE = pl.format("{} is the {} of {}, not its {}.", "form", "target", "lemma", "features")
 _SEEN = pl.format("{} has {} as {} ({}).", "witness", "form", "target", "where")
+# A row that was copied faithfully, and is wrong by another source, is Wiktionary's own error.
+_CATEGORY = (
+    pl.when(pl.col("objecting_page").is_null())
+    .then(pl.lit("extraction"))
+    .otherwise(pl.lit("wiktionary"))
+)
+_PAGE = pl.coalesce("objecting_page", "page")
 _OBJECTION = pl.format(" But {} has it as it stands.", "objector").fill_null("")
 
 
@@ -90,7 +97,8 @@ def _shifted(subject: Subject, found: Moves) -> pl.DataFrame:
     return findings(
         rows.join(wording, on=["cell", "target"]),
         cause=pl.col("cause"),
-        category="extraction",
+        category=_CATEGORY,
+        page=_PAGE,
         field="features",
         severity=pl.when("sure").then(pl.lit("error")).otherwise(pl.lit("warning")),
         message=_MESSAGE,
@@ -155,7 +163,8 @@ def _scattered(subject: Subject, found: Moves) -> pl.DataFrame:
         .otherwise(pl.lit(" hold a form that a source has in another cell.")),
         support=pl.col("witness").replace_strict(agreement),
         against="A form may fill two cells, of which the source lists one.",
-        category="extraction",
+        category=_CATEGORY,
+        page=_PAGE,
         field="features",
         severity=pl.when(weak).then(pl.lit("info")).otherwise(pl.lit("warning")),
         message=_MESSAGE,
