@@ -21,7 +21,7 @@ _CLASS = re.compile(
 )
 # These labels introduce another lexeme: a verb's partner, a noun's feminine.
 _RELATIVES = re.compile(r"\b(?:(?:im)?perfective|diminutive|augmentative|frequentative|adverb)\b")
-_FORM = re.compile(r"-?\w[^()\[\]{}]*")
+_FORM = re.compile(r"-?\w[^,()\[\]{}]*")
 _CHOICE = ("or", "and")
 
 

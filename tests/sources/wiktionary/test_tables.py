@@ -168,6 +168,17 @@ LAYOUTS = {
         """aa V;IND;PRS | bb V.PTCP;ACT;PRS | cc V.PTCP;ACT;PRS [Present Active 2] |
         dd V;COND;PRS | ee V.PTCP;ACT;PST""",
     ),
+    "new columns under a band end the wider headers above it": (
+        "zul",
+        "Verb",
+        """ | #c2 Imperative
+         | #Singular | #Plural
+        #positive | {aa} | {bb}
+         | #c3 Recent past
+         | #Positive | #Negative | #Relative
+        #Class 2 | {cc} | {dd} | {-ee}""",
+        "aa V;IMP;SG;POS | bb V;IMP;PL;POS | cc V;PST;BANTU2;POS;RCT | dd V;PST;BANTU2;NEG;RCT",
+    ),
     "separators wider than the table": (
         "swe",
         "Verb",

@@ -83,6 +83,9 @@ class _Asides:
         self.footnotes: list[str] = []
 
     def note(self, text: str) -> None:
+        if cited := re.fullmatch(r"(\D+) (\d)", text):  # a note may have a footnote
+            text = cited[1]
+            self.footnotes.append(cited[2])
         words = words_of(text)
         known = self._vocabulary.known_tags(text) if not text[:1].isdigit() else None
         if text in self._vocabulary.pronouns:

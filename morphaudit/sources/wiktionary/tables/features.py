@@ -12,6 +12,23 @@ NOTHING: Tags = frozenset()
 NOUNS = ("N", "PROPN")
 MAX_BUNDLES = 64  # for one cell; a form that fills more says nothing
 NON_FINITE = frozenset({"NFIN", "V.PTCP", "V.CVB", "V.MSDR"})
+_COMBINING = frozenset(
+    {
+        "PRF",
+        "PROG",
+        "HAB",
+        "FREQ",
+        "ITER",
+        "RCT",
+        "RMT",
+        "IMMED",
+        "CAUS",
+        "AB",
+        "RL",
+        "INCL",
+        "EXCL",
+    }
+)
 _ORDER = (
     "mood",
     "voice",
@@ -33,7 +50,7 @@ def axis(tag: str) -> str:
     """Tags on one axis exclude each other. Others, such as perfect and progressive, combine."""
     if tag in NON_FINITE:
         return "mood"
-    if tag in ("PRF", "PROG", "AB", "RL", "INCL", "EXCL") or tag[0] in "~=?" or "LGSPEC" in tag:
+    if tag in _COMBINING or tag[0] in "~=?" or "LGSPEC" in tag:
         return tag
     return dimension(tag) or tag
 

@@ -149,13 +149,18 @@ class Layout:
         return header.box.rows.start >= self._block_start
 
     def _clear(self, columns: range) -> None:
-        """Ends the headers of earlier blocks, but for those that are wider than the new one."""
+        """Ends the headers of earlier blocks, but for wider ones that no band has cut off."""
+        last_band = self._bands[-1].box.rows.start if self._bands else 0
         ended = {
             old
             for column in columns
             for old in self._stacks[column]
             if not self._is_fresh(old)
-            and (old.box.columns == columns or not _within(columns, old.box.columns))
+            and (
+                old.box.rows.start < last_band
+                or old.box.columns == columns
+                or not _within(columns, old.box.columns)
+            )
         }
         for header in ended:
             for column in header.box.columns:

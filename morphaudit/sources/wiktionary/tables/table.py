@@ -142,6 +142,9 @@ def read_table(
         reader.read(table, (reader.take_title(frame_title(node, code)),))
     except TableTooLargeError:
         return TableReading(cells_left_out=1, unknown_headers=["(a table past the size limits)"])
-    if all(bundle == pos for _, bundle, _ in reader.reading.forms):
-        reader.reading.forms.clear()
-    return reader.reading
+    reading = reader.reading
+    if not page.startswith("-"):  # else "-ам" is only an alternative ending
+        reading.forms = [row for row in reading.forms if row[0][0] != "-"]
+    if all(bundle == pos for _, bundle, _ in reading.forms):
+        reading.forms.clear()
+    return reading
