@@ -16,10 +16,10 @@ from typing import Any
 import morphaudit
 from morphaudit.curation.history import Inputs
 from morphaudit.files import checksum, whole_file
+from morphaudit.fingerprints import content_key
 from morphaudit.flows.audit import Job
 from morphaudit.flows.targets import source_paths
 from morphaudit.sources.discovery import language_of
-from morphaudit.sources.wiktionary.cache import content_key
 
 _STAMP = "state/made-from.json"
 

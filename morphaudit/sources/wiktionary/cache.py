@@ -14,11 +14,10 @@ from pathlib import Path
 import polars as pl
 
 from morphaudit import __version__, schema
-from morphaudit.files import cache_folder, checksum, whole_file
+from morphaudit.files import cache_folder, checksum
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.reading import Coverage, Reading
 
-_QUICK_TO_HASH = 4 << 20
 _PART_ROWS = 250_000
 
 
@@ -61,21 +60,6 @@ def _parser_version() -> str:
         p for f in folders for p in f.rglob("*") if p.suffix in (".py", ".toml", ".tsv")
     )
     return _digest(__version__, *map(checksum, sources))
-
-
-def content_key(path: Path) -> str:
-    """The file's checksum. A large file is hashed again only once it has been changed or moved."""
-    status = path.stat()
-    if status.st_size <= _QUICK_TO_HASH:
-        return checksum(path)
-    identity = _digest(
-        path.resolve(), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    )
-    note = cache_folder() / "checksums" / identity
-    if not note.is_file():
-        with whole_file(note) as scratch:
-            scratch.write_text(checksum(path), encoding="ascii")
-    return note.read_text(encoding="ascii")
 
 
 def entry_for(content: object, profile: Profile, titles: Collection[str] | None) -> Path:

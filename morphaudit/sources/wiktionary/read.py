@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
+from morphaudit.fingerprints import content_key
 from morphaudit.progress import progress
 from morphaudit.schema.dataset import Witness
 from morphaudit.schema.profile import Profile
@@ -41,12 +42,12 @@ def _parse(
 
 def _content(file: Path, kind: Format) -> object:
     if kind is Format.HTML:
-        return file.name, cache.content_key(file)  # a page with no title is named after its file
+        return file.name, content_key(file)  # a page with no title is named after its file
     if kind is Format.XML:
         from morphaudit.sources.wiktionary.multistream import index_of
 
-        return cache.content_key(file), bool(index_of(file))  # an index spares some streams
-    return (kind is Format.ZIM and zim_checksum(file)) or cache.content_key(file)
+        return content_key(file), bool(index_of(file))  # an index spares some streams
+    return (kind is Format.ZIM and zim_checksum(file)) or content_key(file)
 
 
 def parse_into_cache(path: Path, profile: Profile, titles: Titles = None) -> list[cache.Stored]:

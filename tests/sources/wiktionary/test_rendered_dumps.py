@@ -14,6 +14,7 @@ import polars as pl
 import pytest
 from libzim.writer import Creator, Hint, Item, StringProvider
 
+from morphaudit import fingerprints
 from morphaudit.schema.profile import load_profile
 from morphaudit.sources.wiktionary import cache, read
 from morphaudit.sources.wiktionary.read import read_wiktionary
@@ -181,14 +182,14 @@ def test_extract_never_writes_to_its_input(cli, tmp_path):
 
 
 def test_the_cache_follows_content_and_not_names(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "_QUICK_TO_HASH", 0)
+    monkeypatch.setattr(fingerprints, "_QUICK_TO_HASH", 0)
     dump = write_dump("ndjson", tmp_path / "dump")
     first = read_wiktionary(dump, LATIN, None)
     with monkeypatch.context() as patched:
         patched.setattr(read, "read_enterprise", None)
         copy = write_dump("ndjson", tmp_path / "copy")
         assert read_wiktionary(copy, LATIN, None).attestations.equals(first.attestations)
-        patched.setattr(cache, "checksum", None)
+        patched.setattr(fingerprints, "checksum", None)
         assert read_wiktionary(dump, LATIN, None).coverage == first.coverage
     before = dump.stat()
     dump.write_bytes(LINES.replace(b"rosae", b"rosai"))
