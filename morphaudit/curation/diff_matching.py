@@ -128,15 +128,7 @@ def _follow_lemmas(left: _Unmatched, old_lemmas: pl.Series, new_lemmas: pl.Serie
         .filter(2 * pl.col("shared") >= pl.min_horizontal("went", "came"))
     )
     left.settle(pairs.join(renames, on=["lemma", "new_lemma"], how="semi"), "changed-lemma")
-    # A respelling reaches the forms too, and then only the lemmas' likeness shows it.
-    bare = without_marks(pl.col("lemma")).str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]", "")
-    old, new = (
-        lemmas.filter(_among(rows["lemma"]))
-        .with_columns(bare=bare)
-        .filter(pl.col("bare").is_unique(), pl.col("bare") != "")
-        for lemmas, rows in ((vanished, left.gone), (fresh, left.came))
-    )
-    alike = old.join(new.rename({"lemma": "new_lemma"}), on="bare").drop("bare")
+    alike = _respelt(left.gone.filter(_among(vanished["lemma"])), left.came)
     likeliest = renames.filter(_among(vanished["lemma"]), _among(left.gone["lemma"])).sort(
         "shared", "new_lemma", descending=[True, False]
     )
@@ -145,6 +137,23 @@ def _follow_lemmas(left: _Unmatched, old_lemmas: pl.Series, new_lemmas: pl.Serie
         home = pl.col("lemma").replace(homes["lemma"], homes["new_lemma"])
         left.gone = left.gone.with_columns(home=home)
         left.settle(left.pairs(["home", "form", "cell"], _nearest("lemma")), "changed-lemma")
+
+
+def _respelt(gone: pl.DataFrame, came: pl.DataFrame) -> pl.DataFrame:
+    """Lemmas that differ only in case, marks or punctuation, the most alike first.
+
+    Such a respelling reaches the forms too, so no shared form gives it away.
+    """
+    lemma = pl.col("lemma")
+    bare = without_marks(lemma).str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]", "")
+    old, new = (rows.select(lemma.unique()) for rows in (gone, came))
+    return pl.concat(
+        old.with_columns(key=key)
+        .join(new.select(new_lemma=lemma, key=key).unique("key", keep="none"), on="key")
+        .filter(pl.col("key") != "")
+        .drop("key")
+        for key in (lemma.str.to_lowercase(), without_marks(lemma), bare)
+    )
 
 
 def _match_within_paradigms(left: _Unmatched) -> None:

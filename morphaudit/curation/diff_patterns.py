@@ -83,8 +83,9 @@ def _tag_edit(old: str, new: str) -> tuple[str, str]:
         return ("layered tags", "flat tags") if "(" in old else ("flat tags", "layered tags")
     if sorted(re.findall(r"\w+", old)) == sorted(re.findall(r"\w+", new)):
         before, after = (set(re.findall(r"\W", cell)) for cell in (old, new))
-        if before - after:
-            return _quoted("".join(sorted(before - after))), _quoted(min(after - before or ";"))
+        if before != after:
+            went, came = ("".join(sorted(each)) or ";" for each in (before - after, after - before))
+            return _quoted(went), _quoted(came)
     before, after = (set(cell.split(";")) - {""} for cell in (old, new))
     return ";".join(sorted(before - after)), ";".join(sorted(after - before))
 

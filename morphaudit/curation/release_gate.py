@@ -32,6 +32,11 @@ CONDITIONS = {
         None,
         "Run the audit again; if they stay, look for an edit that makes a row blank or a comment",
     ),
+    "hand_edits": Condition(
+        "rows edited by hand in the audit's corrected.tsv",
+        None,
+        "Only logged changes are released: make them in `morphaudit review`, and audit again",
+    ),
     "open_errors": Condition(
         "open format or schema errors",
         "max_open_errors",

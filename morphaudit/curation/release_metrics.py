@@ -32,12 +32,7 @@ def measure(
 ) -> Metrics:
     """Counts for the input's rows, the released rows, and the log that claims to link them."""
     change = pl.col("change")
-    edited = log.filter(change != "add")["line"].implode()
     gone = log.filter(change.is_in(["drop", "merge"]))["line"].implode()
-    kept = given.filter(~pl.col("line").is_in(edited)).select(FIELDS)
-    written = log.filter(change.is_in(["replace", "add"])).select(
-        pl.col(new).alias(name) for name, new in zip(FIELDS, NEW_FIELDS, strict=True)
-    )
     counts = dict(log["change"].value_counts().iter_rows())
     before, after = _keys(given), _keys(released)
     survivors = before.filter(~pl.col("line").is_in(gone))
@@ -46,13 +41,13 @@ def measure(
     flagged = still_open.filter(pl.col("severity") != "info")["line"].drop_nulls().n_unique()
     return {
         "input_rows": given.height,
-        "kept": kept.height,
+        "kept": _kept(given, log).height,
         "changed": counts.get("replace", 0),
         "dropped": counts.get("drop", 0),
         "merged": counts.get("merge", 0),
         "added": counts.get("add", 0),
         "rows": released.height,
-        "unaccounted_rows": _mismatches(pl.concat([kept, written]), released),
+        "unaccounted_rows": unaccounted(given, log, released),
         "input_lemmas": before["lemma"].n_unique(),
         "lemmas": after["lemma"].n_unique(),
         "lost_lemmas": _lost("lemma", before, spoken_for, after),
@@ -75,11 +70,19 @@ def _lost(key: str, before: pl.DataFrame, survivors: pl.DataFrame, after: pl.Dat
     return before.filter(~pl.col(key).is_in(present))[key].n_unique()
 
 
-def _mismatches(expected: pl.DataFrame, actual: pl.DataFrame) -> int:
+def _kept(given: pl.DataFrame, changes: pl.DataFrame) -> pl.DataFrame:
+    edited = changes.filter(pl.col("change") != "add")["line"]
+    return given.filter(~pl.col("line").is_in(edited.implode())).select(FIELDS)
+
+
+def unaccounted(given: pl.DataFrame, changes: pl.DataFrame, actual: pl.DataFrame) -> int:
+    """How many rows `actual` lacks or has too many, if it is `given` with `changes` made."""
+    written = changes.filter(pl.col("change").is_in(["replace", "add"])).select(
+        pl.col(new).alias(name) for name, new in zip(FIELDS, NEW_FIELDS, strict=True)
+    )
+    expected = pl.concat([_kept(given, changes), written])
     row = pl.struct(pl.col(FIELDS).fill_null("")).hash().alias("row")
     sides = (expected.select(row, sign=1), actual.select(row, sign=-1))
-    if sides[0]["row"].equals(sides[1]["row"]):
-        return 0
     balance = pl.concat(sides).group_by("row").agg(pl.col("sign").sum())["sign"]
     return int(max(balance.clip(lower_bound=0).sum(), -balance.clip(upper_bound=0).sum()))
 
@@ -94,6 +97,7 @@ def gate_figures(now: Mapping[str, int], previous: Mapping[str, int] | None) -> 
     figures = {
         "is_empty": float(now["rows"] == 0),
         "unaccounted_rows": now["unaccounted_rows"],
+        "hand_edits": now["hand_edits"],
         "open_errors": now["open_errors"],
         "rows_lost": _share(removed, now["input_rows"]),
         "lemmas_lost": _share(now["lost_lemmas"], now["input_lemmas"]),

@@ -20,7 +20,7 @@ from morphaudit.curation.store import audit_folders, read_summary
 from morphaudit.errors import InputError
 from morphaudit.files import checksum
 from morphaudit.flows.diff import diff_files
-from morphaudit.flows.release_dataset import Staged, data_paths, open_decided, stage_dataset
+from morphaudit.flows.release_dataset import Staged, data_paths, stage_dataset
 from morphaudit.progress import progress
 from morphaudit.reports.diff_output import write_reports
 from morphaudit.reports.diff_summary import summarise, whole_report
@@ -30,11 +30,7 @@ from morphaudit.reports.release_terms import cautions, licence_page
 
 
 class VersionExists(InputError):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(f"{folder} exists, and is never written over; choose another version")
-
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return InputError, (str(self),)
+    """The version has been released already."""
 
 
 @dataclass(frozen=True)
@@ -73,10 +69,8 @@ def release(
         paths, staged = data_paths(summaries.values()), []
         with progress("Releasing", len(summaries)) as advance:
             for source, summary in summaries.items():
-                audit = open_decided(source, decisions, settings)
-                staged.append(
-                    stage_dataset(audit, summary, paths[summary["name"]], staging, settings)
-                )
+                data = paths[summary["name"]]
+                staged.append(stage_dataset(source, data, staging, decisions, settings))
                 advance(1)
         manifest = {
             "format": manifests.FORMAT,
@@ -135,8 +129,12 @@ def _new_folder(out: Path, version: str) -> Path:
     same = (each for each in manifests.releases_in(out) if order(each.name) == order(version))
     folder = next(same, out / version)
     if folder.exists() or folder.is_symlink():
-        raise VersionExists(folder)
+        raise _exists(folder)
     return folder
+
+
+def _exists(folder: Path) -> VersionExists:
+    return VersionExists(f"{folder} exists, and is never written over; choose another version")
 
 
 def _summaries(audit_dir: Path) -> dict[Path, dict[str, Any]]:
@@ -196,7 +194,9 @@ def _figures(manifest: Manifest, earlier: Manifest | None) -> dict[str, dict[str
     then, figures = _by_file(earlier), {}
     for path, entry in _by_file(manifest).items():
         figures[entry["name"]] = gate_figures(entry["metrics"], then.pop(path, {}).get("metrics"))
-    return figures | dict.fromkeys(then, WITHDRAWN)
+    for path, entry in then.items():
+        figures[path if entry["name"] in figures else entry["name"]] = WITHDRAWN
+    return figures
 
 
 def _compare_with(previous: Path, earlier: Manifest, manifest: Manifest, staging: Path) -> None:
@@ -241,13 +241,16 @@ def _publish(staging: Path, folder: Path) -> None:
         staging.rename(folder)
     except OSError:
         if folder.exists():  # another run got there first
-            raise VersionExists(folder) from None
+            raise _exists(folder) from None
         raise
 
 
 def _notes(staged: Sequence[Staged]) -> list[str]:
-    return [
+    notes = [
         f"{each.entry['name']}: {note}"
         for each in staged
         for note in (*cautions(each.entry), *each.notes)
     ]
+    if not all(each.entry["license"]["names"] for each in staged):
+        notes.append("--upstream NAME=DIR names a repository, and --license NAME=ID a licence.")
+    return notes

@@ -10,17 +10,18 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.audit import Audit
+from morphaudit.curation.changes import row_changes
 from morphaudit.curation.decisions import apply_decisions
 from morphaudit.curation.diff import diff_rows
 from morphaudit.curation.release_log import change_log, open_findings
-from morphaudit.curation.release_metrics import measure, open_errors
+from morphaudit.curation.release_metrics import measure, open_errors, unaccounted
 from morphaudit.curation.release_settings import ReleaseSettings
-from morphaudit.curation.store import load_audit
+from morphaudit.curation.store import load_audit, read_summary
 from morphaudit.errors import InputError
 from morphaudit.reports.diff_summary import Summary, summarise
 from morphaudit.reports.wording import counted, review_state
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.frames import FIELDS, FINDINGS
 from morphaudit.sources.licences import Terms, read_terms
 from morphaudit.sources.unimorph import parse_dataset
 
@@ -62,15 +63,13 @@ def _unused(path: str, taken: Iterable[str]) -> str:
     return path
 
 
-def open_decided(folder: Path, decisions: Path | None, settings: ReleaseSettings) -> Audit:
-    audit = load_audit(folder)
-    audit = replace(audit, apply=settings.apply or audit.apply)
-    return apply_decisions(audit, decisions) if decisions else audit
-
-
 def stage_dataset(
-    audit: Audit, summary: Mapping[str, Any], data: str, staging: Path, settings: ReleaseSettings
+    folder: Path, data: str, staging: Path, decisions: Path | None, settings: ReleaseSettings
 ) -> Staged:
+    """Writes the data set that was audited into `folder`, with `data` as its path."""
+    summary, audit = read_summary(folder) or {}, load_audit(folder)
+    audit = replace(audit, apply=settings.apply or audit.apply)
+    audit = apply_decisions(audit, decisions) if decisions else audit
     given, name = audit.dataset, summary["name"]
     if hashlib.sha256(given.content).hexdigest() != summary["input"]["sha256"]:
         raise InputError(f"the audit of {name} does not match its own input; run it again")
@@ -93,6 +92,8 @@ def stage_dataset(
     source = summary["input"]
     repository = _setting(settings.upstream, given) or _checkout(source)
     terms = read_terms(given.path, given.lang, repository)
+    if _setting(settings.upstream, given) and not terms.notices:
+        raise InputError(f"{repository} has no README or licence file")
     notices = {f"upstream/{stem}/{_portable(n)}": text for n, text in terms.notices.items()}
     for path, content in notices.items():
         _place(staging, path).write_bytes(content)
@@ -126,7 +127,7 @@ def stage_dataset(
         },
         "wiktionary": _wiktionary(audit, terms),
         "metrics": measure(given.rows, released.rows, log, still_open)
-        | {"open_errors": errors.height},
+        | {"open_errors": errors.height, "hand_edits": _hand_edits(folder, given, released)},
     }
     diff = summarise(name, diff_rows(given.rows, released.rows))
     return Staged(entry, diff, _by_rule(errors), _notes(audit))
@@ -143,6 +144,18 @@ def _read_back(content: bytes, given: Dataset) -> Dataset:
         return parse_dataset(content, given.path, given.lang, given.name)
     except InputError:
         return replace(given, content=content, rows=given.rows.clear(), headings={})
+
+
+def _hand_edits(folder: Path, given: Dataset, released: Dataset) -> int:
+    """Rows in which the audit's corrected.tsv differs from what the audit wrote there."""
+    corrected = folder / "corrected.tsv"
+    if not corrected.exists() or (content := corrected.read_bytes()) == released.content:
+        return 0
+    try:
+        saved = pl.read_ndjson((folder / "findings.jsonl").read_bytes(), schema=FINDINGS)
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"{folder} is damaged ({error}); run the audit again") from error
+    return unaccounted(given.rows, row_changes(given, saved), _read_back(content, given).rows)
 
 
 def _as_table(dataset: Dataset) -> pl.DataFrame:

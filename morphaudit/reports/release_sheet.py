@@ -7,7 +7,7 @@ from typing import Any
 
 from morphaudit.curation.release_manifest import Manifest
 from morphaudit.reports.markdown import code, prose
-from morphaudit.reports.release_terms import Entry, cautions, licence_names, link
+from morphaudit.reports.release_terms import Entry, cautions, covers_wiktionary, licence_names, link
 from morphaudit.reports.wording import percent
 from morphaudit.sources.licences import licence_url
 
@@ -68,7 +68,8 @@ def _common_licence(entries: Sequence[Entry]) -> str | None:
     """The one licence of the whole release, where there is such a thing."""
     stated = {tuple(entry["license"]["names"]) for entry in entries}
     names = stated.pop()
-    return names[0] if not stated and len(names) == 1 and licence_url(names[0]) else None
+    is_alone = not stated and len(names) == 1 and all(map(covers_wiktionary, entries))
+    return names[0] if is_alone and licence_url(names[0]) else None
 
 
 def data_sheet(manifest: Manifest) -> str:

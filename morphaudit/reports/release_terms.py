@@ -22,6 +22,12 @@ def licence_names(entry: Entry) -> str:
     return ", ".join(entry["license"]["names"]) or "not stated"
 
 
+def covers_wiktionary(entry: Entry) -> bool:
+    """Whether the data set's licence also fits whatever was taken from Wiktionary."""
+    share_alike = any(name.upper().startswith("CC-BY-SA") for name in entry["license"]["names"])
+    return share_alike or not entry["wiktionary"]["rows"]
+
+
 def cautions(entry: Entry) -> Iterator[str]:
     """What someone who publishes or uses this data set must know."""
     names = entry["license"]["names"]
@@ -32,6 +38,8 @@ def cautions(entry: Entry) -> Iterator[str]:
         yield "Its repository names several licences; read which one covers what."
     if "other" in names:
         yield "Its licence is not one that morphaudit knows; read it."
+    if not covers_wiktionary(entry):
+        yield "It has forms from Wiktionary, which are under CC BY-SA whatever the rest is under."
     if "NC" in conditions:
         yield "Its licence allows only non-commercial use."
     if "ND" in conditions:
@@ -72,9 +80,10 @@ def _section(entry: Entry) -> Iterator[str]:
     if entry["wiktionary"]["upstream"]:
         yield f"Its repository names Wiktionary as a source: credit also goes to {_WIKTIONARY}."
     if entry["wiktionary"]["consulted"]:
+        rows = entry["wiktionary"]["rows"]
+        taken = f", and the forms or lemmas of {counted(rows, 'row')}," if rows else ""
         yield (
-            f"The evidence in the log and the findings, and the forms or lemmas of "
-            f"{counted(entry['wiktionary']['rows'], 'row')}, come from {_WIKTIONARY}. "
+            f"Evidence in the log and the findings{taken} came from {_WIKTIONARY}. "
             "A record's `page` names its page, whose history names the authors."
         )
     others = [each["name"] for each in entry["evidence"] if each["role"] != "wiktionary"]

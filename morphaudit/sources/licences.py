@@ -24,6 +24,8 @@ _OTHERS = {
     "Apache-2.0": r"apache[ -](license,? )?(version )?2\.0",
     "MIT": r"\bmit licen[cs]e|licen[cs]e\W+mit\b",
 }
+_DENIED = r"(?i)\b(not|no longer) (\w+ )?(under|licen[cs]ed)\b"
+_NONE_GIVEN = r"(?i)\b(n/a|none|unknown|tb[ad]|no licen[cs]e)\b|^licen[cs]e\W*$"
 _TITLE_CHARACTERS = 400
 
 
@@ -84,7 +86,11 @@ def _terms(notices: dict[str, bytes], data: Path, lang: str | None) -> Terms:
             # A licence's full text mentions other licences; its title names only itself.
             title = text.strip()[:_TITLE_CHARACTERS]
             licences += licences_in(title) or ["other"]
-    licences += (name for statement in statements for name in licences_in(statement))
+    for statement in statements:
+        named = licences_in(statement)
+        licences += ["other"] if named and re.search(_DENIED, statement) else named
+    if not licences and any(not re.search(_NONE_GIVEN, each) for each in statements):
+        licences.append("other")
     return Terms(_most_exact(licences), tuple(statements), notices)
 
 
