@@ -106,6 +106,18 @@ def test_a_finding_about_the_whole_file_is_shown_and_decided(app, project):
     assert "line-ends" not in project.audit().findings["pattern"]
 
 
+def test_a_source_that_marks_the_lemma_does_not_count_against_marking_it(
+    project, serve, write_rows
+):
+    for lemma, fixed in [("ludus", "lūdus"), ("rosa", "rōsa")]:
+        row = (lemma, lemma, "N;NOM;SG")
+        project.claim(row, "marks", field="lemma", action="replace", new_lemma=fixed)
+    source = write_rows([("lūdus", "ludus", "N;NOM;SG"), ("rosa", "rosa", "N;NOM;SG")], "ref.tsv")
+    project.audit("--reference", source, name="lat")
+    attested = serve().get("pattern", dataset="lat", pattern="marks")["attested"]
+    assert attested == {"count": 1, "examples": [{"lemma": "rosa", "form": "rosa"}]}
+
+
 def test_rows_picked_by_their_verdict_are_overruled(app, project):
     project.decide("defer", lemma="casă")
     decide_all(app, "accept")

@@ -36,7 +36,9 @@ def before_and_after(
         )
     changes = row_changes(replace(binder.dataset, rows=rows), choose(findings, "safe"))
     meant = findings.filter(is_meant)
-    flagged = set(meant.filter(pl.col("action").ne_missing("add"))["line"])
+    flagged = set(
+        meant.filter(pl.col("action").ne_missing("add"), pl.col("field") != "lemma")["line"]
+    )
     extended = set(meant.filter(action="add")["line"])
     changes_by_line = defaultdict(list)
     for change in changes.iter_rows(named=True):

@@ -5,12 +5,8 @@ from typing import Any
 
 from morphaudit.reports.review.desk import Desk
 from morphaudit.reports.review.other_views import agreement_view, overview, stale_view
-from morphaudit.reports.wording import counted, percent
+from morphaudit.reports.wording import counted, percent, printable
 from morphaudit.schema.frames import FIELDS
-
-
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() or c in "\t\u200c\u200d" else ascii(c)[1:-1] for c in text)
 
 
 def _measured(measure: dict[str, Any]) -> str:
@@ -23,7 +19,7 @@ def _status_lines(desk: Desk) -> Iterator[str]:
     counts = ", ".join(f"{count:,} {name}" for name, count in state["progress"].items())
     yield f"{counted(sum(state['progress'].values()), 'finding')}: {counts}"
     for group in agreement_view(desk)["groups"]:
-        yield f"Agreement, {group['name']}, on {counted(group['verdict']['findings'], 'finding')}"
+        yield f"Agreement, {printable(group['name'])}, on {counted(group['verdict']['findings'], 'finding')}"
         yield f"  verdicts: {_measured(group['verdict'])}"
         yield f"  categories: {_measured(group['category'])}"
     for line in state["torn"]:
@@ -32,9 +28,9 @@ def _status_lines(desk: Desk) -> Iterator[str]:
         yield f"Stale decisions: {state['stale']:,}"
         for row in stale_view(desk, 1, state["stale"])["rows"]:
             fields = ("dataset", *FIELDS, "status", "decided_by", "reason")
-            yield "  " + "\t".join(row[name] or "" for name in fields)
+            yield "  " + "\t".join(printable(row[name] or "") for name in fields)
 
 
 def print_status(desk: Desk) -> None:
     for line in _status_lines(desk):
-        print(_printable(line))
+        print(line)

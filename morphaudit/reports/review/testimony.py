@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from morphaudit.schema.dataset import Witness
-from morphaudit.schema.frames import TARGET_CATEGORIES, by_distinct
+from morphaudit.schema.frames import FIELDS, TARGET_CATEGORIES, by_distinct
 from morphaudit.schema.profile import Profile
 from morphaudit.validators.evidence.crosscheck.tags import (
     Tags,
@@ -69,14 +69,21 @@ class Testimony:
         if not self._said or findings.is_empty():
             return upheld
         doubted = (
-            findings.select("lemma", "form", "features", "new_features", "category", "action")
+            findings.lazy()
             .with_row_index("index")
-            .filter(pl.col("category").is_in(TARGET_CATEGORIES), pl.col("action").ne_missing("add"))
-            .with_columns(pl.col("features", "new_features").fill_null(""), title=self._title)
+            .filter(pl.col("category").is_in(TARGET_CATEGORIES), pl.col("field").is_in(FIELDS))
+            .filter(pl.col("action").ne_missing("add"))
+            .select(
+                *("index", "form", "field", "lemma"),
+                pl.col("features", "new_features").fill_null(""),
+                title=self._title,
+            )
+            .collect()
         )
         for _, said in self._said:
-            met = doubted.join(
-                said.select("title", "form", theirs="features"), on=["title", "form"]
+            listed = said.select("title", "form", theirs="features", headword="lemma")
+            met = doubted.join(listed, on=["title", "form"]).filter(
+                (pl.col("field") != "lemma") | (pl.col("lemma") == pl.col("headword"))
             )
             bundles = met.select("theirs", "features", "new_features").unique()
             cells = pl.concat([bundles["features"], bundles["new_features"]]).unique().to_list()

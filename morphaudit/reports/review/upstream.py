@@ -14,6 +14,7 @@ from morphaudit.curation.decisions_votes import ROW, among
 from morphaudit.curation.rewrite import Rewrite
 from morphaudit.curation.selection import choose
 from morphaudit.errors import InputError
+from morphaudit.reports.markdown import code, prose
 from morphaudit.reports.review.binder import Binder
 from morphaudit.reports.review.desk import Desk
 from morphaudit.reports.wording import counted
@@ -23,27 +24,11 @@ PAGES_FILE = "wiktionary-pages.md"
 _EXAMPLES = 10
 
 
-def _prose(text: str) -> str:
-    """Text that Markdown shows as written, and in which GitHub finds no one to notify."""
-    escaped = re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", " ".join(text.split()))
-    return escaped.replace("@", "@\N{WORD JOINER}")
-
-
-def _code(text: str | None, in_table: bool = False) -> str:
-    if not text:
-        return "(empty)"
-    text = re.sub(r"[\x00-\x1f]", lambda found: ascii(found[0])[1:-1], text)
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " if "`" in text or text != text.strip() else ""
-    code = f"{fence}{padding}{text}{padding}{fence}"
-    return code.replace("|", "\\|") if in_table else code
-
-
 def _fix(row: Mapping[str, Any], in_table: bool = False) -> str:
     if row["action"] == "drop":
         return "remove the row"
     new = (name for name in FIELDS if row[f"new_{name}"] is not None)
-    values = ", ".join(f"{name} {_code(row[f'new_{name}'], in_table)}" for name in new)
+    values = ", ".join(f"{name} {code(row[f'new_{name}'], in_table)}" for name in new)
     if row["action"] == "add":
         return f"add a row with {values}"
     return values or ("mend the line's layout" if row["action"] else "none proposed")
@@ -89,14 +74,14 @@ class Accepted:
         lemmas = counted(findings["lemma"].n_unique(), "lemma")
         extent = f"{rows} of {lemmas} in " if first["line"] else ""
         lines = [
-            f"# {_prose(binder.language)}: {_prose(first['title'])}",
+            f"# {prose(binder.language)}: {prose(first['title'])}",
             "",
-            f"This affects {extent}{_code(binder.dataset.path.name)}. "
+            f"This affects {extent}{code(binder.dataset.path.name)}. "
             f"Category: {findings['category'].mode().sort()[0]}.",
         ]
         for label, text in {"Evidence": first["support"], "Against": first["against"]}.items():
             if text:
-                lines += ["", f"**{label}.** {_prose(text)}"]
+                lines += ["", f"**{label}.** {prose(text)}"]
         if first["line"]:
             lines += ["", "| line | lemma | form | features | fix | evidence |", "| --- " * 6 + "|"]
             examples = findings.bottom_k(_EXAMPLES, by=ROW).sort("line")
@@ -105,23 +90,23 @@ class Accepted:
                 lines += ["", f"These are {_EXAMPLES} rows drawn at random."]
         decisions = binder.votes.decisions.filter(pl.col("scope") != "rows", pattern=pattern)
         for reviewer, note in decisions.drop_nulls("note").select("reviewer", "note").iter_rows():
-            lines += ["", f"> {_prose(note)} ({_prose(reviewer)})"]
+            lines += ["", f"> {prose(note)} ({prose(reviewer)})"]
         others = binder.tally.filter(pl.col("status") != "accepted", pattern=pattern)["count"].sum()
         if others:
             lines += ["", f"Not accepted, and left out: {counted(int(others), 'similar row')}."]
         if findings["applied"].any():
-            lines += ["", f"To make the fix: {_code(f'git apply {file_stem(pattern)}.patch')}"]
+            lines += ["", f"To make the fix: {code(f'git apply {file_stem(pattern)}.patch')}"]
         reviewers = ", ".join(
             findings["decided_by"].unique().str.split(", ").explode().unique().sort()
         )
-        found = f"Found with morphaudit {__version__} ({_code(first['rule'])})"
-        return "\n".join([*lines, "", f"{found} and reviewed by {_prose(reviewers)}.", ""])
+        found = f"Found with morphaudit {__version__} ({code(first['rule'])})"
+        return "\n".join([*lines, "", f"{found} and reviewed by {prose(reviewers)}.", ""])
 
     def _example(self, row: Mapping[str, Any]) -> str:
-        evidence = _prose(row["evidence"] or "")
+        evidence = prose(row["evidence"] or "")
         if row["page"]:
             evidence += f" [Wiktionary]({self.binder.profile.page_url(row['page'])})"
-        fields = (_code(row[name], in_table=True) for name in FIELDS)
+        fields = (code(row[name], in_table=True) for name in FIELDS)
         return f"| {' | '.join([str(row['line']), *fields, _fix(row, in_table=True), evidence])} |"
 
     def pages(self) -> Iterator[str]:
@@ -132,11 +117,11 @@ class Accepted:
         page = None
         for row in wrong.sort("page", "line").iter_rows(named=True):
             if page is None:
-                yield f"\n## {_prose(self.binder.language)} ({_prose(self.binder.dataset.name)})\n"
+                yield f"\n## {prose(self.binder.language)} ({prose(self.binder.dataset.name)})\n"
             if page != row["page"]:
                 page = row["page"]
-                yield f"- [ ] [{_prose(page)}]({profile.page_url(page)})"
-            yield f"  - {_code(row['form'])} as {_code(row['features'])}: {_fix(row)}"
+                yield f"- [ ] [{prose(page)}]({profile.page_url(page)})"
+            yield f"  - {code(row['form'])} as {code(row['features'])}: {_fix(row)}"
 
 
 def file_stem(pattern: str) -> str:

@@ -37,7 +37,7 @@ function nearMarks({ before, after }) {
   const places = before.rows.map((_, place) => place);
   const isMarked = (place) => [before, after].some(({ rows }) => rows[place].cells.flat().some((form) => form.mark));
   const marks = places.filter(isMarked);
-  const distance = (place) => Math.min(...marks.map((mark) => Math.abs(mark - place)));
+  const distance = (place) => Math.min(places.length, ...marks.map((mark) => Math.abs(mark - place)));
   return places.sort((a, b) => distance(a) - distance(b)).slice(0, ROWS_SHOWN).sort((a, b) => a - b);
 }
 
@@ -71,7 +71,7 @@ function tables({ lemma, before, after, sources, silent, url }, rows, isWhole, d
 
 /** What the lemma itself becomes, which no cell shows. */
 export function renamed({ lemma, after }) {
-  const fixed = after.rows.flatMap(({ cells }) => cells.flat()).find((form) => form.mark && form.lemma !== lemma);
+  const fixed = after.rows.flatMap(({ cells }) => cells.flat()).find((form) => form.lemma !== lemma);
   return fixed && [" → ", h("ins", word(fixed.lemma))];
 }
 

@@ -109,7 +109,7 @@ export const share = (data) => ({
     h("h2", "For UniMorph"),
     data.patterns.length
       ? [table("Accepted patterns", ["Accepted pattern", "Rows", "Files"], data.patterns.map(acceptedPattern)), pager(data),
-        h("p", download("Download all as .zip", "/api/upstream.zip"), " ", h("span.quiet", "With one patch a data set that makes all the fixes together."))]
+        h("p", download("Download all as .zip", "/api/upstream.zip"), " ", h("span.quiet", "It also has a patch that makes all of a data set's fixes together."))]
       : h("p.quiet", "Accept a pattern, and its patch and issue text appear here."),
     h("h2", "For Wiktionary"),
     data.wiktionary
