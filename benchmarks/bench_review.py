@@ -18,7 +18,7 @@ from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import ATTESTATIONS, FINDINGS, conform
 from morphaudit.sources.unimorph import read_dataset
 
-_REPEATS = 3
+_REPEATS = 5
 _LARGEST = {"dataset": "ron", "pattern": "pattern-0"}
 
 

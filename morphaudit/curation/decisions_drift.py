@@ -52,7 +52,7 @@ def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
         applied=False,
         proposed=False,
     )
-    stale = _why_stale(decide(left, votes), rows["row"])
+    stale = _why_stale(decide(left, votes.on(left["key"])), rows["row"])
     left = left.with_columns(stale).drop("line")
     on_lines = (
         left.filter(pl.col("stale").is_null(), own | _ACTION.is_not_null())

@@ -54,6 +54,12 @@ class Decisions(pa.DataFrameModel):
     edit_form: str = pa.Field(str_matches=_ONE_FIELD, nullable=True)
     edit_features: str = pa.Field(str_matches=_ONE_FIELD, nullable=True)
 
+    @pa.check("time")
+    @classmethod
+    def is_a_real_time(cls, data: pa.PolarsData) -> pl.LazyFrame:
+        parsed = pl.col("time").str.to_datetime("%Y-%m-%dT%H:%M:%S%.fZ", strict=False)
+        return data.lazyframe.select(parsed.is_not_null())
+
     @pa.dataframe_check
     @classmethod
     def names_its_scope_dataset_and_pattern(cls, data: pa.PolarsData) -> pl.LazyFrame:

@@ -77,6 +77,8 @@ def test_a_pattern_with_exceptions_comes_back_from_a_rearranged_sheet(project, e
         ("your form", datetime(2027, 1, 2), "Rows!G3 is a number, date or formula"),
         ("your form", "=n", "Rows!G3 is a number, date or formula"),
         ("your features", "N;(", "Rows row 3: the features can't be read"),
+        ("proposed fix", "N;VOC", "Rows row 3 was changed outside the yellow columns"),
+        ("form", "mesele", "Rows row 3 was changed outside the yellow columns"),
         ("id", "mine", "Rows row 3 has no id"),
     ],
 )

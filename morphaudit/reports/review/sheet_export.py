@@ -26,6 +26,8 @@ MAX_ROWS = 200_000
 FORMAT_VERSION = 1
 TYPED = ("decision", *(f"your {name}" for name in FIELDS), "your category", "note")
 
+SEALED = (*FIELDS, "proposed fix", "status", "category")
+
 # Each sheet's columns, with their widths.
 _PATTERNS = {
     **{"data set": 10, "pattern": 26, "rows": 8, "cause": 70, "decision": 11},
@@ -55,6 +57,16 @@ def digests(findings: pl.DataFrame) -> pl.Series:
     return pl.Series(
         "digest", [blake2b(t.encode(), digest_size=8).hexdigest() for t in texts], pl.String
     )
+
+
+def _writable(text: str) -> str:
+    return _UNWRITABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def seal(values: Iterable[object]) -> str:
+    """Tells whether a row's `SEALED` cells were typed over, which would otherwise go unnoticed."""
+    texts = (_writable(str(value or ""))[:1000].strip() for value in values)
+    return blake2b("\t".join(texts).encode(), digest_size=3).hexdigest()
 
 
 def export_queue(desk: Desk, filters: Filters, stream: IO[bytes]) -> int:
@@ -98,7 +110,7 @@ def _row_lines(name: str, rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
     values = pl.concat_str(NEW_FIELDS, separator="  ", ignore_nulls=True)
     kind = pl.when("edited").then(pl.lit("edited")).otherwise(pl.lit("row"))
     id_ = (pl.lit(str(FORMAT_VERSION)), kind, pl.lit(name), "pattern", "digest")
-    return rows.select(
+    lines = rows.select(
         *(*FIELDS, "status", "category", "message", "evidence", "pattern", "line"),
         pl.lit(name).alias("data set"),
         pl.when((action == "replace") & (values != ""))
@@ -106,7 +118,9 @@ def _row_lines(name: str, rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
         .otherwise((action + " " + values).str.strip_chars())
         .alias("proposed fix"),
         id=pl.concat_str(id_, separator="/"),
-    ).iter_rows(named=True)
+    )
+    for line in lines.iter_rows(named=True):
+        yield line | {"id": f"{line['id']}.{seal(line[column] for column in SEALED)}"}
 
 
 def _add_sheet(
@@ -141,7 +155,7 @@ def _filled(cells: dict[str, Any], line: dict[str, Any]) -> Sequence[Any]:
     for name, cell in cells.items():
         value = line.get(name)
         if isinstance(value, str):
-            cell.value = _UNWRITABLE.sub(lambda found: ascii(found[0])[1:-1], value)
+            cell.value = _writable(value)
             cell.data_type = "s"  # openpyxl takes `=n` for a formula and `#N/A` for an error
         else:
             cell.value = value

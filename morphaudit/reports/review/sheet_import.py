@@ -16,7 +16,7 @@ from morphaudit.curation.decisions_journal import Edit
 from morphaudit.errors import InputError
 from morphaudit.reports.review.actions import as_shown
 from morphaudit.reports.review.desk import Desk
-from morphaudit.reports.review.sheet_export import FORMAT_VERSION, TYPED, digests
+from morphaudit.reports.review.sheet_export import FORMAT_VERSION, SEALED, TYPED, digests, seal
 from morphaudit.schema.decision_model import SCOPES, VERDICTS
 from morphaudit.schema.frames import CATEGORIES, FIELDS
 
@@ -138,7 +138,14 @@ def _lines(title: str, names: list[str], rows: Iterator[tuple[int, Any]]) -> Ite
             raise InputError("the workbook is from a newer morphaudit; upgrade to import it")
         if len(parts) != 4 or parts[0] not in (("row", "edited") if parts[3] else SCOPES):
             raise InputError(f"{place} has no id from an export; correct other rows in the app")
-        kind, dataset, pattern, digest = parts
+        kind, dataset, pattern, _ = parts
+        digest, _, sealed = parts[3].partition(".")
+        shown = {name: cell.value for name, cell in zip(names, cells, strict=False)}
+        if sealed and {*SEALED} <= {*names} and sealed != seal(map(shown.get, SEALED)):
+            raise InputError(
+                f"{place} was changed outside the yellow columns, or sorted apart from its id; "
+                "put corrections under your lemma, your form or your features"
+            )
         yield Line(place, kind, dataset, pattern, digest, _said(texts, place) if texts else None)
 
 

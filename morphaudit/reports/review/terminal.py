@@ -19,7 +19,8 @@ def _status_lines(desk: Desk) -> Iterator[str]:
     counts = ", ".join(f"{count:,} {name}" for name, count in state["progress"].items())
     yield f"{counted(sum(state['progress'].values()), 'finding')}: {counts}"
     for group in agreement_view(desk)["groups"]:
-        yield f"Agreement, {printable(group['name'])}, on {counted(group['verdict']['findings'], 'finding')}"
+        judged = counted(group["verdict"]["findings"], "finding")
+        yield f"Agreement, {printable(group['name'])}, on {judged}"
         yield f"  verdicts: {_measured(group['verdict'])}"
         yield f"  categories: {_measured(group['category'])}"
     for line in state["torn"]:
