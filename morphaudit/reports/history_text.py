@@ -1,12 +1,11 @@
 """A run's news as short Markdown, for chat, mail and Prefect's UI, or as plain text."""
 
-import html
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from morphaudit.curation.history import Run, changes_of, first_audits, new_errors
+from morphaudit.reports.markdown import prose
 from morphaudit.reports.wording import counted, percent, printable
 
 KIND_LABELS = {
@@ -22,9 +21,7 @@ _LONGEST_TEXT = 300
 
 
 def markdown_text(text: object) -> str:
-    """Data as literal text: no markup, link or mention."""
-    escaped = re.sub(r"[\\`*_\[\]|~]", r"\\\g<0>", html.escape(_plain_text(text), quote=False))
-    return escaped.replace("@", "&#64;").replace("://", "&#58;//")
+    return prose(_plain_text(text))
 
 
 def _plain_text(text: object) -> str:
