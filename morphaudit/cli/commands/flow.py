@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     if serving and not settings.cron:
         raise InputError(f'{args.config}: cron: is missing; add one, such as cron = "0 3 * * 1"')
 
-    from morphaudit.flows.scheduled.flow import NEW_ERRORS, scheduled_audit, serve
+    from morphaudit.flows.scheduled.flow import GATE_FAILED, NEW_ERRORS, scheduled_audit, serve
     from morphaudit.flows.scheduled.server import prefect_server
 
     with prefect_server(schedules=serving, scheduler=settings.scheduler):
@@ -43,4 +43,4 @@ def run(args: argparse.Namespace) -> int:
         state = scheduled_audit(str(args.config), args.accept, return_state=True)
     if isinstance(state.data, BaseException):
         raise state.data
-    return 0 if state.is_completed() else 1 if state.name == NEW_ERRORS else 2
+    return 0 if state.is_completed() else 1 if state.name in (NEW_ERRORS, GATE_FAILED) else 2

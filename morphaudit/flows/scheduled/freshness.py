@@ -28,7 +28,7 @@ class Fingerprints:
     """Checksums for one run, each worked out once."""
 
     def __init__(self) -> None:
-        self._of = cache(self._checksum)
+        self._of = cache(content_key)
         self._decisions = cache(_decision_lines)
 
     def inputs(self, job: Job) -> Inputs:
@@ -46,13 +46,6 @@ class Fingerprints:
             "apply": job.apply,
             "program": program_checksum(),
         }
-
-    def _checksum(self, path: Path) -> str:
-        if path.is_dir():
-            files = sorted(file for file in path.rglob("*") if file.is_file())
-            shown = (file for file in files if ".git" not in file.relative_to(path).parts)
-            return _digest(f"{file.relative_to(path)!r} {self._of(file)}" for file in shown)
-        return content_key(path)
 
 
 @cache

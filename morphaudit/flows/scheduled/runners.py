@@ -26,17 +26,18 @@ def task_runner(settings: Settings) -> Iterator[TaskRunner[Any]]:
     from prefect_dask.task_runners import DaskTaskRunner
 
     with ExitStack() as stack:
-        address = settings.scheduler or stack.enter_context(_local_cluster(settings.workers))
-        runner = stack.enter_context(DaskTaskRunner(address=address))
+        address = settings.scheduler
+        cluster = None if address else stack.enter_context(_local_cluster(settings.workers))
+        runner = stack.enter_context(DaskTaskRunner(cluster=cluster, address=address))
         try:
             runner.client.wait_for_workers(1, timeout=_WAIT_SECONDS)
         except OSError:  # as are Dask's time-outs
-            raise InputError(f"scheduler: {address} doesn't answer, or has no workers") from None
+            raise InputError(f"{address or 'Dask'} doesn't answer, or has no workers") from None
         yield runner
 
 
 @contextmanager
-def _local_cluster(workers: int) -> Iterator[str]:
+def _local_cluster(workers: int) -> Iterator[Any]:
     import dask.config
     from distributed import LocalCluster
 
@@ -53,10 +54,11 @@ def _local_cluster(workers: int) -> Iterator[str]:
             processes=True,
             memory_limit=0,  # an even share would kill the one worker with a large language
             host=_LOOPBACK,
+            security=True,  # temporary certificates, or any local user could run code in it
             dashboard_address=f"{_LOOPBACK}:0",
             worker_dashboard_address=f"{_LOOPBACK}:0",
             scheduler_kwargs={"dashboard": False},
             silence_logs=logging.CRITICAL,
         ) as cluster,
     ):
-        yield cluster.scheduler_address
+        yield cluster

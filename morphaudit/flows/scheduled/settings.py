@@ -24,6 +24,7 @@ from pydantic import (
     model_validator,
 )
 
+from morphaudit.curation.release_settings import ReleaseSettings
 from morphaudit.curation.selection import Apply
 from morphaudit.errors import InputError
 from morphaudit.flows.evidence import Sources
@@ -31,7 +32,12 @@ from morphaudit.flows.targets import Request, classify, hunspell_files
 from morphaudit.sources.pull.services import Services, is_web_address, load_services
 
 FORMAT_VERSION = 1
-_PLAIN_WORDS = {"missing": "is missing", "path_type": "should be a path in quotes"}
+_PLAIN_WORDS = {
+    "missing": "is missing",
+    "model_type": "should be a [table]",
+    "tuple_type": "should be a list",
+    "path_type": "should be a path in quotes",
+}
 
 
 def _located(path: Path, info: ValidationInfo) -> Path:
@@ -78,6 +84,11 @@ class SourceSettings(Table):
         return Sources(*lists, self.hunspell)
 
 
+class ScheduledRelease(ReleaseSettings):
+    out: Located
+    upstream: dict[str, Existing] = {}  # noqa: RUF012
+
+
 class Settings(SourceSettings):
     version: StrictInt = FORMAT_VERSION
     datasets: Annotated[list[str], _ONE_OR_MORE, Field(min_length=1)]
@@ -100,6 +111,7 @@ class Settings(SourceSettings):
     webhook: str | None = Field(default=None, repr=False, validate_default=True)
     workers: Annotated[StrictInt, Field(ge=1, le=256)] = 1
     scheduler: str | None = None
+    release: ScheduledRelease | None = None
 
     _base: Path = PrivateAttr()
 
@@ -211,6 +223,9 @@ class Settings(SourceSettings):
         )
 
 
+_TABLES: dict[str, type[BaseModel]] = {"languages": SourceSettings, "release": ScheduledRelease}
+
+
 def read_settings(path: Path) -> Settings:
     """Relative paths in the file start from its folder."""
     try:
@@ -239,7 +254,7 @@ def _quoted_key(path: Path, error: tomllib.TOMLDecodeError) -> str:
 def _describe(place: tuple[int | str, ...], kind: str, message: str) -> str:
     keys = [part for part in place if isinstance(part, str) and part != "[key]"]
     if kind == "extra_forbidden":
-        table = SourceSettings if len(keys) > 1 else Settings
+        table = _TABLES.get(keys[0], Settings) if len(keys) > 1 else Settings
         return f"{'.'.join(keys)}: {_unknown(keys[-1], list(table.model_fields))}"
     words = _PLAIN_WORDS.get(kind) or re.sub("^(Value error,|Input|List|String) ", "", message)
     return f"{'.'.join(keys)}: {words}"

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from prefect import task
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
@@ -12,12 +12,13 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 
 from morphaudit.curation.history import History, Inputs, Run
-from morphaudit.curation.store import read_patterns
+from morphaudit.curation.store import audit_folders, read_patterns
 from morphaudit.errors import InputError
 from morphaudit.files import whole_files
 from morphaudit.flows.audit import Job, Outcome, audit_file, write_index
 from morphaudit.flows.evidence import Sources, read_witnesses
 from morphaudit.flows.scheduled import freshness
+from morphaudit.flows.scheduled.settings import ScheduledRelease
 from morphaudit.flows.targets import Plan, Request, plan_language
 from morphaudit.reports.history_page import history_page
 from morphaudit.reports.history_text import dataset_markdown, run_markdown
@@ -26,6 +27,9 @@ from morphaudit.sources.pull.names import Language
 from morphaudit.sources.pull.services import Services
 from morphaudit.sources.pull.web import Unavailable
 from morphaudit.sources.unimorph import read_dataset
+
+if TYPE_CHECKING:
+    from morphaudit.flows.release import Released
 
 
 def _may_pass(_task: object, _run: object, state: State[Any]) -> bool:
@@ -89,6 +93,19 @@ def report(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, str]) 
         write_index(out, Outcome([], dict(failures), skipped))
         create_table_artifact(_overview(run), "morphaudit-languages")
     create_markdown_artifact(run_markdown(run), "morphaudit-news")
+
+
+@task(task_run_name="release", **_STEP)
+def release(audit_dir: Path, run: Run, settings: ScheduledRelease) -> "Released | None":
+    """Returns None where the newest release was made of the same inputs."""
+    from morphaudit.flows import release as steps
+
+    if others := [f.name for f in audit_folders(audit_dir) if f.name not in run["datasets"]]:
+        raise InputError(f"{audit_dir} also holds {', '.join(others)}; delete what is not audited")
+    if steps.same_inputs(audit_dir, settings.out):
+        return None
+    version = f"{run['time'][:10].replace('-', '.')}.{run['run']}"
+    return steps.release(audit_dir, settings.out, version, settings)
 
 
 def _overview(run: Run) -> list[dict[str, Any]]:

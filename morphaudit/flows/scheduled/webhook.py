@@ -1,5 +1,6 @@
 """Posts each run's news to a webhook, at least once and in order."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -41,10 +42,11 @@ def deliver(history: History, url: str, services: Services) -> None:
                 _mark(history, run["run"])
 
 
-def report_breakdown(url: str, services: Services, reason: str) -> None:
-    """Tells of a run that could not even be recorded, lest silence be taken for no news."""
+def tell(url: str, services: Services, title: str, lines: Sequence[str]) -> None:
+    """One try at what the history doesn't hold: a run that broke down, or a release."""
+    text = f"# {title}\n\n" + "".join(f"- {markdown_text(line)}\n" for line in lines[:20])
     with suppress(InputError), Web(services) as web:
-        _post(web, url, {"text": f"# morphaudit could not run\n\n{markdown_text(reason)}\n"})
+        _post(web, url, {"text": text})
 
 
 def _post(web: Web, url: str, message: dict[str, Any]) -> None:

@@ -176,6 +176,23 @@ def test_the_webhook_hears_of_a_run_that_could_not_start(upstream, cli, settings
     assert "answered 404" in heard(upstream)[0]["text"]
 
 
+def test_releases_what_changed_if_the_gate_passes(upstream, cli, settings, hook, tmp_path):
+    upstream.commit("ron", {"ron": rows("lup"), "README.md": "License: CC BY-SA 3.0"})
+    config = settings(datasets="ron", sample=0, webhook=hook)
+    config.write_text(config.read_text() + '[release]\nout = "releases"\n')
+    assert cli("flow", "run", config).status == cli("flow", "run", config).status == 0
+    (release,) = tmp_path.glob("releases/*")
+    assert rows().encode() in [p.read_bytes() for p in release.rglob("ron*") if p.is_file()]
+    assert "CC-BY-SA-3.0" in (release / "datapackage.json").read_text()
+    assert release.name in heard(upstream)[-1]["text"]
+
+    upstream.commit("ron", {"ron": "lup\tlupi\tN;PL\n"})
+    shrunken = cli("flow", "run", config)
+    assert shrunken.status == 1 and "gate failed" in shrunken.err
+    assert list(tmp_path.glob("releases/*")) == [release]
+    assert "gate failed" in heard(upstream)[-1]["text"]
+
+
 def test_leaves_other_peoples_files_alone(cli, settings, tmp_path):
     (tmp_path / "ron.tsv").write_text(rows())
     (tmp_path / "history.md").write_text("Our project began in 2016.")

@@ -62,6 +62,11 @@ def test_reads_version_1_with_paths_from_the_files_folder(tmp_path, saved):
         ('offline = "yes"', "offline: should be a valid boolean"),
         ('workers = 2\nscheduler = "tcp://127.0.0.1:1"', "scheduler: brings its own workers"),
         ('webhook = "secret"', "webhook: it, or MORPHAUDIT_WEBHOOK, should start with https://"),
+        ("[release]", "release.out: is missing"),
+        (
+            '[release]\nout = "r"\ntitel = "x"',
+            "release.titel: is not a setting; did you mean title?",
+        ),
         ("version = 2", "version: the file is for a newer morphaudit"),
         ('out = "audit.toml"', "is a file, not a folder"),
         ('lang = "lat"', "lang: is for paths"),
