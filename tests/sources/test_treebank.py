@@ -100,6 +100,12 @@ def test_a_missing_path_and_an_empty_folder_are_refused(tmp_path):
         read_reference(tmp_path, ROMANIAN)
 
 
+def test_a_reference_saved_with_quotes_is_refused(write_rows):
+    path = write_rows([('"lup"', '"lupul"', '"N;SG;DEF"'), ('"om"', '"oameni"', '"N;PL;INDF"')])
+    with pytest.raises(InputError, match="quot"):
+        read_reference(path, ROMANIAN)
+
+
 def test_a_reference_leaves_out_its_broken_rows(write_rows):
     path = write_rows([("lup", "lupul ", "N;SG"), ("lup", "", "N;PL"), ("om", "oameni", "N;PL")])
 

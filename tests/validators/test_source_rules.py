@@ -216,6 +216,25 @@ def test_a_form_that_the_table_lacks_is_flagged_but_partial_sources_prove_nothin
     assert claims(wrong, witness(right, origin=pl.lit("form-of"))).is_empty()
 
 
+def test_headword_lines_that_give_only_some_forms_do_not_condemn_a_whole_cell():
+    rows = [
+        row
+        for stem in STEMS
+        for row in (
+            (stem, f"un {stem}", "N;NOM;SG;INDF"),
+            (stem, f"unei {stem}e", "N;GEN;SG;INDF"),
+            (stem, f"{stem}ul", "N;NOM;PL;DEF"),
+            (stem, f"{stem}ele", "N;NOM;PL;DEF"),
+        )
+    ]
+    lines = [(stem, f"{stem}e", "N;PL") for stem in STEMS[:12]]
+    lines += [(stem, f"{stem}ul", "N;NOM;SG;DEF") for stem in STEMS[:12]]
+
+    found = claims(rows, witness(lines, origin=pl.lit("headword")))
+
+    assert found.filter(~pl.col("form").str.ends_with("ul")).is_empty()
+
+
 def test_a_mistagged_token_is_no_finding():
     right = paradigms(STEMS)
     text = [*right[4:], ("bala", "balam", "N;ACC;PL"), ("bala", "balas", "N;ACC;SG")]

@@ -79,6 +79,11 @@ def sentence(text: pl.Expr) -> pl.Expr:
     return text.str.head(1).str.to_uppercase() + text.str.slice(1)
 
 
+def citation(where: pl.Expr, page: pl.Expr) -> pl.Expr:
+    """Where a source says something, to end a sentence."""
+    return pl.coalesce(pl.format("on the page “{}”", page), pl.format("at {}", where))
+
+
 def _first(frame: pl.DataFrame, count: int, *keys: str) -> pl.DataFrame:
     sizes = frame.group_by(keys).len()["len"]
     if (sizes <= count).all():

@@ -8,7 +8,7 @@ import polars as pl
 from morphaudit.validators.evidence.crosscheck.alignment import Series
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison
 from morphaudit.validators.evidence.crosscheck.shapes import regular_rows
-from morphaudit.validators.evidence.crosscheck.tags import Conventions, Tags, vaguer
+from morphaudit.validators.evidence.crosscheck.tags import Conventions, Tags, compatible, vaguer
 
 _CELLS_A_BUNDLE = 16
 _VACANT_SHARE = 0.35
@@ -20,16 +20,19 @@ _TARGETS = {
     "same_series": pl.Boolean,
     "recased": pl.Boolean,
     "new": pl.Boolean,
+    "loose": pl.Boolean,  # the source says less than the target does
 }
 
 
-def leads(comparison: Comparison) -> pl.DataFrame:
+def leads(comparison: Comparison) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each row with each `target`, a bundle as the file would write it, where its form is found.
 
     `vacant` says that the file has nothing which the source accepts for that target: it lacks the
     cell (`new`), or fills it wrongly. `chances` counts the cell's paradigms for which the source
     has any form there. A `regular` row is made as confirmed rows of its own cell are, so that it
     may well be a variant that the source lacks.
+
+    The second frame has each `paradigm` for which the source has a form in a cell's `target`.
     """
     rows, said = comparison.rows, comparison.said
     away = comparison.found.join(comparison.aligned, on=["cell_id", "bundle_id"], how="anti")
@@ -46,15 +49,16 @@ def leads(comparison: Comparison) -> pl.DataFrame:
     )
     listed = said.select("paradigm", "bundle_id").unique()
     held = rows.select("paradigm", "cell_id").unique()
-    chances = (
+    reached = (
         held.join(_bundles_of(comparison, targets), on="cell_id")
         .join(listed, on=["paradigm", "bundle_id"], how="semi")
-        .group_by("cell_id", "target")
-        .agg(chances=pl.col("paradigm").n_unique())
+        .select("paradigm", "cell_id", "target")
+        .unique()
     )
+    chances = reached.group_by("cell_id", "target").agg(chances=pl.len())
     tried, taken = pl.col("tried").fill_null(0), pl.col("taken").fill_null(0)
     vacant = (taken <= _VACANT_SHARE * tried) & (pl.col("new") | (tried >= 3))
-    return (
+    found = (
         away.join(_occupancy(comparison, held, listed, targets), on="bundle_id", how="left")
         .with_columns(
             vacant=vacant, regular=pl.col("line").is_in(regular_rows(comparison, doubted).implode())
@@ -63,6 +67,7 @@ def leads(comparison: Comparison) -> pl.DataFrame:
         .unique(["line", "target"], keep="first", maintain_order=True)
         .join(chances, on=["cell_id", "target"], maintain_order="left")
     )
+    return found, reached
 
 
 def _bundles_of(comparison: Comparison, targets: pl.DataFrame) -> pl.DataFrame:
@@ -86,6 +91,14 @@ def _occupancy(
     paradigms = pl.col("paradigm").n_unique()
     taken = comparison.support.group_by("bundle_id").agg(taken=paradigms)
     return tried.group_by("bundle_id").agg(tried=paradigms).join(taken, on="bundle_id", how="left")
+
+
+def _only_as_told(cell: Tags, option: Tags, theirs: Tags) -> bool:
+    """A source that says only `plural` gives no reason to change the case as well."""
+    untold = tuple(
+        a if not b else frozenset() for a, b in zip(cell.values, theirs.values, strict=True)
+    )
+    return compatible(untold, option.values)
 
 
 def _targets(comparison: Comparison, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -124,6 +137,7 @@ def _targets(comparison: Comparison, pairs: pl.DataFrame) -> pl.DataFrame:
         if ((cell.pos, cell.series), (theirs.pos, theirs.series)) not in comparison.kin:
             options = options or made(bundle_id)
         elif changed := conventions.changed(cell, theirs.values):
+            options = [option for option in options if _only_as_told(cell, option, theirs)]
             options = [changed] if changed.text in existing or not options else options
         options = [option for option in options if option.text != cell.text]
         if options:
@@ -134,6 +148,7 @@ def _targets(comparison: Comparison, pairs: pl.DataFrame) -> pl.DataFrame:
                     target.series == cell.series,
                     "case" in cell.differences(target),
                     target.text not in existing,
+                    vaguer(theirs.values, target.values),
                 )
             )
     return pl.DataFrame(records, schema=_TARGETS, orient="row")

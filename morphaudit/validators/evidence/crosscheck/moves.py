@@ -39,7 +39,8 @@ def moves(subject: Subject) -> Moves | None:
     # A table that has a form in neither cell of a shift outweighs the form's shape.
     astray = pl.concat(t.leads.filter("complete", ~pl.col("confirmed"))["line"] for t in heard)
     astray = astray.filter(~astray.is_in(sightings["line"].implode()))
-    shifted = _shifted(heard[0], shifts, sightings, confirmations).filter(~_among(astray))
+    misses = pl.concat(_misses(testimony, shifts) for testimony in heard)
+    shifted = _shifted(heard[0], shifts, sightings, confirmations, misses).filter(~_among(astray))
     shifts, shifted = _with_disputes(shifts, shifted)
     scattered = (
         pl.concat(map(_scattered, heard))
@@ -108,8 +109,23 @@ def _confirmations(
     )
 
 
+def _misses(testimony: Testimony, shifts: pl.DataFrame) -> pl.Series:
+    """The rows for which a partial source has another form in the shift's target. Unless a source
+    places them, they show what the rows that stay look like."""
+    comparison = testimony.comparison
+    tabled = comparison.said.filter("complete").select(pl.col("paradigm").unique())
+    reached = testimony.reached.join(shifts, on=["cell_id", "target"], how="semi")
+    reached = reached.join(tabled, on="paradigm", how="anti")
+    rows = comparison.rows.join(reached, on=["paradigm", "cell_id"], how="semi")
+    return rows["line"]
+
+
 def _shifted(
-    testimony: Testimony, shifts: pl.DataFrame, sightings: pl.DataFrame, confirmations: pl.DataFrame
+    testimony: Testimony,
+    shifts: pl.DataFrame,
+    sightings: pl.DataFrame,
+    confirmations: pl.DataFrame,
+    misses: pl.Series,
 ) -> pl.DataFrame:
     comparison = testimony.comparison
     rows = comparison.rows.filter(pl.col("cell").is_in(shifts["cell"].implode()))
@@ -126,7 +142,8 @@ def _shifted(
         .unique("line", keep="first")
     )
     staying = pl.concat([objections["line"], settled]).unique()
-    examples = _examples(seen, staying)
+    misses = misses.filter(~misses.is_in(sightings["line"].implode()))
+    examples = _examples(seen, pl.concat([staying, misses]).unique())
     moved = _decide(estimate(rows, examples, shifts.filter(~pl.col("borrowed"))), seen, staying)
 
     columns = shifts.filter("whole")
@@ -136,19 +153,29 @@ def _shifted(
         aloof = inferred.filter(pl.col("outcome").is_null(), ~_among(seen.filter("listed")["line"]))
         seen = seen.filter(~_among(aloof["line"]))
         staying = pl.concat([staying, aloof["line"]]).unique()
-        examples = pl.concat([_examples(seen, staying), inferred]).unique("line", keep="first")
+        examples = pl.concat([_examples(seen, staying), inferred, examples])
+        examples = examples.unique("line", keep="first")
         moved = _decide(estimate(rows, examples, shifts), seen, staying)
-    # In a cell that is partly right, an irregular form may only look like the misplaced ones.
-    displaces = (
-        rows.filter(~_among(moved["line"])).select("paradigm", "cell", displaces=True).unique()
-    )
-    clear = pl.col("precedent") | pl.col("displaces").fill_null(False) | (pl.col("frame") != "")
+    moved = _with_cellmates(moved, rows, columns)
+    return moved.join(objections, on="line", how="left").sort("line")
+
+
+def _with_cellmates(moved: pl.DataFrame, rows: pl.DataFrame, columns: pl.DataFrame) -> pl.DataFrame:
+    """In a cell that is partly right, an irregular form may only look like the misplaced ones.
+
+    So a form of a new shape is certain only where its lemma keeps another in the cell, and where
+    all of a lemma's forms would leave, the doubtful ones stay.
+    """
+    place = ["paradigm", "cell"]
+    kept = rows.filter(~_among(moved["line"])).select(*place, keeps_one=True).unique()
+    keeps_one = pl.col("keeps_one").is_not_null()
     in_column = pl.col("cell").is_in(columns["cell"].implode())
+    outdone = pl.col("chance") < pl.col("chance").max().over(place)
+    clear = in_column | keeps_one | pl.col("precedent") | (pl.col("frame") != "")
     return (
-        moved.join(displaces, on=["paradigm", "cell"], how="left")
-        .with_columns(sure=pl.col("sure") & (clear | in_column))
-        .join(objections, on="line", how="left")
-        .sort("line")
+        moved.join(kept, on=place, how="left")
+        .filter(in_column | keeps_one | ~outdone | pl.col("sure") | pl.col("witness").is_not_null())
+        .with_columns(sure=pl.col("sure") & clear)
     )
 
 

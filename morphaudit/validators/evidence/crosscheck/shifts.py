@@ -12,6 +12,7 @@ from morphaudit.validators.evidence.crosscheck.siblings import Shift, with_sibli
 _MIN_LEMMAS = 3
 _SURE_LEMMAS = 5
 _USUAL_SHARE = 0.6
+_CROWDED = 1.3  # rows a lemma, above which a cell may hold its own forms beside the misplaced ones
 _STRAY_SHARE = 0.1  # of a cell's rows that may stay, if the whole column is to have moved
 
 _SHIFTS = pl.Schema(get_type_hints(Shift) | {"cell_id": pl.UInt32})
@@ -22,10 +23,11 @@ class Testimony:
     comparison: Comparison
     leads: pl.DataFrame  # each row's other cells, the likeliest first; `shifted` if in `shifts`
     shifts: pl.DataFrame  # a row for each `Shift`
+    reached: pl.DataFrame  # the paradigms for which the source has a form in each cell's targets
 
 
 def hear(comparison: Comparison) -> Testimony:
-    found = leads(comparison)
+    found, reached = leads(comparison)
     counts = _counts(comparison, found)
     shifts = counts.filter(_established(comparison)).with_columns(
         sure=_is_clear(comparison) & ~_is_exchange(comparison),
@@ -40,7 +42,7 @@ def hear(comparison: Comparison) -> Testimony:
     own = [Shift(*row) for row in shifts.select(_SHIFTS.names()).sort("cell_id", "target").rows()]
     shifts = pl.DataFrame(list(map(astuple, with_siblings(comparison, own))), _SHIFTS, orient="row")
     marked = shifts.select("cell_id", "target", shifted=True)
-    return Testimony(comparison, _ranked(found, counts, marked), shifts)
+    return Testimony(comparison, _ranked(found, counts, marked), shifts, reached)
 
 
 def _ranked(found: pl.DataFrame, counts: pl.DataFrame, marked: pl.DataFrame) -> pl.DataFrame:
@@ -64,11 +66,14 @@ def _counts(comparison: Comparison, found: pl.DataFrame) -> pl.DataFrame:
     cells = comparison.rows.group_by("cell_id").agg(
         size=pl.len(), at_home=confirmed.sum(), compared=(pl.col("filled") | confirmed).sum()
     )
+    crowding = comparison.rows.group_by("paradigm", "cell_id").agg(rows_each=pl.len())
     at_home, compared, in_both, hits = map(pl.col, ("at_home", "compared", "in_both", "hits"))
     return (
-        found.group_by("cell_id", "target")
+        found.join(crowding, on=["paradigm", "cell_id"])
+        .group_by("cell_id", "target")
         .agg(
             pl.col("chances", "same_series", "recased", "new").first(),
+            pl.col("rows_each", "loose").mean(),
             hits=lemmas(~confirmed),
             agreeing=pl.col("paradigm").n_unique(),
             contradicted=lemmas(~confirmed & pl.col("filled")),
@@ -82,7 +87,11 @@ def _counts(comparison: Comparison, found: pl.DataFrame) -> pl.DataFrame:
         .with_columns(refuted=(compared >= _SURE_LEMMAS) & (at_home <= 0.15 * compared))
         .with_columns(
             whole=pl.col("refuted")
-            | ((at_home - in_both <= _STRAY_SHARE * hits + 0.5) & (in_both < hits))
+            | (
+                (at_home - in_both <= _STRAY_SHARE * hits + 0.5)
+                & (in_both < hits)
+                & (pl.col("tabled") | (pl.col("rows_each") < _CROWDED))
+            )
         )
     )
 
@@ -99,7 +108,9 @@ def _established(comparison: Comparison) -> pl.Expr:
     # Failing that, the cell must hold just the forms that the file lacks, and not by syncretism.
     is_sparse = comparison.rows.height < _SURE_LEMMAS * comparison.rows["paradigm"].n_unique()
     # A case that the source never shows is more often rare or syncretic than misnamed.
-    unknown_cell = pl.col("whole") & ~pl.col("recased")
+    unknown_cell = (
+        pl.col("whole") & ~pl.col("recased") & (pl.col("tabled") | (pl.col("loose") < 0.5))
+    )
     misnamed = (
         (vacant & usual & pl.col("same_series"))
         & (pl.col("refuted") | (contradicted >= _MIN_LEMMAS) | unknown_cell)

@@ -22,12 +22,14 @@ import polars as pl
 
 from morphaudit.schema import bundle
 from morphaudit.schema.frames import with_cells
-from morphaudit.validators.evidence.crosscheck.comparison import comparisons, sentence
+from morphaudit.validators.evidence.crosscheck.comparison import citation, comparisons, sentence
 from morphaudit.validators.evidence.crosscheck.moves import Moves, moves
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _MESSAGE = pl.format("{} is the {} of {}, not its {}.", "form", "target", "lemma", "features")
-_SEEN = pl.format("{} has {} as {} ({}).", "witness", "form", "target", "where")
+_SEEN = pl.format(
+    "{} has {} as {}, {}.", "witness", "form", "target", citation(pl.col("where"), pl.col("page"))
+)
 # A row that was copied faithfully, and is wrong by another source, is Wiktionary's own error.
 _CATEGORY = (
     pl.when(pl.col("objecting_page").is_null())
@@ -49,7 +51,7 @@ def _refilled(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     """Where the right cell already holds the form, new tags would only leave a gap in the
     paradigm, so the row takes the form that the table has for it."""
     staying = subject.rows.join(claims, on="line", how="anti")
-    wanted = claims.select("line", features="new_features")
+    wanted = claims.filter(pl.col("severity") != "info").select("line", features="new_features")
     repeats = (
         with_cells(wanted.join(subject.rows.select("line", "lemma", "form"), on="line"))
         .join(staying, on=["lemma", "form", "cell"], how="semi")

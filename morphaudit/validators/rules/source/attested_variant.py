@@ -16,7 +16,12 @@ from collections import defaultdict
 
 import polars as pl
 
-from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons, sentence
+from morphaudit.validators.evidence.crosscheck.comparison import (
+    Comparison,
+    citation,
+    comparisons,
+    sentence,
+)
 from morphaudit.validators.evidence.crosscheck.tags import UNMARKED
 from morphaudit.validators.rule import Subject, findings, nothing
 
@@ -67,15 +72,7 @@ def _find(comparison: Comparison) -> pl.DataFrame:
         field="form",
         severity="info",
         message=pl.format("{} can also be {}.", "form", "variant"),
-        evidence=sentence(
-            pl.format(
-                "{} has both as the {} of {} ({}).",
-                pl.lit(name),
-                "features",
-                "lemma",
-                "place_in_source",
-            )
-        ),
+        evidence=sentence(pl.format("{} has both as {}, {}.", pl.lit(name), "features", "cited")),
         confidence=pl.when(qualifier.is_null() & comparison.is_wiktionary).then(0.9).otherwise(0.7),
         action="add",
         new_form=pl.col("variant"),
@@ -86,7 +83,7 @@ def _variants(comparison: Comparison) -> pl.DataFrame:
     said = comparison.said.filter(pl.col("complete") | (pl.col("origin") == "headword"))
     said = said.with_columns(
         pl.col("lexeme").fill_null(0),
-        place_in_source="where",
+        cited=citation(pl.col("where"), pl.col("page")),
         where=pl.col("page").fill_null(""),
     )
     shared = said.filter(pl.struct("paradigm", "bundle_id").is_duplicated())
@@ -102,7 +99,7 @@ def _variants(comparison: Comparison) -> pl.DataFrame:
         .drop("entry")
     )
     others = shared.select(
-        *_TABLE_CELL, "entry", "qualifier", "place_in_source", "key", "page",
+        *_TABLE_CELL, "entry", "qualifier", "cited", "key", "page",
         their_frame="frame", their_core="core",
         variant=comparison.spelling.as_written(pl.col("form")),
     )  # fmt: skip

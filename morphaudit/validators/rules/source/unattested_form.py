@@ -15,7 +15,12 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
-from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons, sentence
+from morphaudit.validators.evidence.crosscheck.comparison import (
+    Comparison,
+    citation,
+    comparisons,
+    sentence,
+)
 from morphaudit.validators.evidence.crosscheck.shapes import regular_rows
 from morphaudit.validators.evidence.edits import shared_end, shared_start
 from morphaudit.validators.rule import Subject, findings, nothing
@@ -41,7 +46,8 @@ def _find(comparison: Comparison) -> pl.DataFrame:
         return nothing()
     rows = _with_nearest(comparison, absent)
     recurs = pl.col("paradigm").n_unique().over("ours", "instead") >= _RECURRING_LEMMAS
-    lone = pl.col("agreeing") >= _RELIABLE * (pl.col("compared") - 1)
+    others = pl.col("compared") - 1
+    lone = pl.col("agreeing") >= _RELIABLE * others
     irregular = ~pl.col("line").is_in(regular_rows(comparison, absent).implode())
     is_slip = irregular | ((pl.col("distance") == 1) & (pl.col("agreeing") >= 2))
     weighty = lone & is_slip & ~recurs & pl.lit(comparison.is_wiktionary)
@@ -58,10 +64,10 @@ def _find(comparison: Comparison) -> pl.DataFrame:
         field="form",
         severity=pl.when("weighty").then(pl.lit("warning")).otherwise(pl.lit("info")),
         message=sentence(pl.format("{} has {} here, not {}.", pl.lit(name), "expected", "form")),
-        evidence=pl.format(
-            "{} is in no cell of {} there ({}), though {} of the lemma's {} other rows are.",
-            *("form", "lemma", "where", "agreeing", pl.col("compared") - 1),
-        ),
+        evidence=pl.format("No cell has {}, {}.", "form", citation(pl.col("where"), pl.col("page")))
+        + pl.when(others > 0)
+        .then(pl.format(" Of the lemma's {} other rows, it has {}.", others, "agreeing"))
+        .otherwise(pl.lit("")),
         confidence=pl.when("weighty").then(0.7).otherwise(0.25),
         action=pl.when(pl.col("frame") == pl.col("frame_theirs")).then(pl.lit("replace")),
         new_form=pl.when(pl.col("frame") == pl.col("frame_theirs")).then("expected"),
