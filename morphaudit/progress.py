@@ -1,5 +1,6 @@
-"""Progress bars, drawn only where standard error is a terminal."""
+"""Progress bars, drawn only where standard error is a terminal, and not by workers."""
 
+import multiprocessing
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -29,7 +30,7 @@ def _display() -> "Progress":
 @contextmanager
 def progress(label: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Yields a function that advances the bar by an amount. Bars nest."""
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() or multiprocessing.parent_process():
         yield lambda amount: None
         return
     display = _display()

@@ -1,6 +1,6 @@
 """The audit's steps as plain functions, which the commands and the Prefect flows both call."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,11 @@ from morphaudit.reports.html import is_our_page
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.sources.unimorph import read_dataset
+from morphaudit.sources.wiktionary.workers import ordered_map
 from morphaudit.validators.run import validate
+
+_SMALL_BYTES = 50 << 20
+_WORTH_SPREADING = 10
 
 
 @dataclass(frozen=True)
@@ -107,15 +111,37 @@ def _refuse_strangers(targets: Sequence[Path]) -> None:
             raise InputError(f"{target} exists and is not from an audit; choose another --out")
 
 
+def _attempt(job: Job) -> dict[str, Any] | str:
+    try:
+        return audit_file(job)
+    except InputError as error:
+        return str(error)
+
+
+def _attempts(jobs: Sequence[Job]) -> Iterator[tuple[Job, dict[str, Any] | str]]:
+    """Many small files are spread over the cores. A large one keeps them busy by itself."""
+    small = [job for job in jobs if _is_small(job)]
+    if len(small) < _WORTH_SPREADING:
+        small = []
+    yield from zip(small, ordered_map(_attempt, iter(small)), strict=True)
+    spread = {job.name for job in small}
+    yield from ((job, _attempt(job)) for job in jobs if job.name not in spread)
+
+
+def _is_small(job: Job) -> bool:
+    is_packed = job.path.suffix in (".gz", ".xz", ".bz2", ".zst", ".zip")
+    return job.path.is_file() and not is_packed and job.path.stat().st_size < _SMALL_BYTES
+
+
 def audit_all(jobs: Sequence[Job], out: Path, skipped: Mapping[Path, str]) -> Outcome:
     """Audits each file. One that can't be read is named in the outcome and stops no other."""
     outcome = Outcome(skipped=skipped)
     with progress("Data sets", len(jobs)) as advance:
-        for job in jobs:
-            try:
-                outcome.summaries.append(audit_file(job))
-            except InputError as error:
-                outcome.failures[job.name] = str(error)
+        for job, result in _attempts(jobs):
+            if isinstance(result, str):
+                outcome.failures[job.name] = result
+            else:
+                outcome.summaries.append(result)
             advance(1)
     if outcome.summaries:
         write_index(out, outcome)
