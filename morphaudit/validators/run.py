@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import polars as pl
 
 from morphaudit.progress import progress
-from morphaudit.schema.dataset import Dataset, Speller, Witness
+from morphaudit.schema.dataset import Dataset, Layout, Speller, Witness
 from morphaudit.schema.frames import FIELDS, FINDINGS, SEVERITIES, by_distinct, conform, with_cells
 from morphaudit.schema.profile import load_profile
 from morphaudit.validators.registry import Rule, rules
@@ -31,9 +31,10 @@ def validate(
     chosen = rules("paradigm", "source") if witnesses else rules("paradigm")
     profile = load_profile(dataset.lang)
     with progress(f"Auditing {dataset.name}", dataset.rows.height) as advance:
-        for part in _parts(_well_formed(dataset, claims[0])):
-            subject = Subject(dataset, with_cells(part), profile, tuple(witnesses), speller)
-            claims.append(weigh(_claims(chosen, subject), subject))
+        for part in _parts(dataset.rows.select("line", *FIELDS)):
+            if (rows := _well_formed(part, claims[0], dataset.layout)).height:
+                subject = Subject(dataset, with_cells(rows), profile, tuple(witnesses), speller)
+                claims.append(weigh(_claims(chosen, subject), subject))
             advance(part.height)
     return _as_findings(pl.concat(claims, how="diagonal"), dataset)
 
@@ -47,20 +48,20 @@ def _claims(chosen: Iterable[Rule], subject: Subject) -> pl.DataFrame:
     return pl.concat([nothing().with_columns(rule=pl.lit("")), *said])
 
 
-def _well_formed(dataset: Dataset, claims: pl.DataFrame) -> pl.DataFrame:
+def _well_formed(rows: pl.DataFrame, claims: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """The rows to learn from: mended where that is safe, and without those that stay broken."""
+    claims = claims.filter(pl.col("line").is_in(rows["line"].implode()))
     mends = claims.filter("safe", pl.col("action") == "replace")
     broken = claims.filter(
         (pl.col("safe") & (pl.col("action") == "drop"))
         | (~pl.col("safe") & (pl.col("severity") == "error") & (pl.col("category") == "format"))
     )
-    rows = dataset.rows.select("line", *FIELDS)
     if mends.height:
         new = mends.group_by("line").agg(pl.col(f"new_{f}").drop_nulls().first() for f in FIELDS)
         rows = rows.join(new, on="line", how="left", maintain_order="left").select(
             "line", *(pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS)
         )
-    absent = ["", "_"] if dataset.layout.has_gaps else [""]
+    absent = ["", "_"] if layout.has_gaps else [""]
     return rows.filter(
         ~pl.col("line").is_in(broken["line"].drop_nulls().implode()),
         *(pl.col(name) != text for name in FIELDS for text in absent),
@@ -69,13 +70,14 @@ def _well_formed(dataset: Dataset, claims: pl.DataFrame) -> pl.DataFrame:
 
 def _parts(rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
     count = -(-rows.height // PART_ROWS)
-    if count == 1:
+    if count <= 1:
         yield rows
-    elif count:
-        # Lemmas are dealt out in turn, so that each part is a fair sample of the language.
-        lemmas = rows["lemma"].unique().sort()
-        part = rows["lemma"].replace_strict(lemmas, pl.int_range(len(lemmas), eager=True) % count)
-        yield from (found for n in range(count) if (found := rows.filter(part == n)).height)
+        return
+    # Lemmas are dealt out in turn, so that each part is a fair sample of the language.
+    lemmas = rows["lemma"].unique().drop_nulls().sort()
+    turns = (pl.int_range(len(lemmas), eager=True) % count).cast(pl.UInt16)
+    part = rows["lemma"].replace_strict(lemmas, turns, default=0)
+    yield from (rows.filter(part == number).rechunk() for number in range(count))
 
 
 def pattern_id(key: str) -> str:
