@@ -118,8 +118,12 @@ def _compare(
     said = said.with_columns(bundle_id=bundle_ids).with_row_index("entry")
 
     asked = rows.select("line", "paradigm", "cell_id", "key")
-    same = said.select("entry", "key", "bundle_id", "complete").join(asked, on="key", how="semi")
-    found = asked.join(_first(same.sort("entry"), _CELLS_A_FORM, "key"), on="key")
+    same = (
+        said.select("entry", "key", "bundle_id", "complete")
+        .join(asked, on="key", how="semi")
+        .sort("entry")
+    )
+    found = asked.join(_first(same, _CELLS_A_FORM, "key"), on="key")
     listed = said.group_by("paradigm", "bundle_id").agg(pl.col("complete").any())
     aligned, kin = align_cells(cells, bundles, rows, listed, found)
     wanted = asked.join(listed, on="paradigm", how="semi").join(aligned, on="cell_id")

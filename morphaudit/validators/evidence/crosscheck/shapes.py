@@ -50,7 +50,9 @@ def _by_inflected_word(rows: pl.DataFrame) -> pl.DataFrame:
 def regular_rows(comparison: Comparison, asked: pl.DataFrame) -> pl.Series:
     """The lines among `asked` that end as confirmed rows of their cell do, for a like lemma."""
     rows = comparison.rows.join(asked, on="line", how="semi")
-    models = comparison.rows.filter("confirmed").join(rows, on="cell_id", how="semi")
+    models = comparison.rows.filter("confirmed").filter(
+        pl.col("cell_id").is_in(rows["cell_id"].implode())
+    )
     models = models.filter(pl.int_range(pl.len()).over("cell_id") < _MODELS_A_CELL)
     shapes = with_shapes(pl.concat([rows, models]), comparison)
     regular = []
