@@ -1,0 +1,72 @@
+"""Score inflection systems on the gold as given and as corrected, and classify their errors."""
+
+import argparse
+from pathlib import Path
+
+from morphaudit.cli.options import add_language
+from morphaudit.errors import InputError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", type=Path, metavar="GOLD", help="the test set, with its forms")
+    parser.add_argument(
+        "predictions", nargs="+", metavar="PREDICTIONS", help="a file a system, or NAME=FILE"
+    )
+    add_language(parser)
+    parser.add_argument(
+        "--audit",
+        type=Path,
+        metavar="DIR",
+        help="an audit of the gold, or of a file that holds it (default: audit it now, with the "
+        "training data and no outside source)",
+    )
+    parser.add_argument(
+        "--train",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="training data, as evidence of the language's patterns; may be repeated",
+    )
+    parser.add_argument(
+        "--suggest",
+        action="store_true",
+        help="add the rows where systems agree against the gold to the audit's review queue",
+    )
+    parser.add_argument(
+        "--resamples", type=int, default=1000, metavar="N", help="of the bootstrap (default: 1000)"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="of the bootstrap (default: 0)")
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="write the HTML, Markdown and JSON reports there"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from morphaudit.flows import evaluate as flow
+    from morphaudit.reports.evaluation_output import HTML_FILE, as_text
+    from morphaudit.reports.wording import counted, printable
+
+    if args.suggest and not args.audit:
+        raise InputError("--suggest adds to an audit's review queue, so it needs --audit DIR")
+    if args.out:
+        flow.refuse_strangers(args.out)
+    systems = flow.name_systems(args.predictions)
+    gold = flow.read_inflections(args.gold, args.lang)
+    predictions = {name: flow.read_inflections(path).rows for name, path in systems.items()}
+    train = [flow.read_inflections(path).rows for path in args.train]
+    folder, audit = flow.find_audit(args.audit, gold) if args.audit else (None, None)
+    evaluation = flow.evaluate(gold, predictions, audit, train, args.resamples, args.seed)
+
+    notes = []
+    if args.out:
+        flow.save_evaluation(evaluation, args.out, [args.gold, *systems.values(), *args.train])
+        notes.append(f"Report: {args.out / HTML_FILE}")
+    if folder and args.suggest:
+        added = flow.queue_suggestions(evaluation.suggestions, folder)
+        notes.insert(0, f"{counted(added, 'new suggestion')} in the review queue of {folder}.")
+    elif agreed := evaluation.suggestions.height:
+        how = "--suggest" if folder else "--audit DIR --suggest"
+        notes.insert(0, f"Systems agree against {counted(agreed, 'gold row')}; to review: {how}")
+    print(as_text(evaluation), *map(printable, notes), sep="\n")
+    return 0

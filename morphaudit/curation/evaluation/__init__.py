@@ -1,0 +1,1 @@
+"""Scores inflection systems on corrected gold data, and classifies their errors."""
