@@ -18,8 +18,8 @@ from morphaudit.reports.html import is_our_page
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.sources.unimorph import read_dataset
-from morphaudit.sources.wiktionary.workers import ordered_map
 from morphaudit.validators.run import validate
+from morphaudit.workers import ordered_map
 
 _SMALL_BYTES = 50 << 20
 _WORTH_SPREADING = 10

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from morphaudit.errors import InputError
 from morphaudit.schema.profile import known_languages
+from morphaudit.sources.layout import find_layout
 
 _COMPRESSED = r"(\.(gz|xz|bz2|zst|zip))?$"
 _NOT_INFLECTION = {
@@ -20,6 +21,7 @@ _NOT_INFLECTION = {
 }
 # Names that the files at the top of an output folder have.
 _RESERVED = {"index.html", "decisions.jsonl"}
+_HEAD_CHARACTERS = 1 << 15
 
 
 @dataclass
@@ -63,7 +65,7 @@ def discover(paths: Iterable[Path]) -> Discovery:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
         for file in _walk(path, found.skipped) if path.is_dir() else [path]:
-            if given != [file] and (reason := skip_reason(file)):
+            if given != [file] and (reason := skip_reason(file) or _other_table(file, path)):
                 found.skipped[file] = reason
             else:
                 files.setdefault(file.resolve(), file)
@@ -72,6 +74,21 @@ def discover(paths: Iterable[Path]) -> Discovery:
         raise InputError(f"{given[0]}: no inflection file is there (skipped: {reasons})")
     found.files = _named(list(files.values()))
     return found
+
+
+def _other_table(file: Path, given: Path) -> str | None:
+    """A repository may keep other tables beside its data. Its own data is never passed over."""
+    repository = file.absolute().parent.name
+    is_extra = file.suffix in (".tsv", ".csv") and file.stem != repository
+    if file == given or not is_extra or repository not in known_languages():
+        return None
+    with file.open(encoding="utf-8-sig", errors="replace") as stream:
+        head = stream.read(_HEAD_CHARACTERS).split("\n")
+    try:
+        find_layout(["" if line.startswith("#") else line for line in head], [])
+    except InputError as error:
+        return f"not UniMorph: {error}" if len(head) > 10 and "\0" not in head[0] else None
+    return None
 
 
 def _walk(folder: Path, skipped: dict[Path, str]) -> Iterator[Path]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 import polars as pl
@@ -29,15 +30,17 @@ class Subject:
     witnesses: tuple[Witness, ...] = ()
     speller: Speller | None = None
     analyses: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    locks: dict[object, Lock] = field(default_factory=dict, init=False, repr=False)
 
 
 def shared(analysis: Callable[[Subject], Result]) -> Callable[[Subject], Result]:
-    """Makes an analysis run once for a subject, however many rules ask for it."""
+    """Makes an analysis run once for a subject, however many rules ask for it at once."""
 
     @wraps(analysis)
     def once(subject: Subject) -> Result:
-        if analysis not in subject.analyses:
-            subject.analyses[analysis] = analysis(subject)
+        with subject.locks.setdefault(analysis, Lock()):
+            if analysis not in subject.analyses:
+                subject.analyses[analysis] = analysis(subject)
         return cast(Result, subject.analyses[analysis])
 
     return once

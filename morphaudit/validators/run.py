@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
@@ -14,6 +15,7 @@ from morphaudit.validators.rule import Subject, nothing
 
 # Learning saturates long before this many rows, and parts keep memory flat and time linear.
 PART_ROWS = 1_500_000
+_RULES_AT_ONCE = 3
 
 
 def check(dataset: Dataset) -> pl.DataFrame:
@@ -44,7 +46,12 @@ def _row_claims(dataset: Dataset) -> pl.DataFrame:
 
 
 def _claims(chosen: Iterable[Rule], subject: Subject) -> pl.DataFrame:
-    said = [rule.find(subject).with_columns(rule=pl.lit(rule.name)) for rule in chosen]
+    def ask(rule: Rule) -> pl.DataFrame:
+        return rule.find(subject).with_columns(rule=pl.lit(rule.name))
+
+    # One rule's Python runs while polars works for another.
+    with ThreadPoolExecutor(min(pl.thread_pool_size(), _RULES_AT_ONCE)) as pool:
+        said = list(pool.map(ask, chosen))
     return pl.concat([nothing().with_columns(rule=pl.lit("")), *said])
 
 

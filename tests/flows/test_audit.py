@@ -129,3 +129,14 @@ def test_apply_none_gives_back_real_files_byte_for_byte(cli, corpus, out):
     assert len(audited) > 10
     for name, path in audited.items():
         assert (out / name / "corrected.tsv").read_bytes() == read_whole(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("eng/notes.tsv", 0), ("eng/eng.tsv", 2), ("mine/notes.tsv", 2)]
+)
+def test_only_a_repositorys_other_tables_are_passed_over(cli, write_rows, out, name, status):
+    table = write_rows([f"walk,walked,{number}" for number in range(20)], name)
+    write_rows(ROWS, table.with_name("eng.args"))
+    run = cli("audit", table.parent, "--out", out)
+    assert run.status == status
+    assert "commas" in run.out + run.err

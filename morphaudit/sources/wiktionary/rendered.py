@@ -7,7 +7,7 @@ from itertools import islice
 from morphaudit.schema.profile import Profile, load_profile
 from morphaudit.sources.wiktionary.page import Page, PageReader
 from morphaudit.sources.wiktionary.reading import Reading, ReadingBuilder
-from morphaudit.sources.wiktionary.workers import ordered_map
+from morphaudit.workers import ordered_map
 
 _BATCH_BYTES = 8 << 20
 _BATCH_PAGES = 2000

@@ -15,7 +15,7 @@ from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.wiktionary import multistream
 from morphaudit.sources.wiktionary.reading import Reading
 from morphaudit.sources.wiktionary.wikitext.section import SectionReader
-from morphaudit.sources.wiktionary.workers import ordered_map
+from morphaudit.workers import ordered_map
 
 MAX_PAGE_BYTES = 64 << 20
 _BLOCK_BYTES = 4 << 20
