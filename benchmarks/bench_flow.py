@@ -47,6 +47,6 @@ def measure(options: Options) -> Iterator[Figure]:
     yield Figure(f"first run, {len(folders)} repositories", first, "s")
     yield Figure("second run, unchanged", second, "s")
     yield Figure("client start-up: an unchanged run on one row", start_up, "s")
-    yield Figure("second run over first", second / first, "x")
-    ratio = (second - start_up) / (first - start_up)
-    yield Figure("second run over first, start-up aside", ratio, "x", "at most 0.1")
+    yield Figure(
+        "second run over first, client start-up included", second / first, "x", "at most 0.1"
+    )

@@ -38,7 +38,7 @@ def scheduled_audit(config: str, accept: bool = False) -> State[Any]:
         with _only_run_in(settings.out):
             return _run(settings, accept)
     except (InputError, OSError) as error:
-        _complain(str(error))
+        _complain(*str(error).splitlines())
         if settings:
             _tell(settings, "morphaudit could not finish a run", [str(error)])
         return Failed(name=INCOMPLETE, message=str(error))
