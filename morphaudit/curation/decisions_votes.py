@@ -77,7 +77,9 @@ class Votes:
     subjects: pl.DataFrame  # from `keyed_subjects`
 
     def on(self, keys: pl.Series) -> "Votes":
-        return Votes(self.decisions, self.subjects.filter(among("key", keys)))
+        """The votes on some keys, enough to settle them: the subjects' text is left behind."""
+        subjects = self.subjects.select("key", "number")
+        return Votes(self.decisions, subjects.filter(among("key", keys)))
 
     def latest(self, column: str) -> pl.DataFrame:
         """For each key and reviewer, the prevailing decision of those that set `column`."""

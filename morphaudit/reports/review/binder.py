@@ -177,7 +177,11 @@ def tally(listed: pl.LazyFrame) -> pl.DataFrame:
     """How many findings have each combination of labels, and the `id` of one of them."""
     return (
         listed.group_by(_LABELS)
-        .agg(pl.col("id").get(pl.col("key").arg_min()), count=pl.len())
+        .agg(
+            pl.col("id").get(pl.col("key").arg_min()),
+            pl.col("safe", "upheld").sum(),
+            count=pl.len(),
+        )
         .collect()
     )
 

@@ -34,9 +34,8 @@ def pattern_view(
     tally = filters.tally(list(desk.binders.values()))
     chosen = filters.within(binder, pattern, "id", "line", "key", "confidence")
     # Keys are hashes, so their order is a fair draw that stays put while rows are decided.
-    shown, paging = page_of(
-        chosen.select(pl.arg_sort_by(ORDERS[order], maintain_order=True)), page, _ROWS
-    )
+    places = chosen.select(pl.arg_sort_by(ORDERS[order], maintain_order=True))
+    shown, paging = page_of(places, page, _ROWS)
     summary = ranked_patterns(whole).row(0, named=True)
     first = binder.findings(pl.Series([summary["id"]], dtype=pl.UInt32)).row(0, named=True)
     return {
@@ -51,8 +50,8 @@ def pattern_view(
         "neighbours": _neighbours(tally.filter(filters.facets()), dataset, pattern),
         "rows": described_rows(binder, chosen[shown.to_series()]),
         "paradigms": _paradigms(binder, pattern, chosen, sample),
-        "automatic": Filters(status=["open"]).within(binder, pattern, "safe")["safe"].sum(),
-        "attested": _attested(binder, pattern),
+        "automatic": whole.filter(status="open")["safe"].sum(),
+        "attested": _attested(binder, pattern, whole),
         "unflagged": _unflagged(binder, pattern, whole),
         "notes": _notes(binder, pattern),
     }
@@ -84,8 +83,7 @@ def _paradigms(
     binder: Binder, pattern: str, chosen: pl.DataFrame, sample: int
 ) -> list[dict[str, Any]]:
     """Lemmas drawn at random; the first is one on which the sources have the most to say."""
-    drawn = chosen.select("id", draw=pl.col("key").hash(max(sample, 0) % 2**32))
-    ids = drawn.bottom_k(_CANDIDATES, by="draw").sort("draw")["id"]
+    ids = chosen["id"].sample(min(chosen.height, _CANDIDATES), shuffle=True, seed=sample % 2**32)
     candidates = (
         binder.findings(ids)
         .filter(pl.col("lemma") != "")
@@ -116,8 +114,10 @@ def _paradigms(
     ]
 
 
-def _attested(binder: Binder, pattern: str) -> dict[str, Any]:
+def _attested(binder: Binder, pattern: str, tally: pl.DataFrame) -> dict[str, Any] | None:
     """The pattern's rows that a source has just as they are."""
+    if not tally["upheld"].sum():
+        return None
     upheld = binder.listed.lazy().filter("upheld", pattern=pattern).select("id", "key").collect()
     examples = binder.findings(upheld.bottom_k(_COUNTEREXAMPLES, by="key")["id"].sort())
     return {"count": upheld.height, "examples": examples.select("lemma", "form").to_dicts()}
