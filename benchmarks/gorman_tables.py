@@ -50,7 +50,7 @@ def _audit(corpus: Path, lang: str, hunspell: Path) -> morphaudit.AuditResult:
 
 
 def target_counts(corpus: Path, lang: str, hunspell: Path) -> list[int | None]:
-    """By kind, then lemmas without marks, then the target errors of the baseline, if it is there."""
+    """By kind; then lemmas without marks; then the target errors of the baseline, if any."""
     audit = _audit(corpus, lang, hunspell)
     gold = morphaudit.read(corpus / "conll2017" / f"{lang}.tsv").tail(TEST_ROWS)
     name = load_profile(lang).name.lower()

@@ -11,7 +11,6 @@ from morphaudit.errors import InputError
 from morphaudit.schema.frames import without_marks
 from morphaudit.validators.evidence.edits import shared_start
 
-
 _QUESTION = ("lemma", "cell")
 
 
