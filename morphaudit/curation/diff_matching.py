@@ -139,20 +139,23 @@ def _follow_lemmas(left: _Unmatched, old_lemmas: pl.Series, new_lemmas: pl.Serie
         left.settle(left.pairs(["home", "form", "cell"], _nearest("lemma")), "changed-lemma")
 
 
+def _bare(text: pl.Expr) -> pl.Expr:
+    return without_marks(text).str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]", "")
+
+
 def _respelt(gone: pl.DataFrame, came: pl.DataFrame) -> pl.DataFrame:
     """Lemmas that differ only in case, marks or punctuation, the most alike first.
 
     Such a respelling reaches the forms too, so no shared form gives it away.
     """
     lemma = pl.col("lemma")
-    bare = without_marks(lemma).str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]", "")
     old, new = (rows.select(lemma.unique()) for rows in (gone, came))
     return pl.concat(
         old.with_columns(key=key)
         .join(new.select(new_lemma=lemma, key=key).unique("key", keep="none"), on="key")
         .filter(pl.col("key") != "")
         .drop("key")
-        for key in (lemma.str.to_lowercase(), without_marks(lemma), bare)
+        for key in (lemma.str.to_lowercase(), without_marks(lemma), _bare(lemma))
     )
 
 
@@ -176,6 +179,14 @@ def _match_within_paradigms(left: _Unmatched) -> None:
         left.settle(moves, "relabelled")
     left.settle(left.pairs(["home", "cell"], _nearest("form")), "changed-form")
     left.settle(left.pairs(["home", "form"], _nearest_cell), "relabelled")
+    if left.gone.select(_among(left.came["home"]).any()).item():
+        # Quotes or the like, around the form and the features at once.
+        tags = pl.col("cell").str.extract_all(r"\w+").list.sort().list.join(";")
+        left.gone, left.came = (
+            rows.with_columns(letters=_bare(pl.col("form")), tags=tags)
+            for rows in (left.gone, left.came)
+        )
+        left.settle(left.pairs(["home", "letters", "tags"], _nearest("form")), "changed-form")
 
 
 def _unpaired(rows: pl.DataFrame, other: pl.DataFrame, verb: str) -> pl.DataFrame:

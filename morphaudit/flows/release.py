@@ -84,9 +84,9 @@ def release(
             "datasets": [each.entry for each in staged],
         }
         figures = _figures(manifest, earlier)
-        errors = {each.entry["name"]: each.errors for each in staged}
+        causes = {(s.entry["name"], name): why for s in staged for name, why in s.causes.items()}
         failures = [
-            explain(breach, figures, errors.get(breach.dataset, "") * ("errors" in breach.figure))
+            explain(breach, figures, causes.get((breach.dataset, breach.figure), ""))
             for breach in run_gate(figures, settings, site)
         ]
         if not failures:

@@ -33,7 +33,7 @@ _NAMED_RULES = 4
 class Staged:
     entry: dict[str, Any]  # for the manifest
     diff: Summary
-    errors: str  # which rules the open errors come from
+    causes: dict[str, str]  # for some of the gate's figures, the rules behind them
     notes: list[str]
 
 
@@ -130,7 +130,11 @@ def stage_dataset(
         | {"open_errors": errors.height, "hand_edits": _hand_edits(folder, given, released)},
     }
     diff = summarise(name, diff_rows(given.rows, released.rows))
-    return Staged(entry, diff, _by_rule(errors), _notes(audit))
+    causes = {
+        "open_errors": _by_rule(errors),
+        "rows_lost": _by_rule(log.filter(pl.col("released_line").is_null())),
+    }
+    return Staged(entry, diff, causes, _notes(audit))
 
 
 def _place(staging: Path, path: str) -> Path:
@@ -202,8 +206,8 @@ def _wiktionary(audit: Audit, terms: Terms) -> dict[str, Any]:
     }
 
 
-def _by_rule(errors: pl.DataFrame) -> str:
-    counts = errors.group_by("rule").len().sort("len", "rule", descending=[True, False])
+def _by_rule(rows: pl.DataFrame) -> str:
+    counts = rows.group_by("rule").len().sort("len", "rule", descending=[True, False])
     named = [f"{count:,} {rule}" for rule, count in counts.head(_NAMED_RULES).iter_rows()]
     return ", ".join(named + ["…"] * (counts.height > _NAMED_RULES))
 

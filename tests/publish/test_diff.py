@@ -44,6 +44,7 @@ def swap_number(cell):
         (edited(lambda a, b, c: (a.replace("e", "ē"), b, c)), ("Lemmas changed: diacritics", 8)),
         (edited(lambda a, b, c: (a.replace("kalo", "zzz"), b, c)), ("“kalo” → “zzz”", 4)),
         (edited(lambda a, b, c: (a.upper(), b.upper(), c)), ("Forms changed: letter case", 24)),
+        (edited(lambda *row: tuple(f'"{field}"' for field in row)), ("punctuation", 24)),
         ([*ROWS, ("kalo", "kaloi", "N;NOM;PL")], ("Variants added", 1)),
         ([*ROWS, ("kalo", "kaloa", "N;DAT;PL")], ("Cells added", 1)),
         ([*ROWS, ("suo", "suo", "N;NOM;SG")], ("Paradigms added", 1)),

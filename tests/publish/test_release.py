@@ -213,6 +213,7 @@ def test_a_third_of_the_rows_dropped_is_refused(project):
     for name in ("rows", "lemmas", "cells"):
         assert f"fin: share of the input's {name} lost: 33.3%" in run.err
         assert f"--max-{name}-lost" in run.err
+    assert "(15 attested-variant)" in run.err
     assert not project.out.exists()
     limits = ("--max-rows-lost", "34%", "--max-lemmas-lost", "0.34", "--max-cells-lost", "1")
     assert project.release("1.0", *limits).status == 0
