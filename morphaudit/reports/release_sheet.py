@@ -12,6 +12,8 @@ from morphaudit.reports.wording import percent
 from morphaudit.sources.licences import licence_url
 
 _CREDIT = "The UniMorph contributors"
+# Hugging Face refuses a card whose licence is not on its list.
+_HUB_LICENCES = r"CC-BY(-NC)?(-SA)?-[34]\.0|CC0-1\.0|MIT|Apache-2\.0"
 _CHANGES = ("input_rows", "kept", "changed", "dropped", "merged", "added")
 _CONTENTS = """\
 | path | contents |
@@ -75,6 +77,7 @@ def _common_licence(entries: Sequence[Entry]) -> str | None:
 def data_sheet(manifest: Manifest) -> str:
     entries = manifest["datasets"]
     common = _common_licence(entries)
+    common = common if re.fullmatch(_HUB_LICENCES, common or "") else None
     rows = sum(entry["metrics"]["rows"] for entry in entries)
     sizes = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B")
     card = {

@@ -273,6 +273,19 @@ def test_a_first_format_manifest_still_serves_as_the_previous_release(project, w
         assert message in project.release("1.1", "--previous", previous).err
 
 
+def test_a_pulled_language_is_released_with_its_commit_and_licence(project, upstream, cli):
+    text = "".join("\t".join(row) + "\n" for row in ROWS)
+    files = {"nouns/fin": text, "README.md": "Source: Wiktionary", "LICENSE": "CC BY 4.0"}
+    commit = upstream.commit("fin", files)
+    assert cli("audit", "fin", "--sample", "0", "--out", project.audits).status == 0
+    assert "licence CC-BY-4.0" in project.release().out
+    (entry,) = json.loads(project.text("manifest.json"))["datasets"]
+    assert entry["input"]["commit"] == commit
+    assert entry["input"]["sha256"] in project.text("SHA256SUMS")
+    assert commit in project.text("README.md")
+    assert "names Wiktionary as a source" in project.text("LICENSE.md")
+
+
 def test_no_licence_is_assumed(project, write_rows):
     write_rows(["License: CC BY-NC-SA 4.0"], "repository/README.md")
     project.claim(ROWS[0], "slip", action="replace", new_form="kalu", page="kalo", safe=True)

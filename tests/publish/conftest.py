@@ -1,0 +1,3 @@
+from tests.loopback import upstream
+
+__all__ = ["upstream"]
