@@ -15,7 +15,7 @@ from morphaudit.curation.evaluation.result import FORMAT, Evaluation, evaluate_r
 from morphaudit.curation.store import audit_folders, load_audit, read_summary
 from morphaudit.errors import InputError
 from morphaudit.files import whole_file, whole_files
-from morphaudit.reports.evaluation_output import FILES, JSON_FILE, SUGGESTIONS_FILE, write_reports
+from morphaudit.reports.evaluation_output import FILES, JSON_FILE, write_reports
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, FINDINGS
 from morphaudit.sources.discovery import dataset_name
@@ -90,8 +90,9 @@ def _rows_held(audit: Audit, rows: pl.DataFrame) -> int:
 
 def audit_together(gold: Dataset, train: Sequence[pl.DataFrame]) -> Audit:
     """Audits the gold and the training rows as one data set: the rules learn from them all."""
-    rows = pl.concat([gold.rows, *train]).drop("line").with_row_index("line", 1)
-    dataset = replace(gold, rows=rows, headings={})
+    more = pl.concat([gold.rows.clear(), *train]).drop("line")
+    more = more.with_row_index("line", gold.rows["line"][-1] + 1)
+    dataset = replace(gold, rows=pl.concat([gold.rows, more]))
     found = validate(dataset)
     return Audit(dataset, found, found)
 
@@ -142,6 +143,8 @@ def save_evaluation(evaluation: Evaluation, out: Path, inputs: Sequence[Path]) -
 
 def queue_suggestions(suggestions: pl.DataFrame, folder: Path) -> int:
     """Appends to an audit's review queue what it doesn't have yet, and says how many that is."""
+    from morphaudit.reports.review.binder import SUGGESTIONS_FILE
+
     path = folder / SUGGESTIONS_FILE
     with FileLock(folder / "state" / "suggestions.lock"):
         earlier = path.read_bytes() if path.exists() else b""

@@ -3,6 +3,7 @@ import unicodedata
 from importlib.resources import files
 
 import pytest
+from openpyxl import load_workbook
 from selectolax.lexbor import LexborHTMLParser
 
 import morphaudit
@@ -43,9 +44,18 @@ def test_scores_count_a_missing_prediction_as_empty(evaluated, nouns):
         lambda lemma, form, cell: (form, lemma, cell),
         lambda lemma, form, cell: (lemma, f" {form} ", f"{cell.lower()}\r"),
         lambda lemma, form, cell: (lemma, form, cell, "-0.25"),
+        lambda *fields: [f'"{field}"' for field in fields],
         lambda *fields: [unicodedata.normalize("NFD", field) for field in fields],
     ],
-    ids=["tag order", "form last", "form first", "spaces and case", "score column", "NFD"],
+    ids=[
+        "tag order",
+        "form last",
+        "form first",
+        "spaces and case",
+        "score column",
+        "quoted",
+        "NFD",
+    ],
 )
 def test_how_predictions_are_written_does_not_matter(evaluated, nouns, rewrite):
     gold = [(f"é{lemma}", f"é{form}", cell) for lemma, form, cell in nouns]
@@ -94,7 +104,9 @@ def test_overlap_is_shared_errors_over_all_errors(evaluated, nouns):
 
 def test_a_row_from_another_cell_is_a_target_error_and_left_out(evaluated, cli, tmp_path):
     cli("audit", EXAMPLE / "hun.tsv", "--out", tmp_path / "audit")
-    moved = morphaudit.audit(EXAMPLE / "hun.tsv").findings.filter(field="features", action="replace")
+    moved = morphaudit.audit(EXAMPLE / "hun.tsv").findings.filter(
+        field="features", action="replace"
+    )
     gold = moved.select("lemma", "form", "features").rows()[:10]
     said = [(lemma, lemma, cell) for lemma, _, cell in gold]
     report = evaluated(gold, "--audit", tmp_path / "audit", a=said)
@@ -147,9 +159,33 @@ def test_agreement_reaches_the_queue_only_when_asked(evaluated, cli, nouns, writ
         evaluated(nouns, "--audit", audit, "--suggest", a=rows, b=rows)
     queued = [json.loads(line)["new_form"] for line in queue.read_text().splitlines()]
     assert queued == ["taladak", "talepak"]
-    sheet = tmp_path / "queue.xlsx"
-    assert cli("review", audit, "--export", sheet).status == 0
-    assert "2 " in cli("review", audit, "--status").out
+
+
+def test_an_accepted_suggestion_corrects_the_gold(evaluated, cli, nouns, write_rows, tmp_path):
+    audit, sheet = tmp_path / "audit", tmp_path / "queue.xlsx"
+    cli("audit", write_rows(nouns), "--out", audit)
+    said = with_forms(nouns, {1: "taladak"})
+    evaluated(nouns, "--audit", audit, "--suggest", a=said, b=said)
+    cli("review", audit, "--export", sheet)
+    book = load_workbook(sheet)
+    header, row = book["Rows"].iter_rows()
+    row[[cell.value for cell in header].index("decision")].value = "accept"
+    book.save(sheet)
+    assert cli("review", audit, "--import", sheet, "--reviewer", "a").status == 0
+    report = evaluated(nouns, "--audit", audit, a=said, b=said)
+    assert pick(report["scores"][0], "target", "corrected_accuracy") == (1, 1)
+    assert not report["suggestions"]
+
+
+def test_suggestions_name_the_golds_own_lines(evaluated, nouns):
+    said = with_forms(nouns, {1: "taladak"})
+    report = evaluated(["lemma\tform\tfeatures", "", *nouns], a=said, b=said)
+    assert report["suggestions"][0]["line"] == report["errors"][0]["line"] == 4
+
+
+def test_one_question_with_endless_answers_is_no_burden(evaluated):
+    gold = [("kat", f"kat{a}{b}", "N;PL") for a in "aeiou" for b in "bcdfghklmnprst"]
+    assert evaluated(gold, a=gold)["scores"][0]["corrected_accuracy"] == 1
 
 
 def test_reports_list_every_error_as_text(evaluated, nouns, tmp_path):

@@ -60,7 +60,7 @@ def _word(attested: Attested, cell: str, frame: str, lemma: str, form: str) -> M
         else:
             old, new = template(lemma, form)
             kind, pattern = "template", f"{old} → {new}"
-            users = attested.templates(scope).get((old, new), []) if "_" in old else []
+            users = attested.templates(scope, lemma).get((old, new), []) if "_" in old else []
         if users:
             kind = "other-cell" if scope == ANY_CELL and kind == "affix" else kind
             return Misapplied(kind, pattern, attested.example(users, lemma))

@@ -15,8 +15,10 @@ from morphaudit.curation.evaluation.words import (
     added_words,
     difference,
     phrase,
+    skeleton,
     template,
 )
+from morphaudit.schema.frames import by_distinct
 from morphaudit.validators.evidence.analogy import EDIT
 from morphaudit.validators.evidence.edits import align
 
@@ -101,7 +103,7 @@ class Attested:
         self.form_words: list[str] = self.words["form_word"].to_list()
         self.lemmas: list[str] = self.words["lemma"].to_list()
         self._backwards = [word[::-1] for word in self.lemma_words]
-        self._templates: dict[str, dict[Edit, Users]] = {}
+        self._templates: dict[tuple[str, str], dict[Edit, Users]] = {}
         self.prefixes, self.suffixes = Affixes(self.words, "start"), Affixes(self.words, "end")
 
     @cached_property
@@ -139,17 +141,20 @@ class Attested:
         return {change: sorted(users) for change, users in found.items()}
 
     @cached_property
-    def _by_cell(self) -> dict[str, Users]:
-        return dict(self.words.group_by("cell").agg("place").iter_rows())
+    def _by_shape(self) -> dict[tuple[str, str], Users]:
+        shapes = by_distinct(self.words["lemma_word"], skeleton)
+        found = _also_in_any_cell(self.words.select("place", "cell", shape=shapes))
+        return {row[:2]: row[2] for row in found.group_by("cell", "shape").agg("place").iter_rows()}
 
-    def templates(self, cell: str) -> dict[Edit, Users]:
-        if cell not in self._templates:
-            found = self._templates[cell] = {}
-            everywhere = range(len(self.lemmas))
-            for place in everywhere if cell == ANY_CELL else self._by_cell.get(cell, ()):
+    def templates(self, cell: str, word: str) -> dict[Edit, Users]:
+        """Those of the lemmas that have this word's vowels in the same places."""
+        key = cell, skeleton(word)
+        if key not in self._templates:
+            found = self._templates[key] = {}
+            for place in self._by_shape.get(key, ()):
                 pattern = template(self.lemma_words[place], self.form_words[place])
                 found.setdefault(pattern, []).append(place)
-        return self._templates[cell]
+        return self._templates[key]
 
     def ending_in(self, letters: str) -> range:
         start = letters[::-1]

@@ -16,6 +16,7 @@ from morphaudit.schema.frames import (
 )
 
 MEANING = ("lemma", "form", "cell")
+MOST_VARIANTS = 32  # of a cell, besides an item's own form
 # Where this share of rows has a lemma without its marks, no lemma's marks can be relied on.
 _MARKS_LOST_THROUGHOUT = 0.1
 
@@ -49,10 +50,7 @@ def corrected_gold(rows: pl.DataFrame, audit: Audit) -> Gold:
     unaudited = rows.join(audited, on=MEANING, how="anti").unique(MEANING, maintain_order=True)
     data = _judged(pl.concat([audited, unaudited.with_columns(line=None)]), audit)
     rows = rows.with_columns(item="line")
-    verdicts = ("fault", "rule", "reason", "marked_lemma", "asked_cell", "bad_lemma")
-    items = rows.join(data.select(*MEANING, *verdicts), on=MEANING, maintain_order="left").rename(
-        {"form": "gold"}
-    )
+    items = rows.join(data.drop("line", "features", "pos"), on=MEANING, maintain_order="left")
     sound = data.filter("sound")
     answers = pl.concat(
         [
@@ -65,18 +63,30 @@ def corrected_gold(rows: pl.DataFrame, audit: Audit) -> Gold:
             _variants(sound, audit),
         ]
     )
-    accepted = (
-        items.filter(~pl.col("bad_lemma"))
-        .join(answers, on=["lemma", "asked_cell"], maintain_order="left_right")
-        .select("item", "answer", "basis")
-        .unique(["item", "answer"], keep="first", maintain_order=True)
-    )
+    question = ["lemma", "asked_cell"]
+    answers = answers.unique([*question, "answer"], keep="first", maintain_order=True)
+    answers = answers.filter(pl.int_range(pl.len()).over(question) < MOST_VARIANTS)
+    askable = items.filter(~pl.col("bad_lemma"))
+    own = askable.filter("sound", pl.col("new_cell") == pl.col("asked_cell"))
+    accepted = pl.concat(
+        [
+            own.select("item", answer="new_form", basis=pl.lit(None, pl.String)),
+            askable.join(answers, on=question, maintain_order="left_right").select(
+                "item", "answer", "basis"
+            ),
+        ]
+    ).unique(["item", "answer"], keep="first", maintain_order=True)
     patterns = with_cells(
         sound.filter(~pl.col("bad_lemma")).select(
             lemma=pl.coalesce("marked_lemma", "lemma"), form="new_form", features="new_features"
         )
     )
-    return Gold(items.drop("asked_cell", "bad_lemma"), accepted, patterns, unaudited.height)
+    items = items.select(
+        *("item", "line", "lemma", "features", "cell", "pos"),
+        *("fault", "rule", "reason", "marked_lemma"),
+        gold="form",
+    )
+    return Gold(items, accepted, patterns, unaudited.height)
 
 
 def _doubts(findings: pl.DataFrame) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from morphaudit.validators.run import pattern_id
 
 RULE = "systems-agree"
 # Systems that learnt from the same data share their mistakes, so even all of them are often wrong.
-_CONFIDENCE_OF_ALL = 0.3
+_CONFIDENCE_OF_ALL = 0.2
 _LONGEST_NAMED = 4
 
 

@@ -81,6 +81,10 @@ def added_words(frame: str) -> list[str]:
     return [part for part in _WORDS.split(frame) if part.strip() and part != SLOT]
 
 
+def skeleton(word: str) -> str:
+    return "".join(letter if is_vowel(letter) else "_" for letter in word)
+
+
 def template(lemma: str, form: str) -> tuple[str, str]:
     """Both words with a slot for each consonant that they share: (katab, yiktob) as in _a_a_."""
     old, new = list(lemma), list(form)
