@@ -115,6 +115,39 @@ def test_the_few_right_lemmas_of_a_shifted_file_are_not_changed(audit):
     assert audit(rows)[1] == rows
 
 
+@pytest.mark.parametrize("size", [None, 4000])
+def test_the_few_lemmas_with_the_cell_that_the_rest_lost_are_not_blamed(audit, size):
+    lemmas = stems(1200 if size else 60)
+    rows = shifted(nouns(lemmas), set(lemmas[len(lemmas) // 10 :]))
+    rows = [(a, b, c) for a, b, c in rows if b not in ("singular", "plural")]
+    # Without a nominative, the lemma's own form can't show which side is right.
+    rows = [(a, b, c.replace("NOM", "VOC")) for a, b, c in rows if "SG" in c]
+    found, _ = audit(random.Random(1).sample(rows, size) if size else rows)
+    assert not [f for f in found if f["rule"] == "shifted-cells"]
+
+
+def test_a_swap_is_found_where_no_lemma_shows_both_halves(audit):
+    lemmas = stems(1200)
+    swap = {"N;DAT;SG": "N;INS;SG", "N;INS;SG": "N;DAT;SG"}
+    right = [nouns([lemma])[n % 6] for n, lemma in enumerate(lemmas)]
+    rows = [(a, b, swap.get(c, c) if a in lemmas[:90] else c) for a, b, c in right]
+    found, corrected = audit(rows)
+    assert moved(found) == set(right) - set(rows)
+    assert len({f["pattern"] for f in found}) == 1
+    assert corrected == rows
+
+
+def test_two_minor_classes_with_each_others_endings_are_no_swap(audit):
+    lemmas = stems(1200)
+    endings = dict.fromkeys(lemmas[:50], "mi") | dict.fromkeys(lemmas[50:100], "nak")
+    rows = [
+        (a, a + endings[a] if a in endings and "NOM" not in c else b, c)
+        for a, b, c in nouns(lemmas)
+        if "SG" in c
+    ]
+    assert audit(random.Random(1).sample(rows, 2400))[0] == []
+
+
 def test_a_swap_in_one_lemma_is_only_suggested(audit):
     lemmas = stems(30)
     swap = {"N;DAT;SG": "N;INS;SG", "N;INS;SG": "N;DAT;SG"}
@@ -161,12 +194,13 @@ def test_one_form_of_another_cell_is_suggested(audit):
     assert corrected == rows
 
 
-def test_a_pronoun_under_many_lemmas_is_dropped_but_words_like_terms_stay(audit):
+def test_a_pronoun_under_many_lemmas_is_only_suggested_and_words_like_terms_stay(audit):
     lemmas = stems(25)
     right = [*nouns(lemmas), ("runnen", "gerund", "V.PTCP;PST"), ("passen", "past", "V;PRS;3;SG")]
-    found, corrected = audit([*right, *((lemma, "wir", "N;NOM;PL") for lemma in lemmas)])
-    assert {f["form"] for f in found} == {"wir"}
-    assert corrected == right
+    rows = [*right, *((lemma, "wir", "N;NOM;PL") for lemma in lemmas)]
+    found, corrected = audit(rows)
+    assert {(f["form"], f["action"]) for f in found} == {("wir", "drop")}
+    assert corrected == rows
 
 
 def test_a_cell_merged_in_some_lemmas_is_told_by_the_others(audit):
@@ -183,6 +217,22 @@ def test_a_cell_merged_in_all_lemmas_is_told_by_the_gap(audit):
     found, corrected = audit(rows)
     assert moved(found) == set(right) - set(rows)
     assert corrected == rows
+
+
+def test_a_merged_cell_gets_no_bundle_whose_tags_never_go_together(audit):
+    endings = {"PRS;IND": "ab", "PST;IND": "is", "PRS;COND": "uks"}
+    helpers = {"PRS;IND": "on", "PST;IND": "olis", "PRS;COND": "oluks"}
+    right = [
+        row
+        for lemma, (cell, ending) in product(stems(40), endings.items())
+        for row in (
+            (lemma, lemma + ending, f"V;{cell}"),
+            (lemma, lemma + "tu" + ending, f"V;PASS;{cell}"),
+            (lemma, f"{lemma}nud {helpers[cell]}", f"V;PRF;{cell}"),
+        )
+    ]
+    rows = [(a, b, c.replace("PRF;PST;IND", "PRF;PRS;COND")) for a, b, c in right]
+    assert moved(audit(rows)[0]) == set(right) - set(rows)
 
 
 def test_free_variants_are_no_merger_and_a_missing_one_is_offered(audit):
@@ -218,6 +268,14 @@ def test_paradigms_under_the_wrong_part_of_speech(audit):
     found = [f for f in found if f["rule"] == "wrong-word-class"]
     assert moved(found) == set(nouns(lemmas[60:61]))
     assert {f["lemma"] for f in found} == set(lemmas[60:])
+
+
+def test_many_tables_of_another_word_class_are_told_by_their_headers(audit):
+    lemmas = stems(80)
+    adjectives = [(a, b + "o", "ADJ" + c[1:]) for a, b, c in nouns(lemmas[30:70])]
+    misfiled = [(a, "singular" if a == b else b, "ADJ" + c[1:]) for a, b, c in nouns(lemmas[70:])]
+    found, _ = audit(nouns(lemmas[:30]) + adjectives + misfiled)
+    assert {f["lemma"] for f in found if f["rule"] == "wrong-word-class"} == set(lemmas[70:])
 
 
 @settings(max_examples=15)

@@ -17,6 +17,7 @@ from morphaudit.sources.hunspell import open_hunspell
 from morphaudit.sources.unimorph import read_dataset
 from morphaudit.validators.registry import rules
 from morphaudit.validators.rule import Subject
+from morphaudit.validators.verdict import weigh
 
 WORD_RULES = {
     "lost-marks",
@@ -24,6 +25,9 @@ WORD_RULES = {
     "damaged-stem",
     "missed-change",
     "doubled-ending",
+    "cut-short",
+    "other-lemma",
+    "misspelt-lemma",
     "rejected-form",
 }
 ENDINGS = {
@@ -63,11 +67,11 @@ def claims(rows, speller=None, kind="paradigms", lang=None):
     ).with_row_index("line", 1)
     dataset = Dataset("test", None, lang, Layout(kind=kind), b"", frame)
     subject = Subject(dataset, with_cells(frame), load_profile(lang), (), speller)
+    chosen = (rule for rule in rules("paradigm") if rule.name in WORD_RULES)
+    said = pl.concat(rule.find(subject).with_columns(rule=pl.lit(rule.name)) for rule in chosen)
     return [
-        {"rule": rule.name, "row": claim["line"] and rows[claim["line"] - 1], **claim}
-        for rule in rules("paradigm")
-        if rule.name in WORD_RULES
-        for claim in rule.find(subject).iter_rows(named=True)
+        {"row": claim["line"] and rows[claim["line"] - 1], **claim}
+        for claim in weigh(said, subject).iter_rows(named=True)
     ]
 
 
@@ -101,6 +105,10 @@ def test_a_regular_language_has_no_findings():
         ("damaged-stem", "pristoladamus", "pritsoladamus"),
         ("damaged-stem", "pristoladamus", "pristuladamus"),
         ("damaged-stem", "pristoladamus", "pristroladamus"),
+        ("damaged-stem", "pristoladamus", "pristolkdamus"),
+        ("cut-short", "pristoladamus", "pris"),
+        ("other-lemma", "pristoladamus", f"{STEMS[0]}amus"),
+        ("doubled-ending", "pristoladas", "pristoladass"),
         ("missed-change", "demorquemus", "demorcemus"),
         ("doubled-ending", "pristoladavi", "pristoladavivi"),
         ("doubled-ending", "pristolademus", "pristoladaremus"),
@@ -116,6 +124,32 @@ def test_a_slip_is_found_in_a_sparse_sample():
     sample = random.Random(2).sample(language(), 700)
     sample.append(("pristoladar", "pritoladamus", "V;PRS;1;PL"))
     assert suggestions(sample) == {("damaged-stem", "pritoladamus", "pristoladamus")}
+
+
+def test_a_table_copied_from_another_word_is_found():
+    copied = {a[1]: b[1] for a, b in zip(paradigm("pristolad"), paradigm("tavern"), strict=True)}
+    found = suggestions(miswritten(language("pristolad"), copied))
+    assert found == {("other-lemma", wrong, right) for right, wrong in copied.items()}
+
+
+def test_suppletion_in_part_of_a_paradigm_is_not_another_word():
+    changes = {"pristolado": "vado", "pristoladas": "vadas", "pristoladavi": "fuvavi"}
+    assert claims(miswritten(language("pristolad"), changes)) == []
+
+
+def test_a_phrase_with_a_word_cut_short_is_found():
+    rows = [*language(), ("tormar vista", "tor vista", "V;PRS;1;SG")]
+    rows.append(("tormar vista", "tormas vista", "V;PRS;2;SG"))
+    assert suggestions(rows) == {("cut-short", "tor vista", None)}
+
+
+def test_a_minor_class_may_leave_its_stem_bare():
+    rows = [
+        (f"{stem}nutar", stem if cell == "V;PST;1;SG" else form, cell)
+        for stem in ("torm", "vird", "prasc")
+        for _, form, cell in paradigm(stem)[1:]
+    ]
+    assert claims(language() + rows) == []
 
 
 def test_irregular_is_not_wrong():
@@ -246,6 +280,29 @@ def test_a_spell_checker_bears_out_a_slip_or_clears_it(speller_of):
     assert confirmed["rule"] == "damaged-stem"
     assert confirmed["confidence"] > alone["confidence"]
     assert claims(rows, speller_of(form for _, form, _ in rows)) == []
+
+
+def test_a_spell_checker_tells_that_the_lemma_is_the_misspelt_one(speller_of):
+    right = language("pristolad")
+    rows = [(a.replace("pristol", "pritol"), b, c) for a, b, c in right]
+    found = claims(rows, speller_of(form for _, form, _ in right))
+    assert [(c["rule"], c["new_lemma"]) for c in found] == [("misspelt-lemma", "pristoladar")] * 7
+
+
+def test_a_spell_checker_tells_a_related_words_form(speller_of):
+    right = language("pristolad")
+    rows = miswritten(right, {"pristoladavi": "pristolstkavi"})
+    speller = speller_of(form for _, form, _ in right + paradigm("pristolstk"))
+    assert suggestions(rows) == set()
+    assert suggestions(rows, speller) == {("other-lemma", "pristolstkavi", "pristoladavi")}
+
+
+def test_a_dictionary_that_overuses_a_vowel_change_is_not_followed(speller_of):
+    stems = ["virdos", "prasol", "kastom"]
+    rows = miswritten(language("tormol", *stems), {"tormolo": "tormuelo"})
+    overused = {f"{stem}as": f"{stem[:4]}ue{stem[5]}as" for stem in stems}
+    found = claims(rows, speller_of(form for _, form, _ in miswritten(rows, overused)))
+    assert not any(claim["new_form"] for claim in found)
 
 
 def test_gaps_in_a_dictionary_are_not_errors(speller_of):

@@ -19,8 +19,7 @@ from morphaudit.curation.evaluation.words import (
     template,
 )
 from morphaudit.schema.frames import by_distinct
-from morphaudit.validators.evidence.analogy import EDIT
-from morphaudit.validators.evidence.edits import align
+from morphaudit.validators.evidence.edits import EDIT, align
 
 LONGEST_CHANGE = 3
 ANY_CELL = "\t"  # no cell has this name

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, LCSseq, Postfix, Prefix
 
-from morphaudit.validators.evidence.departures import _VOWELS
+from morphaudit.validators.evidence.departures import VOWELS
 
 SEPARATORS = r"[\s\-‐'’.,!?¿¡־]"
 SLOT = "…"
@@ -41,7 +41,7 @@ def difference(old: str, new: str) -> Difference:
 def is_vowel(letter: str) -> bool:
     """Marks that stand alone, such as Hebrew points, count as vowels."""
     base = unicodedata.normalize("NFD", letter.lower())[:1]
-    return bool(base) and (base in _VOWELS or unicodedata.category(base) == "Mn")
+    return bool(base) and (base in VOWELS or unicodedata.category(base) == "Mn")
 
 
 def phrase(lemma: str, form: str) -> Phrase:

@@ -3,10 +3,11 @@
 import numpy as np
 import polars as pl
 
-from morphaudit.validators.evidence.edits import aligned
+from morphaudit.validators.evidence.edits import EDIT
+from morphaudit.validators.evidence.paradigms import marked, pair
 from morphaudit.validators.rule import Subject, shared
 
-EDIT = ("cut_start", "add_start", "cut_end", "add_end")
+IS_ODD = pl.col("peers") <= 1
 
 _REACH = 10  # neighbours on each side
 _LONGEST_RHYME = 5
@@ -15,15 +16,15 @@ _LONGEST_WORD = 80
 
 @shared
 def rhyming(subject: Subject) -> pl.DataFrame:
-    """`edits.aligned` as a rhyming dictionary: by cell, then by the lemma read backwards.
+    """`paradigms.marked` as a rhyming dictionary: by slot, then by the lemma read backwards.
 
-    Adds `place`, the row's index; `lexeme`, `slot` and `edit`, numbers for its lemma, its cell and
-    what that cell does to the lemma; and `peers`, how many other lemmas make that edit there.
+    Here `place` is the row's index, `lexeme` is its lemma's rank in any word class, and `edit` is
+    particular to its slot. `peers` counts the other lemmas that make that edit there.
     """
-    rows = aligned(subject)
+    rows = marked(subject).drop("row", "place", "word_class", "is_first", "forms")
     if subject.dataset.layout.kind != "paradigms":
         rows = rows.clear()  # clauses and running text follow their syntax, not their rhymes
-    lemmas, cells = rows["lemma"].unique(), rows["cell"].unique().sort()
+    lemmas = rows["lemma"].unique()
     lemmas = lemmas.gather(lemmas.str.reverse().arg_sort())
     return (
         rows.lazy()
@@ -33,13 +34,26 @@ def rhyming(subject: Subject) -> pl.DataFrame:
         .with_columns(
             pl.col("pos").fill_null(""),
             lexeme=pl.col("lemma").cast(pl.Enum(lemmas)).to_physical().cast(pl.UInt32),
-            slot=pl.col("cell").cast(pl.Enum(cells)).to_physical().cast(pl.UInt32),
+            edit=pl.col("edit") ^ pl.col("slot"),
         )
-        .with_columns(edit=pl.struct("slot", *EDIT).hash())
-        .sort(pl.col("slot").cast(pl.UInt64) * len(lemmas) + pl.col("lexeme"), maintain_order=True)
+        .sort(pair("slot", "lexeme"), maintain_order=True)
         .with_columns(peers=pl.len().over("edit") - pl.len().over("edit", "lexeme"))
         .with_row_index("place")
         .collect()
+    )
+
+
+@shared
+def word_classes(subject: Subject) -> pl.DataFrame:
+    """Each `pos` with its `lemmas`, its share of odd rows, and whether it is `prefixing`."""
+    return (
+        rhyming(subject)
+        .group_by("pos")
+        .agg(
+            lemmas=pl.col("lexeme").n_unique(),
+            class_odd_share=IS_ODD.mean(),
+            prefixing=(pl.col("add_start") != "").mean() > 0.1,
+        )
     )
 
 

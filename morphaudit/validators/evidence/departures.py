@@ -4,14 +4,15 @@ import polars as pl
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from morphaudit.validators.evidence.analogy import expected_forms, rhyming
+from morphaudit.schema.frames import without_marks
+from morphaudit.validators.evidence.analogy import IS_ODD, expected_forms, rhyming
 from morphaudit.validators.evidence.edits import shared_end, shared_start
 from morphaudit.validators.evidence.spelling import accepted
 from morphaudit.validators.rule import Subject, findings, shared
 
 # Of the Latin, Cyrillic, Greek, Georgian and Armenian alphabets.
-_VOWELS = "aeiouyæøœıəɛɔɨʉаеиоуыэюяієәөүұъѣѫѧαεηιουωაეიოუաեէըիոօ"
-_FEWEST_IN_CELL = 12
+VOWELS = "aeiouyæøœıəɛɔɨʉаеиоуыэюяієәөүұъѣѫѧαεηιουωაეიოუաեէըիոօ"
+FEWEST_IN_CELL = 12
 _MOST_ODD = 0.35  # in a cell with more odd forms than this, nothing can be expected
 
 
@@ -22,11 +23,10 @@ def departures(subject: Subject) -> pl.DataFrame:
     `odd_share` is the share of odd rows in the cell.
     """
     rows = rhyming(subject)
-    odd = pl.col("peers") <= 1
     asked = (
         rows.lazy()
-        .with_columns(odd_share=odd.mean().over("slot"), cell_rows=pl.len().over("slot"))
-        .filter(odd, pl.col("odd_share") <= _MOST_ODD, pl.col("cell_rows") >= _FEWEST_IN_CELL)
+        .with_columns(odd_share=IS_ODD.mean().over("slot"), cell_rows=pl.len().over("slot"))
+        .filter(IS_ODD, pl.col("odd_share") <= _MOST_ODD, pl.col("cell_rows") >= FEWEST_IN_CELL)
         .sort("odd_share", "place")
         .head(5000 + rows.height // 20)
         .collect()
@@ -133,25 +133,34 @@ def with_strangeness(found: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
 
 def shape(text: pl.Expr) -> pl.Expr:
     """The text with V for each vowel and C for each other letter, without its marks."""
-    letters = text.str.to_lowercase().str.normalize("NFD").str.replace_all(r"\p{M}", "")
-    return letters.str.replace_all(f"[{_VOWELS}]", "V").str.replace_all(r"[\p{L}--V]", "C")
+    letters = without_marks(text.str.to_lowercase())
+    return letters.str.replace_all(f"[{VOWELS}]", "V").str.replace_all(r"[\p{L}--V]", "C")
+
+
+def consonants(text: pl.Expr) -> pl.Expr:
+    return without_marks(text.str.to_lowercase()).str.replace_all(rf"[{VOWELS}\P{{L}}]", "")
 
 
 def slips(
-    found: pl.DataFrame, subject: Subject, evidence: pl.Expr, **columns: pl.Expr | str
+    found: pl.DataFrame,
+    subject: Subject,
+    evidence: pl.Expr,
+    may_be_word: bool = False,
+    **columns: pl.Expr | str,
 ) -> pl.DataFrame:
     """Claims that suggest `expected` for `form`, at the `confidence` that `found` has.
 
-    A spell checker clears a form that it accepts, and bears out a suggestion that it accepts.
+    A spell checker clears a form that it accepts, unless the fault `may_be_word` all the same.
+    Where it accepts the suggestion alone, it bears that out.
     """
     confidence = pl.col("confidence")
     evidence = pl.concat_str(
         evidence, pl.format("Compare {} from {}.", "model_form", "model"), separator=" "
     )
     if speller := subject.speller:
-        found = found.filter(~accepted(subject, found["form"]))
-        confirmed = pl.lit(accepted(subject, found["expected"]))
-        found = found.with_columns(confirmed=confirmed)
+        is_word = accepted(subject, found["form"])
+        found = found.with_columns(confirmed=accepted(subject, found["expected"]) & ~is_word)
+        found = found if may_be_word else found.filter(~is_word)
         note = pl.lit(f" The {speller.name} dictionary has the suggestion but not the form.")
         evidence += pl.when("confirmed").then(note).otherwise(pl.lit(""))
         confidence = pl.when("confirmed").then(1 - (1 - confidence) / 5).otherwise(confidence)

@@ -8,6 +8,8 @@ from rapidfuzz.process import cpdist
 
 from morphaudit.validators.rule import Subject, shared
 
+EDIT = ("cut_start", "add_start", "cut_end", "add_end")
+
 # A stem is sought this far into a string, which keeps the work for a row bounded.
 _REACH = 96
 _BATCH = 8192

@@ -27,7 +27,7 @@ class Gap(NamedTuple):
 
 class Table:
     def __init__(self, slots: pl.DataFrame) -> None:
-        """Takes the rows of `markers.slots` for one word class."""
+        """Takes the rows of `paradigms.slots` for one word class."""
         fullest = slots.sort("lexemes", "slot", descending=[True, False]).head(_MOST_SLOTS)
         self._is_complete = slots.height <= _MOST_SLOTS
         self._tags = {tags(text) for text in fullest["bundle"]}
@@ -51,7 +51,25 @@ class Table:
             for other, sisters in self._contrasts[tag[0]].items():
                 gap = _with(text, tag, other)
                 if not self._covers(tags(gap), tags(text)):
+                    gap = self._in_keeping(gap, other, text)
                     yield Gap(gap, frozenset((tag[0], other)), *sisters)
+
+    def _in_keeping(self, gap: str, new: str, neighbour: str) -> str:
+        """Exchanges a tag that never goes with the `new` one for its only rival that does.
+
+        Where all past cells are indicative, a gap beside a present conditional is no past
+        conditional.
+        """
+        company = frozenset().union(*(known for known in self._tags if known >= tags(new)))
+        choices = [
+            _with(gap, tag, rival)
+            for tag in _TAG.finditer(gap)
+            if tags(tag[0]).isdisjoint(company)
+            for rival in self._contrasts[tag[0]]
+            if tags(rival) <= company
+        ]
+        is_open = len(choices) == 1 and not self._covers(tags(choices[0]), tags(neighbour))
+        return choices[0] if is_open else gap
 
     def _covers(self, gap: frozenset[str], neighbour: frozenset[str]) -> bool:
         """A vaguer bundle covers the gap, unless the tag that it lacks contrasts by its absence."""

@@ -2,10 +2,8 @@
 
 import polars as pl
 
-from morphaudit.validators.evidence.edits import aligned
+from morphaudit.validators.evidence.edits import EDIT, aligned
 from morphaudit.validators.rule import Subject, shared
-
-EDIT = ("cut_start", "cut_end", "add_start", "add_end")
 
 
 def numbered(key: str | pl.Expr) -> pl.Expr:

@@ -50,7 +50,7 @@ def shifts(subject: Subject) -> list[Shift]:
     )
     for moves in islice(chains, _MOST_SHIFTS):
         shift = _weigh(subject, moves, taken)
-        if shift and (shift.is_anchored or not _suits_its_tags(subject, shift, bundles)):
+        if shift and (shift.is_anchored or not _is_right(subject, shift, bundles)):
             found.append(shift)
             taken = pl.concat([taken, shift.rows.filter("is_member")["lexeme"].unique()])
     return found
@@ -106,11 +106,39 @@ def _inverts_roles(moves: Moves, bundles: Mapping[int, str]) -> bool:
             if other != role
         )
 
-    return 4 * sum(inverts(*move) for move in moves.items()) > len(moves)
+    return 2 * sum(inverts(*move) for move in moves.items()) > len(moves)
+
+
+def _is_right(subject: Subject, shift: Shift, bundles: Mapping[int, str]) -> bool:
+    """Whether it is the majority that is shifted, and the group that was read rightly."""
+    return _has_lost_cell(subject, shift) or _suits_its_tags(subject, shift, bundles)
+
+
+def _has_lost_cell(subject: Subject, shift: Shift) -> bool:
+    """Whether a cell that only as few lemmas have holds what the rest have where the chain begins.
+
+    A shift empties its first cell, so then the few are the ones whose table is whole.
+    """
+    moving = shift.rows.filter("agrees").group_by("slot").agg(pl.len() / pl.col("size").max())
+    group = pl.lit(moving["len"].median())
+    heads = list(shift.moves.keys() - shift.moves.values())
+    usual = uses(subject).filter("is_usual")
+    lexemes, others = of_slot(subject, "lexemes", "home"), of_slot(subject, "lexemes")
+    lost = (
+        usual.filter(pl.col("home").is_in(heads))
+        .select("marker", slot="home")
+        .join(usual, on="marker")
+        .filter((lexemes / others).is_between(group / 3, (3 * group).clip(upper_bound=0.5)))
+        .group_by("slot", "home")
+        .agg(alike=pl.col("home_count").sum() / pl.col("home_size").max())
+        .filter(pl.col("alike") >= 0.3)
+    )
+    theirs = shift.rows.filter(pl.col("slot").is_in(lost["home"].implode())).group_by("slot").len()
+    return not theirs.filter(20 * pl.col("len") >= others).is_empty()
 
 
 def _suits_its_tags(subject: Subject, shift: Shift, bundles: Mapping[int, str]) -> bool:
-    """Whether the group's forms fit where they stand: then it is the majority that is shifted."""
+    """Whether the group's forms fit their own tags better than the proposed ones."""
     moving = shift.rows.filter("agrees").partition_by("slot", as_dict=True)
     leans = [
         lean(subject, rows.head(50), bundles[slot], bundles[shift.moves[slot]]).mean()
@@ -143,8 +171,11 @@ def _weigh(subject: Subject, moves: Moves, taken: pl.Series) -> Shift | None:
     typical = purities.select((pl.col("hits") / pl.col("tests")).median()).item()
     is_label = pl.col("row").is_in(labels(subject)["row"].implode())
     # An irregular word has odd forms all over, some of which fall into a chain by chance.
-    unexplained = confirmed.select((~pl.col("is_home") & ~agrees & ~is_label).sum() / agrees.sum())
-    if typical < 0.8 or unexplained.item() > (1.5 if len(links) >= LONG_CHAIN else 1):
+    odd = confirmed.select((~pl.col("is_home") & ~agrees & ~is_label).sum()).item()
+    if len(links) >= 2 * LONG_CHAIN:  # no chance makes these, and large tables have many odd forms
+        odd -= confirmed.join(_odd_shares(subject), on="slot")["odd_share"].sum()
+    allowed = (1.5 if len(links) >= LONG_CHAIN else 1) * confirmed.filter(agrees).height
+    if typical < 0.8 or odd > allowed:
         return None
 
     prior = typical * lexemes / (lexemes + 1)
@@ -172,6 +203,11 @@ def _weigh(subject: Subject, moves: Moves, taken: pl.Series) -> Shift | None:
     )
 
 
+@shared
+def _odd_shares(subject: Subject) -> pl.DataFrame:
+    return judged(subject).group_by("slot").agg(odd_share=(~pl.col("is_home")).mean())
+
+
 def _is_anchored(subject: Subject, moves: Moves, rows: pl.DataFrame, is_label: pl.Expr) -> bool:
     """Whether a header has slid into the chain, or the lemma out of the cell that cites it."""
 
@@ -180,7 +216,9 @@ def _is_anchored(subject: Subject, moves: Moves, rows: pl.DataFrame, is_label: p
 
     has_header = is_label & pl.col("slot").is_in(list(moves.values()))
     is_lemma = pl.col("agrees") & (pl.col("form") == pl.col("lemma"))
-    return not rows.filter(has_header | (is_lemma & cites("home") & ~cites("slot"))).is_empty()
+    anchors = rows.filter(has_header | (is_lemma & cites("home") & ~cites("slot")))
+    # Among several lemmas, one may have such a form by chance.
+    return anchors["lexeme"].n_unique() >= (2 if rows["lexeme"].n_unique() > 3 else 1)
 
 
 def _followers(subject: Subject, moves: Moves, taken: pl.Series) -> pl.DataFrame:

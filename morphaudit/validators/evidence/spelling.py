@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from morphaudit.validators.evidence.analogy import EDIT, rhyming
-from morphaudit.validators.evidence.edits import align
-from morphaudit.validators.rule import Subject
+from morphaudit.validators.evidence.analogy import rhyming
+from morphaudit.validators.evidence.edits import EDIT, align
+from morphaudit.validators.rule import Subject, shared
 
 _MOST_FORMS = 2000
 _MOST_CHANGES = 40
@@ -26,7 +26,7 @@ def respellings(subject: Subject, rejected: pl.DataFrame, changes: pl.DataFrame)
     `changes` has the `was` and `now` to try near the stem's end. Returns `place` and `expected`.
     A word does not count if it belongs to a neighbouring lemma, or to another cell of this one.
     """
-    rows, pairs = rhyming(subject), changes.select("was", "now").head(_MOST_CHANGES).rows()
+    pairs = changes.select("was", "now").head(_MOST_CHANGES).rows()
     asked = rejected.head(_MOST_FORMS).select("place", "stem", *EDIT)
     tried = pl.DataFrame(
         [
@@ -45,16 +45,25 @@ def respellings(subject: Subject, rejected: pl.DataFrame, changes: pl.DataFrame)
         .join(rejected.select("place", "lemma", "form", "pos", "slot"), on="place")
         .filter(pl.col("expected").str.tail(1) == pl.col("form").str.tail(1))
     )
-    if words.is_empty():
-        return words.select("place", "expected")
-    uses = rows.filter(pl.col("peers") > 0).select("pos", *EDIT, used_in="slot").unique()
     return (
-        words.hstack(align(words["lemma"], words["expected"]))
-        .join(uses, on=["pos", *EDIT], how="left")
+        cells_of(subject, words, "expected")
         .filter((pl.col("used_in") == pl.col("slot")).fill_null(True))
         .select("place", "expected")
         .filter(pl.len().over("place") == 1)
     )
+
+
+def cells_of(subject: Subject, words: pl.DataFrame, column: str) -> pl.DataFrame:
+    """Each of `words` with each slot, `used_in`, where other lemmas make a form in that way."""
+    edits = align(words["lemma"], words[column]).select(EDIT)
+    words = words.select("place", "pos", "slot", column).hstack(edits)
+    return words.join(_uses(subject), on=["pos", *EDIT], how="left")
+
+
+@shared
+def _uses(subject: Subject) -> pl.DataFrame:
+    regular = rhyming(subject).filter(pl.col("peers") > 0)
+    return regular.unique("edit").select("pos", *EDIT, used_in="slot")
 
 
 def _changed(stem: str, changes: list[tuple[str, str]]) -> Iterator[str]:

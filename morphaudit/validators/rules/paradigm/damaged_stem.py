@@ -15,22 +15,18 @@ Right:
 import polars as pl
 
 from morphaudit.schema.frames import without_marks
-from morphaudit.validators.evidence.analogy import rhyming
+from morphaudit.validators.evidence.analogy import rhyming, word_classes
 from morphaudit.validators.evidence.departures import departures, shape, slips, with_strangeness
-from morphaudit.validators.rule import Subject, shared
+from morphaudit.validators.rule import Subject
 
 _GRAMMAR = 0.005  # a kind of change that more than this share of lemmas make is no slip
 _FEWEST_LEMMAS = 100  # in fewer, a change can be grammar and still occur once
 
 
-@shared
 def find(subject: Subject) -> pl.DataFrame:
     rows = rhyming(subject)
-    classes = rows.group_by("pos").agg(
-        lemmas=pl.col("lexeme").n_unique(), prefixing=(pl.col("add_start") != "").mean() > 0.1
-    )
-    changes = _described(departures(subject).join(classes, on="pos"), _lemma_endings(rows))
-    changes = _single_slips(changes)
+    changes = departures(subject).join(word_classes(subject), on="pos")
+    changes = _single_slips(_described(changes, _lemma_endings(rows)))
     found = pl.concat(
         [_unexplained(changes), _unheard_of(changes, rows), _lone(changes, rows)], how="diagonal"
     )
@@ -87,22 +83,31 @@ def _single_slips(changes: pl.DataFrame) -> pl.DataFrame:
 
 
 def _unheard_of(changes: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
-    """The slips in very regular cells that leave a run of letters which no other word has."""
+    """The slips that no other lemma makes, and that grammar hardly would.
+
+    They leave a run of letters which no other word has, swap two letters, or put a vowel for a
+    consonant or the reverse.
+    """
     found = changes.filter(
         pl.col("anywhere") == 1,
         pl.col("consistent") == 1,
-        pl.col("share") >= 0.9,
-        pl.col("voters") >= 12,
-        pl.col("odd_share") < 0.1,
-        pl.col("rest").str.len_chars() >= 2,
+        pl.col("share") >= 0.3,
+        pl.col("odd_share") < 0.2,
+        (pl.col("lemmas") >= _FEWEST_LEMMAS) | (pl.col("share") >= 0.9),
         pl.col("kind") != "doubling",
-        (pl.col("kind") != "vowel") | (pl.col("syllables") >= 1),
     )
-    return with_strangeness(found, rows).drop_nulls("strange")
+    was, now = shape(pl.col("was")), shape(pl.col("now"))
+    is_unnatural = (was.str.len_chars() == 2) | (was + now).is_in(["CV", "VC"])
+    is_deep = pl.col("rest").str.len_chars() >= 2
+    may_be_ablaut = (pl.col("kind") == "vowel") & (pl.col("syllables") == 0)
+    is_strange = pl.col("strange").is_not_null()
+    return with_strangeness(found, rows).filter(
+        (is_unnatural & (is_strange | is_deep)) | (is_strange & is_deep & ~may_be_ablaut)
+    )
 
 
 def _lone(changes: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
-    """The slips in one form of a paradigm whose many other forms all keep the stem whole."""
+    """The slips in one form of a paradigm whose other forms all keep the stem whole."""
     regular, at = pl.col("peers") >= 2, pl.col("at")
     changes = changes.filter(pl.col("same") == 1, pl.col("share") >= 0.3).filter(
         (pl.col("kind") == "consonant") | (pl.col("syllables") >= 1) | (pl.col("similar") <= 2)
@@ -119,9 +124,11 @@ def _lone(changes: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
             whole=pl.col("form").filter(whole & regular).n_unique(),
             broken=pl.col("form").filter(~whole).n_unique(),
         )
-        .filter(pl.col("whole") >= 5, pl.col("broken") == 1)
+        .filter(pl.col("broken") == 1)
     )
-    return changes.join(alone, on=["lexeme", "pos"], how="semi")
+    # A change that no other lemma makes anywhere needs fewer forms against it.
+    enough = pl.when(pl.col("anywhere") == 1, pl.col("depth") >= 2).then(2).otherwise(5)
+    return changes.join(alone, on=["lexeme", "pos"]).filter(pl.col("whole") >= enough)
 
 
 def _unexplained(changes: pl.DataFrame) -> pl.DataFrame:

@@ -14,10 +14,9 @@ import polars as pl
 
 from morphaudit.validators.evidence.analogy import rhyming
 from morphaudit.validators.evidence.departures import departures, slips, with_strangeness
-from morphaudit.validators.rule import Subject, shared
+from morphaudit.validators.rule import Subject
 
 
-@shared
 def find(subject: Subject) -> pl.DataFrame:
     form, lemma, now, at = pl.col("form"), pl.col("lemma"), pl.col("now"), pl.col("at")
     size = now.str.len_chars()
@@ -31,6 +30,8 @@ def find(subject: Subject) -> pl.DataFrame:
     )
     repeated = form.str.head(at).str.ends_with(now) & (at > stem_end)
     whole = repeated & (size >= 2) & (now == pl.col("model_add"))
+    # One letter may be doubled by a spelling rule, but hardly the last of an ending.
+    is_long = (size >= 2) | ((pl.col("after") == 0) & (pl.col("share") >= 0.9))
     found = (
         departures(subject)
         .with_columns(regular=now.n_unique().over("lexeme") == 1)
@@ -47,7 +48,7 @@ def find(subject: Subject) -> pl.DataFrame:
     found = (
         with_strangeness(found.with_columns(left_on=left_on, whole=whole), rhyming(subject))
         .filter(
-            pl.col("strange").is_not_null() | (~pl.col("left_on") & (size >= 2) & pl.col("regular"))
+            pl.col("strange").is_not_null() | (~pl.col("left_on") & is_long & pl.col("regular"))
         )
         .filter(
             pl.col("lexeme").n_unique().over("pos", "now") <= pl.when("whole").then(5).otherwise(2)

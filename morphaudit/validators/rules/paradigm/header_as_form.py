@@ -1,8 +1,8 @@
 """A table's header or label stands in place of a form.
 
 The form has nothing of its lemma, and either is made of grammatical terms or recurs under many
-unrelated lemmas, as a pronoun that heads a row does. The fix drops the row. It is safe where the
-word recurs, or where the lemma has several such terms.
+unrelated lemmas, as a pronoun that heads a row does, or an auxiliary whose main word was lost. The
+fix drops the row. It is safe only for terms that recur, or of which the lemma has several.
 
 Wrong:
     alma | plural | N;NOM;PL
@@ -20,7 +20,7 @@ from morphaudit.validators.rule import Subject, findings
 def find(subject: Subject) -> pl.DataFrame:
     is_term, lemmas = pl.col("is_term"), pl.col("lemmas")
     terms = pl.col("form").filter(is_term).n_unique().over("lexeme")
-    is_certain = (lemmas >= MANY_LEMMAS) | (is_term & ((lemmas >= 3) | (terms > 1)))
+    is_certain = is_term & ((lemmas >= 3) | (terms > 1))
     recurs = pl.format("It stands under {} lemmas that it does not resemble.", lemmas)
     return findings(
         labels(subject),
@@ -32,18 +32,27 @@ def find(subject: Subject) -> pl.DataFrame:
         .then(pl.lit("These are English terms of grammar, and do not resemble their lemmas."))
         .otherwise(recurs),
         against=pl.when(~is_term).then(
-            pl.lit("It may be the auxiliary of a form whose main word was lost.")
+            pl.lit("If it is an auxiliary, the row needs its main word back, and should stay.")
         ),
         category="extraction",
         field="form",
         severity=pl.when(is_certain).then(pl.lit("error")).otherwise(pl.lit("warning")),
         message=pl.format(
-            "“{}” is a word from around the table's cells, not a form of {}.", "form", "lemma"
+            "“{}” is {}, not a form of {}.",
+            "form",
+            pl.when(is_term)
+            .then(pl.lit("a word from around the table's cells"))
+            .otherwise(pl.lit("a row's heading or a lone auxiliary")),
+            "lemma",
         ),
         evidence=pl.when(lemmas > 1)
         .then(recurs)
         .otherwise(pl.lit("It is an English term of grammar, and does not resemble the lemma.")),
-        confidence=pl.when(is_certain).then(0.999).otherwise(0.85),
+        confidence=pl.when(is_certain)
+        .then(0.999)
+        .when(lemmas >= MANY_LEMMAS)
+        .then(0.97)
+        .otherwise(0.85),
         action="drop",
         safe=is_certain,
     )

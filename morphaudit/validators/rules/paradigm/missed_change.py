@@ -15,7 +15,7 @@ import polars as pl
 
 from morphaudit.validators.evidence.analogy import expected_forms, rhyming
 from morphaudit.validators.evidence.departures import nearest, shape, slips
-from morphaudit.validators.rule import Subject, shared
+from morphaudit.validators.rule import Subject
 
 _JOINT = ("pos", "last", "cut_end", "next")
 _FEWEST_CHANGERS = 15
@@ -25,7 +25,6 @@ _MOST_CHANGES = 300
 _MOST_HEARD = 5000
 
 
-@shared
 def find(subject: Subject) -> pl.DataFrame:
     rows = rhyming(subject)
     joined = rows.with_columns(last=pl.col("stem").str.tail(2), next=pl.col("add_end").str.head(1))

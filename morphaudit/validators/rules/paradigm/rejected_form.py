@@ -17,13 +17,13 @@ import polars as pl
 from morphaudit.schema.frames import without_marks
 from morphaudit.validators.evidence.analogy import expected_forms, rhyming
 from morphaudit.validators.evidence.departures import departures, nearest, shape, with_strangeness
-from morphaudit.validators.evidence.spelling import accepted, respellings
+from morphaudit.validators.evidence.spelling import accepted, cells_of, respellings
 from morphaudit.validators.rule import Subject, findings, nothing
-from morphaudit.validators.rules.paradigm import damaged_stem, doubled_ending, missed_change
 
 _SLIP_RATE = 0.01  # the prior odds that a form with a known lemma is wrong
 _LEAST_KNOWN = 0.2
 _NEAR = 11
+_VARIANT_GAP = 0.01
 
 
 def find(subject: Subject) -> pl.DataFrame:
@@ -41,8 +41,6 @@ def find(subject: Subject) -> pl.DataFrame:
     respelt = _respelt(subject, rows, rejected)
     rejected = rejected.join(respelt, on="place", how="anti")
     mended = pl.concat([foretold, respelt], how="diagonal").sort("line")
-    others = [rule.find(subject) for rule in (damaged_stem, doubled_ending, missed_change)]
-    fresh = ~pl.col("line").is_in(pl.concat(others)["line"].implode())
     said = {"category": "unattributed", "field": "form", "severity": "warning"}
     coverage = pl.format(
         "It has the lemma, and this cell's form for {} of {} other lemmas.",
@@ -52,7 +50,7 @@ def find(subject: Subject) -> pl.DataFrame:
     return pl.concat(
         [
             findings(
-                mended.filter(fresh),
+                mended,
                 **said,
                 cause="suggestion",
                 title="The spell checker rejects these forms, and accepts the expected ones.",
@@ -71,7 +69,7 @@ def find(subject: Subject) -> pl.DataFrame:
                 new_form=pl.col("expected"),
             ),
             findings(
-                _without_suggestion(rejected, foretold).filter(fresh),
+                _without_suggestion(rejected, foretold),
                 **said,
                 cause="no suggestion",
                 title="The spell checker rejects these forms, though it seldom lacks such a form.",
@@ -109,7 +107,6 @@ def _rejected(rows: pl.DataFrame) -> pl.DataFrame:
                 pl.when(pl.col("near") >= 3).then(pl.col("near") / _NEAR).otherwise(0)
             )
         )
-        .filter(pl.col("gap") < 0.3)
     )
 
 
@@ -126,6 +123,18 @@ def _with_suggestion(subject: Subject, rows: pl.DataFrame, rejected: pl.DataFram
     pairs = _not_variants(pairs.filter(accepted(subject, pairs["expected"])), rows)
     distance = pl.col("distance")
     found = nearest(pairs).filter((distance <= 2) | ((distance == 3) & (share >= 0.9)))
+    # A word with another ending may be of another cell. One with the same ending is of this cell,
+    # so the dictionary has no gap here, and can only lack a variant.
+    is_ambiguous = pl.col("place").is_in(_ambiguous(subject, found).implode())
+    same_cell = (
+        ~is_ambiguous
+        & (pl.col("peers") >= 2)
+        & (pl.col("after") + (pl.col("now") == "") >= 2)
+        & ~pl.col("lemma").str.contains(" ")
+    )
+    found = found.with_columns(
+        gap=pl.when(same_cell).then(pl.col("gap").clip(upper_bound=_VARIANT_GAP)).otherwise("gap")
+    ).filter(pl.col("gap") < 0.3)
     # A right form is rejected by a gap in the dictionary, and an irregular one more often.
     chance_if_right = (pl.col("own") + 0.1) * pl.col("gap")
     odds = (
@@ -133,6 +142,7 @@ def _with_suggestion(subject: Subject, rows: pl.DataFrame, rejected: pl.DataFram
         * share
         / chance_if_right
         / distance
+        * pl.when(is_ambiguous).then(0.2).otherwise(1)
         * pl.when(pl.col("strange").is_null()).then(1).otherwise(20)
         # Dictionaries that build forms by rule overlook an accent more often than people add one.
         * pl.when(without_marks(pl.col("now")) == pl.col("was")).then(0.02).otherwise(1)
@@ -146,6 +156,14 @@ def _with_suggestion(subject: Subject, rows: pl.DataFrame, rejected: pl.DataFram
         .filter(odds >= 0.5)
         .with_columns(confidence=0.55 + 0.25 * odds / (odds + 10))
     )
+
+
+def _ambiguous(subject: Subject, found: pl.DataFrame) -> pl.Series:
+    """The places of forms made in a known way, whose suggestion may be another cell's form."""
+    usual = found.filter(pl.col("peers") >= 2)
+    own, suggested = (cells_of(subject, usual, column) for column in ("form", "expected"))
+    elsewhere = suggested.drop_nulls("used_in").join(own, on=["place", "used_in"], how="anti")
+    return elsewhere["place"]
 
 
 def _respelt(subject: Subject, rows: pl.DataFrame, rejected: pl.DataFrame) -> pl.DataFrame:
@@ -163,7 +181,9 @@ def _respelt(subject: Subject, rows: pl.DataFrame, rejected: pl.DataFrame) -> pl
         pl.col("gap") <= 0.1, pl.col("peers") >= 1, pl.col("stem").str.len_chars() >= 5
     ).sort("gap", "place")
     found = asked.join(respellings(subject, asked, changes), on="place")
-    return _not_variants(found, rows).with_columns(confidence=0.7)
+    # Where several lemmas lack the change in one cell, it is the dictionary that overuses it.
+    found = _not_variants(found, rows).filter(pl.col("lexeme").n_unique().over("edit") <= 2)
+    return found.with_columns(confidence=0.7)
 
 
 def _not_variants(found: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:

@@ -16,11 +16,10 @@ import polars as pl
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
-from morphaudit.validators.evidence.edits import align, aligned
+from morphaudit.validators.evidence.edits import EDIT, align, aligned
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _LONGEST_FORM = 80
-_EDIT = ("cut_start", "add_start", "cut_end", "add_end")
 
 
 def find(subject: Subject) -> pl.DataFrame:
@@ -102,7 +101,7 @@ def _believable(doubled: pl.DataFrame, plain: pl.DataFrame) -> pl.DataFrame:
     def key(*parts: pl.Expr | str) -> pl.Expr:
         return pl.concat_str("cell", *parts, separator="\t")
 
-    edits, endings = key(*_EDIT), key(pl.col("form").str.tail(2))
+    edits, endings = key(*EDIT), key(pl.col("form").str.tail(2))
     known = plain.select(edits=edits, endings=endings)
     for half in ("first", "second"):
         words = cuts.select("cell", form=half).hstack(align(cuts["lemma"], cuts[half]))

@@ -39,7 +39,7 @@ def _chance(shift: Shift) -> float:
     """The chance that the shift is real."""
     if shift.links < LONG_CHAIN:
         return 0.9 if shift.is_anchored else 0.8
-    return 0.999 if shift.is_anchored else 0.93
+    return 0.999 if shift.is_anchored else 0.88
 
 
 def _moved(subject: Subject, shift: Shift, cause: str) -> pl.DataFrame:

@@ -14,6 +14,7 @@ Right:
 import polars as pl
 
 from morphaudit.schema.inventory import PARTS_OF_SPEECH
+from morphaudit.validators.evidence.labels import labels
 from morphaudit.validators.evidence.markers import judged
 from morphaudit.validators.evidence.paradigms import pair, slots, tags_of
 from morphaudit.validators.rule import Subject, findings
@@ -79,13 +80,21 @@ def _by_cells(subject: Subject, rows: pl.DataFrame) -> pl.DataFrame:
 def _by_forms(subject: Subject, rows: pl.DataFrame) -> pl.DataFrame:
     # An edit's number includes its word class; this takes that out again.
     way = pl.col("edit") ^ pair("word_class", pl.lit(0))
-    inflected = rows.filter("is_first", pl.col("form") != pl.col("lemma"))
+    headers = labels(subject)
+    is_header = pl.col("row").is_in(headers["row"].implode())
+    inflected = rows.filter("is_first", pl.col("form") != pl.col("lemma"), ~is_header)
+    # A header among the forms shows that the table had another layout than was expected. Many
+    # such tables agree with each other, so only the rest can say what their word class does.
+    is_misread = pl.col("lexeme").is_in(headers["lexeme"].implode())
     odd = (
         inflected.group_by("lexeme")
         .agg(cells=pl.len(), known=pl.col("is_exact").sum())
-        .filter(pl.col("cells") >= 4, 3 * pl.col("known") <= pl.col("cells"))
+        .with_columns(is_unlike=3 * pl.col("known") <= pl.col("cells"))
+        .filter(pl.col("cells") >= 4, pl.col("is_unlike") | is_misread)
     )
     strange = inflected.join(odd, on="lexeme").with_columns(way=way)
+    native = inflected.filter(pl.col("edit").is_in(strange["edit"].implode()), ~is_misread)["edit"]
+    strange = strange.with_columns(is_alien=is_misread & ~pl.col("edit").is_in(native.implode()))
     models = (
         inflected.filter("is_exact", "is_home", way.is_in(strange["way"].implode()))
         .group_by("slot", way=way)
@@ -101,21 +110,22 @@ def _by_forms(subject: Subject, rows: pl.DataFrame) -> pl.DataFrame:
         .filter(pl.col("pos") != pl.col("other"))
         .group_by("lexeme", "other", "row")
         .agg(
-            pl.col("cells", "way").first(),
+            pl.col("cells", "way", "is_unlike", "is_alien").first(),
             # A noun may decline as an adjective does: then the cells correspond.
             is_borrowed=corresponds.any(),
         )
         .group_by("lexeme", "other")
         .agg(
-            pl.col("cells").first(),
+            pl.col("cells", "is_unlike").first(),
             pl.col("is_borrowed").mean(),
+            alien=pl.col("way").filter("is_alien").n_unique(),
             fitting=pl.len(),
             ways=pl.col("way").n_unique(),
         )
         .filter(
             pl.col("ways") >= 4,
             3 * pl.col("fitting") >= 2 * pl.col("cells"),
-            pl.col("is_borrowed") < 0.2,
+            (pl.col("is_unlike") & (pl.col("is_borrowed") < 0.2)) | (pl.col("alien") >= 2),
         )
         .sort("lexeme", "fitting", "other", descending=[False, True, False])
         .filter(pl.col("lexeme").is_first_distinct())
