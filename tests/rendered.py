@@ -46,3 +46,20 @@ def read_page(html, iso="lat", title="page"):
     builder = ReadingBuilder()
     PageReader(load_profile(iso)).read(Page(title, html), builder)
     return builder.finish()
+
+
+def reading(text, iso="lat", pos="Noun", lemma="lemma", after=""):
+    profile = load_profile(iso)
+    body = text if text.startswith("<") else table(text, profile.code)
+    return read_page(
+        f"<h2>{profile.name}</h2>{entry(pos, lemma, body + after, profile.code)}", iso, lemma
+    )
+
+
+def cells(*args, **kwargs):
+    rows = reading(*args, **kwargs).attestations.select("form", "features", "qualifier").rows()
+    return {f"{form} {tags}" + (f" [{note}]" if note else "") for form, tags, note in rows}
+
+
+def listed(text):
+    return {" ".join(item.split()) for item in text.split("|")}

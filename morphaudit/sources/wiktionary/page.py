@@ -51,6 +51,7 @@ _SUBHEADING = re.compile(r"<h[3-6]\b")
 _ENTRY_HEADING = re.compile(
     r"<h[3-6]\b(?![^<>]*>(?:<[^<>]*>){0,3}(?:Etymology|Pronunciation|Alternative))"
 )
+_UNSEEN_ELEMENTS = ("link", "meta", "style", "span")  # Parsoid's categories and markers
 _VERB_HEADERS = re.compile(r"(?i)\b(?:indicative|infinitive|imperative)")
 
 
@@ -115,7 +116,7 @@ def _is_nested(table: LexborNode) -> bool:
 
 def _points_to_lemma(line: LexborNode) -> bool:
     node = (line.parent if line.tag == "span" and line.parent else line).next
-    while node is not None and not node.is_element_node:
+    while node is not None and (not node.is_element_node or node.tag in _UNSEEN_ELEMENTS):
         node = node.next
     sense = node.css_first("li") if node is not None and node.tag == "ol" else None
     return sense is not None and sense.css_first(".form-of-definition") is not None

@@ -9,25 +9,7 @@ from morphaudit.schema.inventory import dimension
 from morphaudit.schema.profile import known_languages, load_profile
 from morphaudit.sources.wiktionary.tables.grid import MAX_COLUMNS, MAX_ROWS, lay_out
 from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
-from tests.rendered import entry, read_page, table
-
-
-def reading(text, iso="lat", pos="Noun", lemma="lemma", after=""):
-    profile = load_profile(iso)
-    body = text if text.startswith("<") else table(text, profile.code)
-    return read_page(
-        f"<h2>{profile.name}</h2>{entry(pos, lemma, body + after, profile.code)}", iso, lemma
-    )
-
-
-def cells(*args, **kwargs):
-    rows = reading(*args, **kwargs).attestations.select("form", "features", "qualifier").rows()
-    return {f"{form} {tags}" + (f" [{note}]" if note else "") for form, tags, note in rows}
-
-
-def listed(text):
-    return {" ".join(item.split()) for item in text.split("|")}
-
+from tests.rendered import cells, listed, reading, table
 
 LAYOUTS = {
     "spans": (
@@ -94,7 +76,7 @@ LAYOUTS = {
         #gen. | r2 {majja}
         #c2 genitive
         #c2 essive | {majana}""",
-        "maja N;NOM;SG | maja N;ACC;SG | majja N;ACC;SG | majja N;GEN;SG | majana N;ESS;SG",
+        "maja N;NOM;SG | maja N;ACC;SG | majja N;ACC;SG | majja N;GEN;SG | majana N;FRML;SG",
     ),
     "nor is a row whose cells are empty": (
         "ces",

@@ -24,16 +24,17 @@ _NOTED = ("gender", "number", "animacy", "definiteness")  # what a note on a for
 
 _PLACEHOLDER = re.compile(r"(?i)[\W_]*|n/a|none|not used|unchanged|unknown|unattested")
 _PROSE = re.compile(
-    r"(?i)[+=:]|\{\{|\w\w\. *$|\b(?:of the|followed by|see the|use the|same as|used|forms?|formed"
-    r"|indicative|subjunctive|participle|tense|intransitive|conjugated)\b"
+    r"(?i)[+=:…]|\.\.\.|\{\{|\w\w\. *$|\b(?:of the|followed by|see the|use the|same as|used"
+    r"|forms?|formed|indicative|subjunctive|participle|tense|intransitive|conjugated)\b"
 )
 _FOOTNOTE = re.compile(rf"[{BREAK}\s]*(?:{NOTE}[^{END_NOTE}]{{1,3}}{END_NOTE}|\d\)|[*†‡]+ )\s*\w")
 _SEPARATOR = re.compile(
     rf"({NOTE}[^{END_NOTE}]*{END_NOTE}|\([^()]*\))"
-    rf"|[,;~،、{BREAK}]|\s/|/\s|(?<=[{END_WORD}{END_NOTE})])/"
+    rf"|[,;~،、{BREAK}]|\s[/\\]|/\s|(?<=[{END_WORD}{END_NOTE})])/"
     rf"|(?<=[\s{END_WORD}{END_NOTE}])or(?=[\s{WORD}{BREAK}])"
 )
 _REMARK = re.compile(rf"(?<![^\s{END_WORD}{END_NOTE}])\(([^()]*)\)(?![^\s{NOTE}*†])")
+_BARE_GENDER = re.compile(rf"(?<={END_WORD})\s+([mfn])(?=\s*(?:[/,{BREAK}]|$))")
 _SIGNS = re.compile(r"[*†‡△•➤→¹²³⁴⁵⁶⁷⁸⁹]+(?=\s|$)")
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
 _RESIDUE = re.compile(r"[()\[\]{}<>|#\\]")
@@ -153,12 +154,13 @@ def _read_piece(piece: str, vocabulary: Vocabulary) -> Iterator[Form]:
 
 
 def read_forms(marked: str, vocabulary: Vocabulary, lemma: str = "") -> list[Form]:
+    marked = _BARE_GENDER.sub(rf"{NOTE}\1{END_NOTE}", marked)
     # A lemma such as "trick or treat" has a separator in each of its forms.
     pieces = marked.split(BREAK) if _SEPARATOR.search(lemma) else _pieces(marked)
     found = [form for piece in pieces for form in _read_piece(piece, vocabulary)]
     found = [form for form in found if not is_placeholder(form[0])]
-    if vocabulary.verbal and found and " " in found[-1][0]:
-        # In "hann, hún, það talar", the first two pieces are only pronouns.
+    if vocabulary.verbal and any(" " in text for text, _, _ in found):
+        # In "hann, hún, það talar" and "molann sé, sí", some pieces are only pronouns.
         found = [form for form in found if form[0] not in vocabulary.pronouns]
     forms = []
     subject: Tags = frozenset()  # holds for the alternatives after it: "thou wert/wast"

@@ -10,7 +10,7 @@ from morphaudit.sources.wiktionary.tables.cells import Form
 from morphaudit.sources.wiktionary.tables.features import NOTHING
 from morphaudit.sources.wiktionary.tables.layout import Content, Kind
 from morphaudit.sources.wiktionary.tables.markup import BREAK, END_WORD, WORD, outside_words, plain
-from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary, words_of
+from morphaudit.sources.wiktionary.tables.vocabulary import DESCRIPTION, Vocabulary, words_of
 
 _CACHED_CELLS = 1 << 14
 _LONGEST_HEADER = 120
@@ -21,7 +21,8 @@ _STAND_IN = re.compile(r"Zq(\d+)qZ")
 _STAND_INS = [f"Zq{number}qZ" for number in range(cells.MAX_CELL_LENGTH)]
 _LATIN_LETTER = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 _OTHER_LETTER = re.compile(r"(?![\u1e00-\u1eff])(?=\w)[^\x00-\u036f]")
-_DESCRIPTION = re.compile(r"\+|\bof\b|\bfollowed by\b")
+_KANJI = re.compile(r"[\u4e00-\u9fff]")
+_KANA = re.compile(r"[\u3041-\u30ff]")
 
 
 @lru_cache(_CACHED_CELLS)
@@ -32,10 +33,10 @@ def read_header(marked: str, vocabulary: Vocabulary) -> Content:
     bare = plain(marked)
     if not words_of(bare):
         return Kind.BLANK
-    label = vocabulary.header(marked)
     main = re.sub(r"\([^()]*\)", "", bare)
-    describes = _DESCRIPTION.search(main) and (label.unknown or WORD in marked)
-    return Kind.GAP if describes or len(main) > _LONGEST_HEADER else label
+    if len(main) > _LONGEST_HEADER or (WORD in marked and DESCRIPTION.search(main)):
+        return Kind.GAP
+    return vocabulary.header(marked)
 
 
 @lru_cache(_CACHED_CELLS)
@@ -61,8 +62,11 @@ class CellReader:
     def __init__(self, vocabulary: Vocabulary, page: str, texts: Sequence[str]) -> None:
         self._vocabulary, self._page = vocabulary, page
         self._has_marks = any(WORD in text for text in texts)
+        self._in_kanji = bool(_KANJI.search(page))
 
     def read(self, marked: str) -> Content | list[Form]:
+        if self._in_kanji and _KANA.search(marked) and not _KANJI.search(marked):
+            return Kind.GAP  # how the form beside it is read
         if word := _ONE_WORD.fullmatch(marked):
             return [(unicodedata.normalize("NFC", word[1]), NOTHING, ())]
         if len(marked) > cells.MAX_CELL_LENGTH:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from morphaudit.schema.inventory import DIMENSIONS, dimension
 
@@ -12,22 +12,10 @@ NOTHING: Tags = frozenset()
 NOUNS = ("N", "PROPN")
 MAX_BUNDLES = 64  # for one cell; a form that fills more says nothing
 NON_FINITE = frozenset({"NFIN", "V.PTCP", "V.CVB", "V.MSDR"})
+GENDERS = frozenset({"MASC", "FEM", "NEUT"})
 _COMBINING = frozenset(
-    {
-        "PRF",
-        "PROG",
-        "HAB",
-        "FREQ",
-        "ITER",
-        "RCT",
-        "RMT",
-        "IMMED",
-        "CAUS",
-        "AB",
-        "RL",
-        "INCL",
-        "EXCL",
-    }
+    {"PRF", "PROG", "PROSP", "HAB", "FREQ", "ITER", "RCT", "RMT", "IMMED"}
+    | {"CAUS", "AB", "RL", "INCL", "EXCL"}
 )
 _ORDER = (
     "mood",
@@ -41,6 +29,7 @@ _ORDER = (
     "animacy",
     "definiteness",
 )
+_PAST_IN_FUTURE = (frozenset({"PST"}), frozenset({"FUT"}))
 _NUMBER_LETTERS = {"SG": "S", "DU": "D", "PL": "P"}
 _OBJECT_CASES = {"ACC": "AC", "DAT": "DA"}
 
@@ -64,20 +53,22 @@ def _personal_tags(prefix: str, persons: set[str], numbers: set[str]) -> set[str
     return {f"{prefix}{person}{letter}" for person in persons for letter in letters or [""]}
 
 
-def _with_possessor(headers: Sequence[Tags]) -> Sequence[Tags]:
-    """Rewrites the person, and the number that goes with it, as a tag such as PSS1S."""
-    owner = next((header for header in headers if on_axis(header, "person")), None)
+def _with_outside_person(headers: Sequence[Tags], prefix: str) -> Sequence[Tags]:
+    """Rewrites a possessor's or subject's person, and its number, as a tag such as PSS1S."""
+    owner = next((n for n, header in enumerate(headers) if on_axis(header, "person")), None)
     if owner is None:
         named = any(on_axis(header, "possession") for header in headers)
         return headers if named else [*headers, frozenset({"PSSD"})]
     counter = owner
-    if not on_axis(owner, "number") and "=possessor" not in owner:
-        numbered = [h for h in headers if on_axis(h, "number") and "=possessor" not in h]
+    if not on_axis(headers[owner], "number") and "=possessor" not in headers[owner]:
+        numbered = [
+            n for n, h in enumerate(headers) if on_axis(h, "number") and "=possessor" not in h
+        ]
         has_case = any(on_axis(header, "case") for header in headers)
         counter = numbered[0] if numbered and (len(numbered) > 1 or not has_case) else owner
-    persons, numbers = on_axis(owner, "person"), on_axis(counter, "number")
-    tags = on_axis(owner, "possession") or _personal_tags("PSS", persons, numbers)
-    rest = [h - persons - numbers if h is owner or h is counter else h for h in headers]
+    persons, numbers = on_axis(headers[owner], "person"), on_axis(headers[counter], "number")
+    tags = on_axis(headers[owner], "possession") or _personal_tags(prefix, persons, numbers)
+    rest = [h - persons - numbers if n in (owner, counter) else h for n, h in enumerate(headers)]
     return [frozenset(tags), *rest]
 
 
@@ -98,14 +89,17 @@ def combine(headers: Sequence[Tags]) -> Tags:
     if "=object" in everything:
         headers = _with_object(headers)
     elif "=possessor" in everything:
-        headers = _with_possessor(headers)
+        headers = _with_outside_person(headers, "PSS")
+    elif "~predicative" in everything and on_axis(everything, "person"):
+        headers = _with_outside_person(headers, "ARGNO")
     elif everything & NON_FINITE and not on_axis(everything, "number"):
         ordinals = [on_axis(h, "person") if "=ordinal" in h else set() for h in headers]
         headers = [
             header - numbers | {f"~number {number}" for number in numbers - {"1"}}
             for header, numbers in zip(headers, ordinals, strict=True)
         ]
-    tags: set[str] = set()
+    # A row "past" within the rows "future" is the future in the past.
+    tags = {"PROSP"} if _PAST_IN_FUTURE in pairwise(headers) else set()
     for header in headers:
         filled = {axis(tag) for tag in tags}
         if "ACC" in header and (look_alikes := tags & {"NOM", "GEN"}):
@@ -118,16 +112,17 @@ def combine(headers: Sequence[Tags]) -> Tags:
     return frozenset(tags - {"=ordinal", "=possessor", "=object"})
 
 
-def _rank(tag: str) -> tuple[int, str]:
+def _rank(tag: str) -> tuple[int, bool, str]:
     name = dimension(tag) if tag == "PRF" else axis(tag)
-    return (_ORDER.index(name) if name in _ORDER else len(_ORDER), tag)
+    return (_ORDER.index(name) if name in _ORDER else len(_ORDER), tag not in NON_FINITE, tag)
 
 
 def bundles(tags: Tags, pos: str) -> Iterator[str]:
     """A bundle for each choice among the tags that exclude each other."""
     by_axis: dict[str, list[str]] = {}
     for tag in sorted((tag for tag in tags if tag[0] not in "~=?"), key=_rank):
-        by_axis.setdefault(axis(tag), []).append(tag)
+        # One header may give both a non-finite form and a mood: "conditional participle".
+        by_axis.setdefault("non-finite" if tag in NON_FINITE else axis(tag), []).append(tag)
     for choice in islice(product(*by_axis.values()), MAX_BUNDLES):
         named = any(tag in DIMENSIONS["part-of-speech"] for tag in choice)
         yield ";".join(choice if named else (pos, *choice))

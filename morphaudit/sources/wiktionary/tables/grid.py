@@ -11,6 +11,8 @@ MAX_ROWS = 1000
 MAX_COLUMNS = 100
 MAX_NESTING = 4
 _CELLS = ("td", "th")
+# A collapsed table's summary repeats other rows, and Parsoid's empty rows don't count in a span.
+_HIDDEN_ROW = re.compile("vsShow|mw-empty-elt")
 
 
 class TableTooLargeError(ValueError):
@@ -32,6 +34,7 @@ class Table(NamedTuple):
     """A table's cells in reading order, each list having an item a cell."""
 
     caption: str
+    is_titled: bool  # the caption is marked as the title, and so is no mere remark
     row_lengths: tuple[int, ...]
     spans: tuple[Spans, ...]
     is_header: list[bool]
@@ -43,8 +46,7 @@ def _rows(node: LexborNode) -> list[LexborNode]:
     rows = [row for part in node.iter() for row in part.iter() if row.tag == "tr"]
     if len(rows) > MAX_ROWS:
         raise TableTooLargeError
-    # Rows shown only while the table is collapsed repeat others, without their column headers.
-    full = [row for row in rows if "vsShow" not in (row.attrs.get("class") or "")]
+    full = [row for row in rows if not _HIDDEN_ROW.search(row.attrs.get("class") or "")]
     return full or rows
 
 
@@ -63,10 +65,11 @@ def collect(node: LexborNode, depth: int = 1) -> Table:
     inner = {}
     if len(node.css("table")) > 1:
         inner = {n: found for n, c in enumerate(cells) if (found := list(_take_inner(c, depth)))}
-    caption = next((part.text() for part in node.iter() if part.tag == "caption"), "")
+    caption = next((part for part in node.iter() if part.tag == "caption"), None)
     attributes = [cell.attributes for cell in cells]
     return Table(
-        caption,
+        caption.text() if caption else "",
+        caption is not None and "title" in (caption.attrs.get("class") or ""),
         tuple(map(len, rows)),
         tuple([(found.get("colspan"), found.get("rowspan")) for found in attributes]),
         [cell.tag == "th" for cell in cells],

@@ -8,8 +8,10 @@ its *corner*, where tables like to name the mood.
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import chain
 from typing import NamedTuple
 
+from morphaudit.schema.inventory import dimension
 from morphaudit.sources.wiktionary.tables.features import axis
 from morphaudit.sources.wiktionary.tables.grid import Box
 from morphaudit.sources.wiktionary.tables.vocabulary import Label
@@ -30,16 +32,24 @@ class _Header(NamedTuple):
     box: Box
 
 
-def _axes(label: Label) -> set[str]:
+def axes_of(label: Label) -> set[str]:
     return {axis(tag) for option in label.options for tag in option if tag[0] != "="}
 
 
+def _alike(one: _Header, other: _Header) -> bool:
+    """Whether two headers name values of one dimension, as "perfect" and "imperfective" do."""
+    ours, theirs = ({*map(dimension, chain(*h.label.options))} - {None} for h in (one, other))
+    return bool(ours & theirs)
+
+
 def _names_person(headers: Sequence[_Header]) -> bool:
-    return any("person" in _axes(header.label) and not header.label.pronoun for header in headers)
+    return any("person" in axes_of(header.label) and not header.label.pronoun for header in headers)
 
 
 def _is_feature(label: Label) -> bool:
-    return not label.unknown and "=skip" not in label.options[0]
+    """Of corners that we can't read whole, only one with a mood or tense bears on its cells."""
+    bears = not label.unknown or axes_of(label) & {"mood", "tense"}
+    return bool(bears) and "=skip" not in label.options[0]
 
 
 def _within(inner: range, outer: range) -> bool:
@@ -96,7 +106,7 @@ class Layout:
             if 0 <= other < len(self._grid) and any(map(self._is_data, self._grid[other])):
                 neighbour = self._header(self._grid[other][columns.start])
                 if neighbour and neighbour.box.columns == columns and neighbour != header:
-                    alike = _axes(neighbour.label) & _axes(header.label)
+                    alike = axes_of(neighbour.label) & axes_of(header.label)
                     if alike and any(map(self._is_data, self._grid[other][columns.stop :])):
                         return True
         return False
@@ -111,9 +121,13 @@ class Layout:
             among_pronouns = pronouns and _names_person(self._stacks[columns.start])
             if header in pronouns or (header is None and among_pronouns):
                 continue
-            self._clear(columns)
+            self._clear(columns, header)
             if header:
                 self._push(header)
+        # A narrow block has a short band, which still ends the one of its kind before it.
+        last = self._bands[-1] if self._bands else None
+        if len(headers) == 1 and last and not self._is_fresh(last) and _alike(last, headers[0]):
+            self._bands.pop()
 
     def _take_pronoun(self, header: _Header) -> bool:
         """A strange word under a person is its pronoun, and further down it stands for that."""
@@ -130,37 +144,47 @@ class Layout:
         rows, columns = header.box
         if len(rows) > 1 or any(self._header(i) not in (None, header) for i in self._grid[row]):
             return False
-        return columns.start == 0 or (columns.stop == self._width and len(columns) > 1)
+        if columns.start == 0:
+            return True
+        # Beneath column headers of its own kind, it is one more of them.
+        replaces = any(_alike(old, header) for old in self._stacks[columns.start][-1:])
+        return columns.stop == self._width and len(columns) > 1 and not replaces
 
     def _take_band(self, band: _Header) -> None:
         fresh = [old for old in self._bands if old.box.rows.start >= self._block_start]
         earlier = [old for old in self._bands if old not in fresh]
         # It replaces the band of its own kind and those below it, or else the innermost.
-        alike = (n for n, old in enumerate(earlier) if _axes(old.label) & _axes(band.label))
+        alike = (n for n, old in enumerate(earlier) if axes_of(old.label) & axes_of(band.label))
         self._bands = [*earlier[: next(alike, -1)], *fresh[-4:], band]
         for column, stack in enumerate(self._stacks):
             if stack and not self._has_data(column, stack[-1].box.rows.stop, band.box.rows.start):
                 self._stacks[column] = [old for old in stack if self._is_fresh(old)]
 
     def _has_data(self, column: int, start: int, stop: int) -> bool:
-        return any(self._is_data(self._grid[row][column]) for row in range(start, stop))
+        return any(self._is_data(row[column]) for row in self._grid[start:stop])
 
     def _is_fresh(self, header: _Header) -> bool:
         return header.box.rows.start >= self._block_start
 
-    def _clear(self, columns: range) -> None:
-        """Ends the headers of earlier blocks, but for wider ones that no band has cut off."""
+    def _outlasts(self, old: _Header, columns: range, new: _Header | None) -> bool:
+        """Whether a header of an earlier block still holds when these columns are headed anew."""
         last_band = self._bands[-1].box.rows.start if self._bands else 0
+        if old.box.rows.start < last_band or not _within(columns, old.box.columns):
+            return False
+        if new and _alike(old, new):
+            return False
+        if old.box.columns != columns:
+            return True
+        # One as wide may only take the place of the narrower ones beneath it.
+        lowest = self._stacks[columns.start][-1]
+        return new is not None and lowest.box.columns != columns and _alike(lowest, new)
+
+    def _clear(self, columns: range, new: _Header | None) -> None:
         ended = {
             old
             for column in columns
             for old in self._stacks[column]
-            if not self._is_fresh(old)
-            and (
-                old.box.rows.start < last_band
-                or old.box.columns == columns
-                or not _within(columns, old.box.columns)
-            )
+            if not self._is_fresh(old) and not self._outlasts(old, columns, new)
         }
         for header in ended:
             for column in header.box.columns:
@@ -187,7 +211,7 @@ class Layout:
             before_header = any(map(self._header, cells[position + 1 : position + 2]))
             if leads_nowhere or (before_header and self._header(below[0])):
                 self._above.add(index)
-                self._clear(columns)
+                self._clear(columns, header)
                 self._push(header)
 
     def _row_headers(self, row: int, column: int) -> tuple[list[_Header], list[int]]:
@@ -201,8 +225,11 @@ class Layout:
                     break
                 columns = []
                 continue
-            columns.append(left)
-            if (header := self._header(index)) and header not in headers:
+            header, stack = self._header(index), self._stacks[left]
+            # An empty cell in a column of forms is a missing form, whose headers are its own.
+            if header or not (stack and self._has_data(left, stack[-1].box.rows.stop, row + 2)):
+                columns.append(left)
+            if header and header not in headers:
                 headers.append(header)
         if _names_person(headers) and (headers[0].label.unknown or headers[0].label.pronoun):
             del headers[0]
@@ -226,7 +253,11 @@ class Layout:
         corner = [header for left in corner_columns for header in reversed(self._stacks[left])]
         # A corner may also name an inflection class or a stem, which says nothing of the cell.
         corner = [header for header in corner if _is_feature(header.label)]
+        # A number at the edge of several rows holds across them, past any nearer headers.
+        edge = self._header(self._grid[row][0])
+        spanning = edge and beside and len(edge.box.rows) > len(beside[-1].box.rows)
+        far = [edge] if edge and spanning and axes_of(edge.label) == {"number"} else []
         for stack in self._column_stacks(row, columns):
             above = (*reversed(stack), *corner, *reversed(self._bands))
-            headers = (*beside, *sorted(above, key=lambda header: -header.box.rows.stop))
-            yield tuple(dict.fromkeys(header.label for header in headers))
+            headers = (*beside, *sorted(above, key=lambda header: -header.box.rows.stop), *far)
+            yield tuple(header.label for header in dict.fromkeys(headers))

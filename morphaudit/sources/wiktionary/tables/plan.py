@@ -7,15 +7,16 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from morphaudit.sources.wiktionary.tables import features
-from morphaudit.sources.wiktionary.tables.features import NOUNS, Tags, on_axis
+from morphaudit.sources.wiktionary.tables.features import GENDERS, NOUNS, Tags, on_axis
 from morphaudit.sources.wiktionary.tables.grid import Spans, lay_out
 from morphaudit.sources.wiktionary.tables.layout import Content, Layout, Path
+from morphaudit.sources.wiktionary.tables.position import settle
 from morphaudit.sources.wiktionary.tables.vocabulary import Label
 
 _CACHED_LAYOUTS = 512
 _CACHED_ANALYSES = 16  # for each cell
 _ASPECTS = frozenset({"IPFV", "PFV"})
-_GENDERS = frozenset({"MASC", "FEM", "NEUT"})
+_OF_SUBJECT = frozenset({"person", "number", "politeness"})
 
 
 class Slot(dict[Tags, tuple[tuple[str, str | None], ...]]):
@@ -51,11 +52,12 @@ class Plan(NamedTuple):
 
 
 @lru_cache(1 << 13)
-def _meanings(paths: tuple[Path, ...], context: tuple[Tags, ...], verbal: bool) -> list[Tags]:
+def _meanings(paths: tuple[Path, ...], context: tuple[Tags, ...], genders: Tags) -> list[Tags]:
+    """A form that serves all of `genders` has none."""
     choices = (choice for path in paths for choice in product(*(h.options for h in path), context))
     found = list(dict.fromkeys(map(features.combine, islice(choices, features.MAX_BUNDLES))))
-    genderless = {tags - _GENDERS for tags in found}
-    if verbal and len(genderless) == 1 and frozenset().union(*found) >= _GENDERS:
+    genderless = {tags - GENDERS for tags in found}
+    if len(genders) > 1 and len(genderless) == 1 and frozenset().union(*found) >= genders:
         return list(genderless)
     # A gerund that is spread under the persons' columns has no person.
     if len(found) > 3 and all(
@@ -68,21 +70,30 @@ def _meanings(paths: tuple[Path, ...], context: tuple[Tags, ...], verbal: bool) 
 
 def _with_implied(tags: Tags, said: set[str]) -> Tags:
     """Adds what follows from the contrast with the table's other headers."""
-    if "=lexical" in tags and not said >= _ASPECTS:
+    if "=lexical" in tags and not said >= _ASPECTS and not said & {"HAB", "PROG"}:
         tags -= _ASPECTS
     if "?PFV" in tags and "IPFV" in said and not on_axis(tags, "aspect"):
         tags |= {"PFV"}
-    if "PL" in said and tags & _GENDERS and not on_axis(tags, "number"):
+    counted = on_axis(tags, "number") or on_axis(tags, "possession")
+    if "PL" in said and tags & GENDERS and not counted:
         tags |= {"SG"}  # masculine, feminine, neuter, plural
+    if "ABL" in tags and "AT+ESS" in said and not features.qualifiers(tags):
+        tags = tags - {"ABL"} | {"AT+ABL"}  # the partner of an adessive
     return tags
+
+
+def _is_pronoun(tags: Tags) -> bool:
+    """Among a verb's tenses, a cell with a person and no more holds the pronoun."""
+    axes = {features.axis(tag) for tag in features.without_qualifiers(tags)}
+    return {"person", "number"} <= axes <= _OF_SUBJECT
 
 
 def _drop_own_gender(slots: dict[int, Slot]) -> None:
     """A gender that all of a noun's cells share belongs to the lexeme."""
-    genders = {tags & _GENDERS for slot in slots.values() for tags in slot.meanings}
+    genders = {tags & GENDERS for slot in slots.values() for tags in slot.meanings}
     if len(genders) == 1:
         for slot in slots.values():
-            slot.meanings = tuple(tags - _GENDERS for tags in slot.meanings)
+            slot.meanings = tuple(tags - GENDERS for tags in slot.meanings)
 
 
 def _tell_apart(slots: dict[int, Slot], paths: dict[int, list[Path]]) -> list[tuple[int, ...]]:
@@ -117,18 +128,20 @@ def make_plan(
 ) -> Plan:
     """`context` is what the title and any enclosing table say."""
     verbal = pos == "V"
-    paths = Layout(lay_out(row_lengths, spans), contents, verbal).paths()
-    said = {tag for c in contents if isinstance(c, Label) for tags in c.options for tag in tags}
+    boxes = lay_out(row_lengths, spans)
+    settled = settle(boxes, contents, verbal)
+    paths = Layout(boxes, settled, verbal).paths()
+    said = {tag for c in settled if isinstance(c, Label) for tags in c.options for tag in tags}
+    genders = GENDERS & said if verbal else features.NOTHING
     slots, doubtful = {}, 0
     unknown: dict[str, None] = {}
     for index, own in paths.items():
         labels = [label for path in own for label in path]
-        meanings = [tags for tags in _meanings(tuple(own), context, verbal) if "=skip" not in tags]
+        meanings = [tags for tags in _meanings(tuple(own), context, genders) if "=skip" not in tags]
         if "=form" in said and not verbal:
             meanings = [tags - {"=form"} for tags in meanings if "=form" in tags]
         if verbal and on_axis(said, "tense") and not any(label.unknown for label in labels):
-            # A cell with a person and nothing else holds the pronoun.
-            meanings = [t for t in meanings if {*map(features.axis, t)} != {"person", "number"}]
+            meanings = [tags for tags in meanings if not _is_pronoun(tags)]
         if meanings and (strange := [label.text for label in labels if label.unknown]):
             unknown |= dict.fromkeys(strange)
             doubtful += 1

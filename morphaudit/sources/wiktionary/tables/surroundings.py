@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from morphaudit.sources.wiktionary.tables.features import Tags
+from morphaudit.sources.wiktionary.tables.features import Tags, axis
 from morphaudit.sources.wiktionary.tables.markup import (
     BREAK,
     END_NOTE,
@@ -31,6 +31,7 @@ _FOOTNOTE = re.compile(
     rf"([^{NOTE}{BREAK}]*)"
 )
 _BEGINS_NOTES = re.compile(rf"[\s{BREAK}]*+(?:[{NOTE}*†‡△]|\d\W|Notes?\b)")
+_OF_A_TABLE = ("comparison", "polarity", "voice")
 _NEXT_PART = ("table", "h2", "h3", "h4", "h5")
 
 
@@ -51,8 +52,12 @@ def read_title(marked: str, vocabulary: Vocabulary) -> Title:
     lead = marked[: found.start(1)] if found else outside_words(marked)
     lemma = _NAMED_LEMMA.match(marked, found.end()) if found else None
     remark = _CLASS.search(marked)
+    tags = vocabulary.title(lead.partition("(")[0].partition(":")[0])
+    # "(comparative)" names this table, where "(strong, passive only)" describes the lexeme.
+    if remark and remark[1].isalpha():
+        tags |= {tag for tag in vocabulary.title(remark[1]) if axis(tag) in _OF_A_TABLE}
     return Title(
-        vocabulary.title(lead.partition("(")[0].partition(":")[0]),
+        tags,
         plain(lemma[1]) or None if lemma else None,
         plain(remark[1]) or None if remark else None,
     )

@@ -1,5 +1,6 @@
 """Reads one rendered table as forms with their features."""
 
+import re
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
@@ -10,7 +11,7 @@ from morphaudit.sources.wiktionary.tables.content import CellReader, read_header
 from morphaudit.sources.wiktionary.tables.features import NOTHING, Tags
 from morphaudit.sources.wiktionary.tables.grid import Table, TableTooLargeError, collect
 from morphaudit.sources.wiktionary.tables.layout import Content, Kind
-from morphaudit.sources.wiktionary.tables.markup import mark_up, plain
+from morphaudit.sources.wiktionary.tables.markup import BREAK, mark_up, plain
 from morphaudit.sources.wiktionary.tables.plan import Plan, Slot, make_plan
 from morphaudit.sources.wiktionary.tables.surroundings import (
     Footnotes,
@@ -21,7 +22,8 @@ from morphaudit.sources.wiktionary.tables.surroundings import (
 from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
 
 # A first row that says one of these, such as "Feminine, a-stem", describes the lexeme.
-_OF_LEXEME = frozenset({"=skip", "=ordinal", "MASC", "FEM", "NEUT"})
+_OF_LEXEME = features.GENDERS | {"=skip", "=ordinal"}
+_LABELLED_LINE = re.compile(rf"{BREAK}(?=[^{BREAK}:]{{1,80}}:)")
 
 
 @dataclass
@@ -52,7 +54,8 @@ class _Reader:
         if not texts:
             return
         cells = CellReader(vocabulary, self._page, texts)
-        title = self.take_title(table.caption) if is_title(table.caption) else NOTHING
+        is_titled = table.is_titled or is_title(table.caption)
+        title = self.take_title(table.caption) if is_titled else NOTHING
         if 0 not in table.inner and self._begins_with_title(table):
             title |= self.take_title(texts[0])
             texts = ["", *texts[1:]]
@@ -62,7 +65,8 @@ class _Reader:
         ]
         context = tuple(tags | title for tags in context)
         for index in [n for n, text in enumerate(texts) if ":" in text]:
-            if index not in table.inner and self._take_labelled(texts[index], cells, context):
+            lines = () if index in table.inner else _LABELLED_LINE.split(texts[index])
+            if sum(self._take_labelled(line, cells, context) for line in lines):
                 found[index] = Kind.GAP
         for index in table.inner:
             found[index] = []
@@ -88,14 +92,13 @@ class _Reader:
         return True
 
     def _begins_with_title(self, table: Table) -> bool:
-        """Whether the first cell is about the whole table: a title, or a class in the corner."""
-        text, length = table.texts[0][:MAX_CELL_LENGTH], table.row_lengths[0]
-        if length > 1:
-            in_corner = not table.is_header[0] and all(table.is_header[1:length])
-            return in_corner and self._vocabulary.header(text).unknown
-        if table.spans[0][0] is None and not table.is_header[0]:
+        """Whether the first cell is about the whole table: "Aorist: ἔλυσα", or a class."""
+        text = table.texts[0][:MAX_CELL_LENGTH]
+        if table.row_lengths[0] > 1 or (table.spans[0][0] is None and not table.is_header[0]):
             return False
-        if is_title(text):
+        lead, colon, _ = plain(text).partition(":")
+        tags = self._vocabulary.known_tags(lead) if colon and table.is_header[0] else None
+        if is_title(text) or (tags and not tags & features.NON_FINITE):
             return True
         label = self._vocabulary.header(text)
         return label.unknown or bool(label.options[0] & _OF_LEXEME)
@@ -144,7 +147,7 @@ def read_table(
         return TableReading(cells_left_out=1, unknown_headers=["(a table past the size limits)"])
     reading = reader.reading
     if not page.startswith("-"):  # else "-ам" is only an alternative ending
-        reading.forms = [row for row in reading.forms if row[0][0] != "-"]
+        reading.forms = [row for row in reading.forms if row[0][0] not in "-\u2010\u2011"]
     if all(bundle == pos for _, bundle, _ in reading.forms):
         reading.forms.clear()
     return reading

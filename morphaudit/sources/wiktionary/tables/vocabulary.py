@@ -9,7 +9,7 @@ from functools import lru_cache
 from importlib.resources import files
 
 from morphaudit.schema.profile import Profile
-from morphaudit.sources.wiktionary.tables.features import Tags, axis
+from morphaudit.sources.wiktionary.tables.features import NON_FINITE, Tags, axis, on_axis
 from morphaudit.sources.wiktionary.tables.markup import NOTES, outside_words, plain
 
 _DATA = tomllib.loads((files(__package__) / "vocabulary.toml").read_text(encoding="utf-8"))
@@ -19,6 +19,7 @@ _ALTERNATIVES = re.compile(r"[/,+&]| or | and ")
 _PARENTHESES = re.compile(r"\(([^()]*)\)")
 _NUMBERING = re.compile(r"(?i)(?<=[a-z]{4})(?<!class)(?<!person) \d$")  # "Present active 2"
 _MARKS = re.compile(r"[*†‡]+")
+DESCRIPTION = re.compile(r"\+|\bof\b|\bfollowed by\b")
 
 
 def _listed(text: str) -> list[str]:
@@ -49,6 +50,7 @@ class Label:
     unknown: bool = False
     pronoun: bool = False  # the tags come from a pronoun alone
     footnotes: tuple[str, ...] = ()
+    describes: bool = False  # it may stand in the place of forms: "present of avoir"
 
 
 _label = lru_cache(_CACHED_HEADERS)(Label)
@@ -111,29 +113,41 @@ class Vocabulary:
             return (whole,)
         axes = [{axis(tag) for tag in part if tag[0] not in "=~"} for part in parts]
         related = bool(set.intersection(*axes))
-        if all(len(found) > 1 for found in axes) or (not related and "/" in text):
+        would_fuse = whole & NON_FINITE and on_axis(whole - NON_FINITE, "mood")
+        if would_fuse or all(len(found) > 1 for found in axes) or (not related and "/" in text):
             return tuple(parts)
         return (whole,)
 
+    def _spelt_out(self, note: re.Match[str]) -> str:
+        """A gender's abbreviation is marked up as an aside, but in a header it is a word."""
+        is_word = note[1][:1].isalpha() and self.known_tags(note[1])
+        return f" {note[1]} " if is_word else note[0]
+
     def _header(self, marked: str) -> Label:
+        marked = NOTES.sub(self._spelt_out, marked)
         footnotes = (*NOTES.findall(marked), *_MARKS.findall(marked))
         marked = NOTES.sub(" ", marked)
         english = plain(outside_words(marked))
-        main = _PARENTHESES.sub(" ", english).strip() or english
-        main = _NUMBERING.sub("", main)
+        unbracketed = _PARENTHESES.sub(" ", english).strip()
+        main = _NUMBERING.sub("", unbracketed or english)
         tags, unknown, any_known = self._read(main)
+        describes = bool(DESCRIPTION.search(main))
+        if main.lower() != "noun":  # and not "strong noun"
+            tags -= {"=form"}
         natives = words_of(plain(marked))
         persons = [self.pronouns[word] for word in natives if word in self.pronouns]
-        if persons and not any_known:
+        if persons and not (any_known and unbracketed):
             return _label(plain(marked), (frozenset.intersection(*persons),), False, True)
         if not any_known:
             # A gloss may say what the native term doesn't: "benim (my)".
             glosses = map(self.known_tags, _PARENTHESES.findall(english))
             if (gloss := next(filter(None, glosses), None)) is not None:
                 return _label(english, (gloss,), False, False, footnotes)
-            return _label(plain(marked), (frozenset(),), True)
+            return _label(plain(marked), (frozenset(),), True, False, (), describes)
         options = self._options(main, tags)
         for remark in _PARENTHESES.findall(english):
+            if remark.startswith("or "):  # "plural (or polite)" is plural
+                continue
             given = {axis(tag) for tag in tags}
             extra = {tag for tag in self.known_tags(remark) or () if axis(tag) not in given}
             options = tuple(option | (extra - {"=skip"}) for option in options)
@@ -142,7 +156,7 @@ class Vocabulary:
         doubtful = any(word.isascii() and (len(word) > 4 or not has_subject) for word in unknown)
         # Only a pronoun in brackets is kept: other native words vary with the lemma.
         text = plain(marked) if has_subject and "(" in english else english
-        return _label(text, options, doubtful, False, footnotes)
+        return _label(text, options, doubtful, False, footnotes, doubtful and describes)
 
     def _title(self, text: str) -> Tags:
         """What a title such as "Possessive forms of" says of the whole table."""
