@@ -16,8 +16,8 @@ _SPACE = r"[\p{Zs}--\u202f]"
 
 def unquoted(text: pl.Expr) -> pl.Expr:
     """As a spreadsheet quotes a cell: wrapped in quotes, with its own quotes doubled."""
-    inner = text.str.extract(r'^"((?:[^"]|"")+)"$').str.replace_all('""', '"', literal=True)
-    return inner.fill_null(text)
+    inner = text.str.extract(rf'^[\s{INVISIBLE}]*"((?:[^"]|"")+)"[\s{INVISIBLE}]*$')
+    return inner.str.replace_all('""', '"', literal=True).fill_null(text)
 
 
 def visible(text: pl.Expr) -> pl.Expr:
