@@ -7,7 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from morphaudit.curation.splits import PARTS, Unit, split
-from morphaudit.files import whole_files
+from morphaudit.errors import InputError
+from morphaudit.files import refuse_to_overwrite, whole_files
+from morphaudit.schema.dataset import Layout
 from morphaudit.sources.unimorph import read_dataset
 
 
@@ -16,8 +18,15 @@ def split_file(path: Path, out: Path, shares: Sequence[float], by: Unit, seed: i
     dataset = read_dataset(path)
     placed = split(dataset, shares, by, seed)
     lines = pl.Series(dataset.content.removeprefix(BOM_UTF8).split(b"\n"), dtype=pl.Binary)
+    # Where the columns are in another order, only a header may tell which is which.
+    has_header = dataset.headings or dataset.layout.columns != Layout().columns
+    head = lines.head(dataset.rows["line"][0] - 1).to_list() if has_header else []
     with whole_files(out, [path]) as staging:
         for part in PARTS:
             chosen = lines.gather(placed.filter(part=part)["line"] - 1)
-            (staging / f"{part}.tsv").write_bytes(b"\n".join([*chosen.to_list(), b""]))
+            content, target = b"\n".join([*head, *chosen.to_list(), b""]), out / f"{part}.tsv"
+            refuse_to_overwrite(target, [path])
+            if target.is_file() and target.read_bytes() != content:
+                raise InputError(f"{target} holds another split; remove it or change --out")
+            (staging / target.name).write_bytes(content)
     return placed

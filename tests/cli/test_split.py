@@ -52,3 +52,18 @@ def test_refusals_leave_the_input_alone(cli, write_rows, tmp_path, rows, name, c
     before = path.read_bytes()
     run = cli("split", path, "--out", tmp_path)
     assert (run.status, cause in run.err, path.read_bytes()) == (2, True, before)
+
+
+@pytest.mark.parametrize("header", ["MSD\tForm\tLemma", "# features\tform\tlemma"])
+def test_each_set_keeps_the_header_that_names_the_columns(cli, write_rows, tmp_path, header):
+    cli("split", write_rows([header, *(row[::-1] for row in ROWS)]), "--out", tmp_path / "a")
+    assert {lines[0] for lines in sets(tmp_path / "a")} == {header}
+    assert cli("split", "--check", *(tmp_path / "a").iterdir()).status == 0
+
+
+def test_a_different_split_is_never_replaced(cli, write_rows, tmp_path):
+    split = ("split", write_rows(ROWS), "--out", tmp_path / "a")
+    assert cli(*split).status == cli(*split).status == 0
+    before = sets(tmp_path / "a")
+    run = cli(*split, "--seed", 1)
+    assert (run.status, "another split" in run.err, sets(tmp_path / "a")) == (2, True, before)
