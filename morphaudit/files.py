@@ -2,16 +2,21 @@
 
 import hashlib
 import os
+import shutil
 import signal
 import tempfile
 import threading
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from morphaudit.errors import InputError
+
+_SCRATCH = ".partial-morphaudit-"
+_LONGEST_RUN_SECONDS = 24 * 60 * 60
 
 
 def cache_folder() -> Path:
@@ -44,6 +49,29 @@ def _uninterrupted() -> Iterator[None]:
         raise KeyboardInterrupt
 
 
+def sweep(*folders: Path, older_than: float = 0) -> None:
+    """Removes the scratch folders that killed runs left, so many seconds ago or more."""
+    for scratch in (path for folder in folders for path in folder.glob(f"{_SCRATCH}*")):
+        with suppress(OSError):
+            if time.time() - scratch.stat().st_mtime >= older_than:
+                shutil.rmtree(scratch)
+
+
+@contextmanager
+def scratch_folder(folder: Path) -> Iterator[Path]:
+    """An empty, hidden folder inside `folder`, which is removed when the block ends."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file, not a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    sweep(folder, older_than=_LONGEST_RUN_SECONDS)
+    try:
+        scratch = tempfile.TemporaryDirectory(dir=folder, prefix=_SCRATCH)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(folder)) from error
+    with scratch as name:
+        yield Path(name)
+
+
 @contextmanager
 def whole_files(folder: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     """Yields an empty folder whose files move into `folder` once all of them are written.
@@ -51,10 +79,9 @@ def whole_files(folder: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     Other files in `folder` stay as they are.
     """
     protected = list(inputs)
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
-        yield Path(scratch)
-        staged = sorted(path for path in Path(scratch).rglob("*") if path.is_file())
+    with scratch_folder(folder) as scratch:
+        yield scratch
+        staged = sorted(path for path in scratch.rglob("*") if path.is_file())
         # What subfolders hold lands before the files that refer to it.
         staged.sort(key=lambda path: -len(path.parts))
         moves = {path: folder / path.relative_to(scratch) for path in staged}

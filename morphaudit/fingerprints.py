@@ -1,6 +1,7 @@
 """Checksums of files and folders that are quick to get again."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 from morphaudit.files import cache_folder, checksum, whole_file
@@ -28,10 +29,12 @@ def content_key(path: Path) -> str:
         status.st_ctime_ns,
     )
     note = cache_folder() / "checksums" / _digest(identity)[:32]
-    if not note.is_file():
-        with whole_file(note) as scratch:
-            scratch.write_text(checksum(path), encoding="ascii")
-    return note.read_text(encoding="ascii")
+    with suppress(OSError):
+        return note.read_text(encoding="ascii")
+    key = checksum(path)
+    with suppress(OSError), whole_file(note) as scratch:  # the note only saves time
+        scratch.write_text(key, encoding="ascii")
+    return key
 
 
 def _digest(value: object) -> str:

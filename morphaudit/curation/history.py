@@ -20,6 +20,7 @@ from morphaudit.curation.history_changes import compare, follow, gravity, read_f
 from morphaudit.curation.store import read_summary
 from morphaudit.errors import InputError
 from morphaudit.files import whole_file
+from morphaudit.parquet import read_frame, write_frame
 
 FORMAT = "morphaudit-run"
 FORMAT_VERSION = 1
@@ -124,7 +125,7 @@ class History:
             old = past.entry["inputs"]
             because = sorted({why for key, why in _CAUSES.items() if old[key] != inputs[key]})
         with whole_file(self._faults_file(name, number)) as staged:
-            faults.write_parquet(staged)
+            write_frame(faults, staged)
         errors = faults.filter(pl.col("severity") == "error")["since"].value_counts().sort("since")
         return {
             "inputs": dict(inputs),
@@ -176,7 +177,7 @@ def _read_run(path: Path) -> Run:
 
 def _read_faults_file(path: Path) -> pl.DataFrame:
     try:
-        return pl.read_parquet(path, glob=False)
+        return read_frame(path)
     except (OSError, pl.exceptions.PolarsError):
         raise _damaged(path) from None
 

@@ -1,5 +1,6 @@
 """The quality gate: a Great Expectations suite and checkpoint over each data set's figures."""
 
+import logging
 import math
 import os
 from collections.abc import Mapping
@@ -84,6 +85,8 @@ def run_gate(
     from great_expectations.checkpoint.actions import UpdateDataDocsAction
     from great_expectations.core import RunIdentifier
 
+    # It would log a traceback before it raises an error, such as that of a full disk.
+    logging.getLogger("great_expectations.render.renderer.site_builder").disabled = True
     context = _context(site)
     asset = context.data_sources.add_pandas("release").add_dataframe_asset("figures")
     validation = gx.ValidationDefinition(

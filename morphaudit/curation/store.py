@@ -10,6 +10,7 @@ from xopen import xopen
 
 from morphaudit.curation.audit import FORMAT, FORMAT_VERSION, Audit
 from morphaudit.errors import InputError
+from morphaudit.parquet import read_frame, write_frame
 from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import FINDINGS, conform
 from morphaudit.sources.unimorph import parse_dataset
@@ -28,15 +29,16 @@ def save_audit(audit: Audit, folder: Path) -> None:
     with (folder / "changes.diff").open("wb") as stream:
         stream.writelines(audit.rewrite.patch(audit.dataset.path.name))
     shown = audit.findings.drop("cause", "title", "support", "against", "new_text")
-    shown.write_ndjson(folder / "findings.jsonl")
-    audit.patterns.write_ndjson(folder / "patterns.jsonl")
+    for name, frame in {"findings": shown, "patterns": audit.patterns}.items():
+        with (folder / f"{name}.jsonl").open("wb") as stream:
+            frame.write_ndjson(stream)
     summary = json.dumps(audit.summary, ensure_ascii=False, indent=2)
     (folder / "summary.json").write_text(f"{summary}\n", "utf-8", "backslashreplace")
     with xopen(folder / _INPUT, "wb", compresslevel=1, threads=0) as packed:
         packed.write(audit.dataset.content)
-    audit.found.write_parquet(folder / _FOUND, compression="lz4", statistics=False)
+    write_frame(audit.found, folder / _FOUND, compression="lz4", statistics=False)
     for number, witness in enumerate(audit.witnesses):
-        witness.attestations.write_parquet(folder / _ATTESTATIONS.format(number), compression="lz4")
+        write_frame(witness.attestations, folder / _ATTESTATIONS.format(number), compression="lz4")
 
 
 def read_summary(folder: Path) -> dict[str, Any] | None:
@@ -75,12 +77,12 @@ def load_audit(folder: Path) -> Audit:
     try:
         with xopen(folder / _INPUT, "rb", threads=0) as packed:
             content = packed.read()
-        found = conform(_read_frame(folder / _FOUND), FINDINGS)
+        found = conform(read_frame(folder / _FOUND), FINDINGS)
         witnesses = tuple(
             Witness(
                 source["name"],
                 source["kind"],
-                _read_frame(folder / _ATTESTATIONS.format(number)),
+                read_frame(folder / _ATTESTATIONS.format(number)),
                 source["coverage"],
             )
             for number, source in enumerate(summary["sources"])
@@ -90,10 +92,6 @@ def load_audit(folder: Path) -> Audit:
     path = Path(summary["input"]["path"])
     dataset = parse_dataset(content, path, summary["lang"], summary["name"])
     return Audit(dataset, found, found, witnesses, summary["speller"], summary["apply"])
-
-
-def _read_frame(path: Path) -> pl.DataFrame:
-    return pl.read_parquet(path, glob=False)
 
 
 def read_patterns(folder: Path, count: int) -> list[dict[str, Any]]:

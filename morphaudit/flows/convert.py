@@ -4,6 +4,7 @@ from pathlib import Path
 
 from morphaudit.curation.conversion import Conversion, Target, convert
 from morphaudit.curation.rewrite import Rewrite
+from morphaudit.errors import InputError
 from morphaudit.files import whole_files
 from morphaudit.sources.unimorph import read_dataset
 
@@ -13,6 +14,8 @@ def refused_path(out: Path) -> Path:
 
 
 def convert_file(path: Path, target: Target, lang: str | None, out: Path) -> Conversion:
+    if out.is_dir():
+        raise InputError(f"{out} is a folder, but --out names the file to write")
     dataset = read_dataset(path, lang)
     conversion = convert(dataset, target)
     with whole_files(out.parent, [path]) as staging:
@@ -20,10 +23,8 @@ def convert_file(path: Path, target: Target, lang: str | None, out: Path) -> Con
             stream.writelines(Rewrite(dataset, conversion.changes).corrected())
         # An earlier run's list is emptied, so that it can't be taken for this run's.
         if conversion.refused.height or refused_path(out).exists():
-            conversion.refused.select("lemma", "form", "features", "reason").write_csv(
-                refused_path(staging / out.name),
-                separator="\t",
-                include_header=False,
-                quote_style="never",
-            )
+            with refused_path(staging / out.name).open("wb") as stream:
+                conversion.refused.select("lemma", "form", "features", "reason").write_csv(
+                    stream, separator="\t", include_header=False, quote_style="never"
+                )
     return conversion

@@ -24,7 +24,8 @@ class Extraction:
 
 
 def _write(frame: pl.LazyFrame, path: Path, header: bool) -> None:
-    frame.sink_csv(path, separator="\t", include_header=header, quote_style="never")
+    with path.open("wb") as stream:
+        frame.sink_csv(stream, separator="\t", include_header=header, quote_style="never")
 
 
 def _count(frame: pl.LazyFrame) -> int:

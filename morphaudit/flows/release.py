@@ -2,7 +2,6 @@
 
 import json
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from morphaudit.curation.release_metrics import gate_figures
 from morphaudit.curation.release_settings import ReleaseSettings
 from morphaudit.curation.store import audit_folders, read_summary
 from morphaudit.errors import InputError
-from morphaudit.files import checksum
+from morphaudit.files import checksum, scratch_folder
 from morphaudit.flows.diff import diff_files
 from morphaudit.flows.release_dataset import Staged, data_paths, stage_dataset
 from morphaudit.progress import progress
@@ -176,10 +175,9 @@ def _described(path: Path | None) -> dict[str, str] | None:
 def _scratch(out: Path) -> Iterator[Path]:
     """A folder on the release's own file system. With no release made, nothing is left behind."""
     missing = [folder for folder in (out, *out.parents) if not folder.exists()]
-    out.mkdir(parents=True, exist_ok=True)
     try:
-        with tempfile.TemporaryDirectory(dir=out, prefix=".partial-") as scratch:
-            yield Path(scratch)
+        with scratch_folder(out) as scratch:
+            yield scratch
     finally:
         with suppress(OSError):
             for folder in missing:

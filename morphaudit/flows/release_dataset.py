@@ -18,6 +18,7 @@ from morphaudit.curation.release_metrics import measure, open_errors, unaccounte
 from morphaudit.curation.release_settings import ReleaseSettings
 from morphaudit.curation.store import load_audit, read_summary
 from morphaudit.errors import InputError
+from morphaudit.parquet import write_frame
 from morphaudit.reports.diff_summary import Summary, summarise
 from morphaudit.reports.wording import counted, review_state
 from morphaudit.schema.dataset import Dataset
@@ -83,8 +84,7 @@ def stage_dataset(
     files = {"data": data, "parquet": f"parquet/{stem}.parquet"}
     files |= {"log": f"log/{stem}.jsonl", "findings": f"findings/{stem}.jsonl"}
     _place(staging, data).write_bytes(released.content)
-    with _place(staging, files["parquet"]).open("wb") as stream:
-        _as_table(released).write_parquet(stream, row_group_size=_ROW_GROUP)
+    write_frame(_as_table(released), _place(staging, files["parquet"]), row_group_size=_ROW_GROUP)
     for role, records in (("log", log), ("findings", still_open)):
         with _place(staging, files[role]).open("wb") as stream:
             records.write_ndjson(stream)

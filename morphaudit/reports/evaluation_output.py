@@ -167,4 +167,5 @@ def write_reports(evaluation: Evaluation, folder: Path) -> None:
     with (folder / MARKDOWN_FILE).open("wb") as stream:
         stream.writelines(f"{line}\n".encode() for line in _markdown_lines(evaluation))
     (folder / JSON_FILE).write_bytes(_json(evaluation))
-    evaluation.suggestions.write_ndjson(folder / SUGGESTIONS_FILE)
+    with (folder / SUGGESTIONS_FILE).open("wb") as stream:
+        evaluation.suggestions.write_ndjson(stream)

@@ -32,7 +32,12 @@ class Discovery:
 
 def dataset_name(path: Path) -> str:
     name = re.sub(rf"(?i)(\.(tsv|txt))?{_COMPRESSED}", "", path.name, count=1)
-    return name.lstrip(".") or "data"
+    return _as_name(name) or "data"
+
+
+def _as_name(name: str) -> str:
+    """A file's name may hold bytes that are no text, and a data set's name may not."""
+    return re.sub("[\ud800-\udfff]", "_", name).lstrip(".")
 
 
 def language_of(path: Path) -> str | None:
@@ -116,7 +121,7 @@ def _named(files: list[Path]) -> dict[str, Path]:
         uses = Counter(place[0] for place in places)
         clashing = [path for path in files if uses[names[path].lower()] > 1 and folders[path]]
         for path in clashing:
-            names[path] = f"{folders[path].pop().lstrip('.')}-{names[path]}"
+            names[path] = f"{_as_name(folders[path].pop())}-{names[path]}"
     taken = set(_RESERVED)
     for path in sorted(files):
         numbered = (names[path] if n == 1 else f"{names[path]}-{n}" for n in count(1))

@@ -8,6 +8,7 @@ import getpass
 import shutil
 import subprocess
 from collections import defaultdict
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -122,10 +123,11 @@ def _export(desk: "Desk", path: Path, where: list[str]) -> None:
             raise InputError(f"--where takes FACET=VALUE, where FACET is one of {names}")
         chosen[name].append(value)
     filters = Filters.model_validate({**chosen, "q": " ".join(chosen["q"])})
-    with whole_file(path) as staged, staged.open("wb") as stream:
-        count = export_queue(desk, filters, stream)
-        if not count:
-            raise InputError("no finding passes --where" if where else "the audit has no findings")
+    workbook = BytesIO()  # openpyxl prints tracebacks when a write to a file fails
+    if not (count := export_queue(desk, filters, workbook)):
+        raise InputError("no finding passes --where" if where else "the audit has no findings")
+    with whole_file(path) as staged:
+        staged.write_bytes(workbook.getbuffer())
     print(f"Wrote {counted(count, 'finding')} to {path}.")
 
 

@@ -16,7 +16,8 @@ from prefect.types.entrypoint import EntrypointType
 
 from morphaudit.curation.history import FOLDER, History, has_news, new_errors
 from morphaudit.errors import InputError
-from morphaudit.flows.scheduled import freshness, tasks, webhook
+from morphaudit.files import sweep
+from morphaudit.flows.scheduled import tasks, webhook
 from morphaudit.flows.scheduled.settings import Settings, read_settings
 from morphaudit.flows.scheduled.work import audit_and_record
 from morphaudit.reports.history_text import headline, run_text
@@ -72,7 +73,7 @@ def _only_run_in(out: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"another run is writing to {out}") from None
     with held:
-        freshness.sweep(out, folder, folder / "runs", folder / "faults")
+        sweep(out, folder, folder / "runs", folder / "faults")
         yield
 
 

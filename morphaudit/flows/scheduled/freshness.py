@@ -6,7 +6,6 @@ could not tell that the folder had been deleted, or overwritten by a direct `aud
 
 import hashlib
 import json
-import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -15,7 +14,7 @@ from typing import Any
 
 import morphaudit
 from morphaudit.curation.history import Inputs
-from morphaudit.files import checksum, whole_file
+from morphaudit.files import checksum, sweep, whole_file
 from morphaudit.fingerprints import content_key
 from morphaudit.flows.audit import Job
 from morphaudit.flows.targets import source_paths
@@ -106,13 +105,6 @@ def _is_output(name: str) -> bool:
 def _describe(folder: Path, names: Iterable[str]) -> dict[str, int | str]:
     sizes = {name: (folder / name).stat().st_size for name in names}
     return {**sizes, "summary.json": checksum(folder / "summary.json")}
-
-
-def sweep(*folders: Path) -> None:
-    """Removes the staging folders that a killed run left."""
-    for folder in folders:
-        for staging in folder.glob(".partial-*"):
-            shutil.rmtree(staging, ignore_errors=True)
 
 
 def _read_json(path: Path) -> Any:

@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -14,7 +13,9 @@ from pathlib import Path
 import polars as pl
 
 from morphaudit import __version__, schema
-from morphaudit.files import cache_folder, checksum
+from morphaudit.errors import InputError
+from morphaudit.files import cache_folder, checksum, scratch_folder
+from morphaudit.parquet import scan_frame, write_frame
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.reading import Coverage, Reading
 
@@ -45,7 +46,7 @@ class Stored:
 
     def _parts(self, name: str) -> list[pl.LazyFrame]:
         parts = sorted(self.folder.glob(f"{name}-*.parquet"))
-        return [pl.scan_parquet(part, glob=False, hive_partitioning=False) for part in parts]
+        return [scan_frame(part) for part in parts]
 
 
 def _digest(*parts: object) -> str:
@@ -71,23 +72,30 @@ def entry_for(content: object, profile: Profile, titles: Collection[str] | None)
 def look_up(entry: Path) -> Stored | None:
     if not (entry / "coverage.json").is_file():
         return None
-    entry.touch()  # the least recently used are pruned first
+    with suppress(OSError):  # a shared cache may be read-only
+        entry.touch()  # the least recently used are pruned first
     return Stored(entry)
 
 
 def store(entry: Path, readings: Iterable[Reading]) -> Stored:
     """Writes readings as they come. The entry appears only once it is whole."""
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(dir=entry.parent, prefix=".partial-"))
-    try:
+    with ExitStack() as stack:
+        try:
+            scratch = stack.enter_context(scratch_folder(entry.parent)) / entry.name
+        except OSError as error:
+            raise InputError(
+                f"the cache {cache_folder()} can't be written to ({error.strerror}); "
+                "set MORPHAUDIT_CACHE to another folder"
+            ) from error
+        scratch.mkdir()  # readable by others who share the cache, as a temporary folder is not
         coverage, parts = Coverage(), 0
         held: list[Reading] = []
         for reading in chain(readings, [None]):
             held += [reading] if reading else []
             if reading is None or sum(r.attestations.height for r in held) >= _PART_ROWS:
                 part = Reading.concat(held)
-                part.attestations.write_parquet(scratch / f"attestations-{parts:06}.parquet")
-                part.lexemes.write_parquet(scratch / f"lexemes-{parts:06}.parquet")
+                write_frame(part.attestations, scratch / f"attestations-{parts:06}.parquet")
+                write_frame(part.lexemes, scratch / f"lexemes-{parts:06}.parquet")
                 coverage.add(part.coverage)
                 held, parts = [], parts + 1
         (scratch / "coverage.json").write_text(json.dumps(coverage.as_json()), encoding="ascii")
@@ -96,6 +104,4 @@ def store(entry: Path, readings: Iterable[Reading]) -> Stored:
         except OSError:
             if look_up(entry) is None:  # else another process stored the same reading first
                 raise
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
     return Stored(entry)
