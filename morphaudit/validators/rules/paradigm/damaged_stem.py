@@ -31,7 +31,8 @@ def find(subject: Subject) -> pl.DataFrame:
         [_unexplained(changes), _unheard_of(changes, rows), _lone(changes, rows)], how="diagonal"
     )
     found = found.unique("place", keep="first").with_columns(
-        confidence=pl.when(pl.col("syllables") >= 2).then(0.85).otherwise(0.75)
+        confidence=0.65
+        + 0.1 * pl.col("syllables").clip(0, 2)
         - pl.when(pl.col("same") > 1).then(0.1).otherwise(0)
     )
     was, now = pl.col("was"), pl.col("now")

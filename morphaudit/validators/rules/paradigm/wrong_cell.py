@@ -29,6 +29,7 @@ def find(subject: Subject) -> pl.DataFrame:
     slots = pl.concat([lone["slot"], lone["home"]]).implode()
     peers = judged(subject).filter("is_first", pl.col("slot").is_in(slots))
     odd = pl.concat(_among_peers(lone, peers, size) for size in _ENDINGS)
+    odd = odd.filter("is_likely", ~pl.col("is_class").any().over("row"))
     is_swap = pl.col("is_swap")
     cells = [of_slot(subject, "cell", name) for name in ("slot", "home")]
     swapped = [pl.min_horizontal(cells), pl.max_horizontal(cells)]
@@ -128,9 +129,10 @@ def _with_swaps(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _among_peers(lone: pl.DataFrame, rows: pl.DataFrame, size: int) -> pl.DataFrame:
-    """The strays whose peers, the lemmas that end alike, use the edit at its home and not here.
+    """The strays, and whether their peers, the lemmas that end alike, use the edit at its home.
 
-    `is_clear` says that the peers are all but unanimous, as they can't be in a swap.
+    That `is_likely` where they mostly do, and `is_clear` where they are all but unanimous, as they
+    can't be in a swap. A stray `is_class` where they often use the edit here.
     """
     ending = pl.col("lemma").str.tail(size).alias("ending")
     lone = lone.with_columns(ending)
@@ -148,24 +150,25 @@ def _among_peers(lone: pl.DataFrame, rows: pl.DataFrame, size: int) -> pl.DataFr
         .collect()
     )
     at_home = ways.select("edit", "ending", home="slot", home_alike="alike", home_peers="peers")
+    alike, usual, home_alike = pl.col("alike"), pl.col("usual"), pl.col("home_alike")
+    peers, home_peers, syncretic = pl.col("peers"), pl.col("home_peers"), pl.col("syncretic")
     return (
         lone.join(ways, on=["slot", "edit", "ending"])
-        .join(at_home, on=["home", "edit", "ending"])
+        .join(at_home, on=["home", "edit", "ending"], how="left")
         # Where the peers make the two cells alike, an odd word may well do so too.
         .join(
             at_home.select("ending", "home", usual_edit="edit", syncretic="home_alike"),
             on=["home", "usual_edit", "ending"],
             how="left",
         )
-        .filter(
-            pl.col("syncretic").fill_null(0) <= 0.25 * pl.col("home_peers"),
-            pl.col("usual") >= _LEAST_PEERS,
-            pl.col("usual") >= 0.6 * (pl.col("peers") - 1),
-            pl.col("home_alike") >= 3,
-            pl.col("home_alike") >= 0.3 * pl.col("home_peers"),
-        )
         .with_columns(
-            is_clear=pl.col("syncretic").is_null()
-            & (pl.col("usual") >= 0.8 * (pl.col("peers") - 1))
+            is_class=(alike >= 3) & (2 * alike >= usual),
+            is_likely=(4 * syncretic.fill_null(0) <= home_peers)
+            & (usual > 2 * alike)
+            & (home_alike >= 2)
+            & (home_alike / home_peers >= 4 * (alike - 1) / peers),
+            is_clear=syncretic.is_null()
+            & (usual >= (0.8 * (peers - 1)).clip(_LEAST_PEERS))
+            & (home_alike >= (0.3 * home_peers).clip(3)),
         )
     )

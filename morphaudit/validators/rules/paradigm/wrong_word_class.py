@@ -1,8 +1,9 @@
 """A paradigm is filed under the wrong part of speech.
 
 Either its cells are those of another word class, and all but unknown in its own, or its forms are
-made as another class makes quite other cells, as when a noun's table is read as a verb's. In the
-first case the fix changes the part of speech; it is never safe.
+made as another class makes quite other cells, as when a noun's table is read as a verb's. Where
+headers stand among its forms, it is enough that only the other class makes such forms. In the first
+case the fix changes the part of speech; it is never safe.
 
 Wrong:
     hestur | hestinum | V;DEF;DAT;SG
