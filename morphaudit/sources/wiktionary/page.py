@@ -125,7 +125,11 @@ def _points_to_lemma(line: LexborNode) -> bool:
 class PageReader:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        self._vocabulary = {verbal: Vocabulary(profile, verbal) for verbal in (False, True)}
+        self._nominal, self._verbal = Vocabulary(profile, False), Vocabulary(profile, True)
+        self._conjugated = ("V", "ADJ") if profile.tables.get("adjectives_conjugate") else ("V",)
+
+    def _vocabulary(self, pos: str) -> Vocabulary:
+        return self._verbal if pos in self._conjugated else self._nominal
 
     def read(self, page: Page, into: ReadingBuilder) -> None:
         is_too_large = len(page.html) > MAX_PAGE_BYTES
@@ -167,7 +171,7 @@ class PageReader:
                 lexemes[-1].is_form = _points_to_lemma(line)
         for node, lexeme, expected in tables:
             pos = lexeme.pos or _guess_pos(node)
-            reading = read_table(node, self._vocabulary[pos == "V"], self._profile.code, pos, title)
+            reading = read_table(node, self._vocabulary(pos), self._profile.code, pos, title)
             if reading.forms:
                 lexeme.pos = pos
                 lexeme.tables.append(reading)
@@ -193,7 +197,7 @@ class PageReader:
             ]
         lemma = (*lemmas, *spellings, title)[0]
         if headword and lexeme.pos:
-            listed = listed_forms(headword, self._vocabulary[lexeme.pos == "V"], lexeme.pos)
+            listed = listed_forms(headword, self._vocabulary(lexeme.pos), lexeme.pos)
             # The line names cells less fully than a table does, so a table's reading stands alone.
             tabled = {row[1] for row in rows} if listed else ()
             rows += [

@@ -125,6 +125,16 @@ LAYOUTS = {
         "# | #singular | #weak noun\n#genitive | {aa} | {bb}",
         "aa ADJ;GEN;SG | bb ADJ;GEN [weak]",
     ),
+    "the Arabic imperfect is no past tense": (
+        "ara Verb",
+        "#non-past (imperfect) indicative | {aa}\n#jussive | {bb}",
+        "aa V;IND;IPFV | bb V;LGSPEC1 [jussive]",
+    ),
+    "adjectives that conjugate, and stems": (
+        "jpn Adjective",
+        "#Imperfective (未然形) | {aa}\n#Informal negative past | {bb}",
+        "bb ADJ;PST;INFM;NEG",
+    ),
     "an ablative beside an adessive": (
         "vep Noun",
         "#adessive | {aa}\n#ablative | {bb}",

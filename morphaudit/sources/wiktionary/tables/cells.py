@@ -154,7 +154,7 @@ def _read_piece(piece: str, vocabulary: Vocabulary) -> Iterator[Form]:
 
 
 def read_forms(marked: str, vocabulary: Vocabulary, lemma: str = "") -> list[Form]:
-    marked = _BARE_GENDER.sub(rf"{NOTE}\1{END_NOTE}", marked)
+    marked = _BARE_GENDER.sub(lambda gender: f"{NOTE}{gender[1]}{END_NOTE}", marked)
     # A lemma such as "trick or treat" has a separator in each of its forms.
     pieces = marked.split(BREAK) if _SEPARATOR.search(lemma) else _pieces(marked)
     found = [form for piece in pieces for form in _read_piece(piece, vocabulary)]

@@ -61,7 +61,7 @@ class CellReader:
 
     def __init__(self, vocabulary: Vocabulary, page: str, texts: Sequence[str]) -> None:
         self._vocabulary, self._page = vocabulary, page
-        self._has_marks = any(WORD in text for text in texts)
+        self._has_marks = WORD in "".join(texts)
         self._in_kanji = bool(_KANJI.search(page))
 
     def read(self, marked: str) -> Content | list[Form]:

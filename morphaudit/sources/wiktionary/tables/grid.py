@@ -46,7 +46,9 @@ def _rows(node: LexborNode) -> list[LexborNode]:
     rows = [row for part in node.iter() for row in part.iter() if row.tag == "tr"]
     if len(rows) > MAX_ROWS:
         raise TableTooLargeError
-    full = [row for row in rows if not _HIDDEN_ROW.search(row.attrs.get("class") or "")]
+    full = [
+        row for row in rows if not ((kind := row.attrs.get("class")) and _HIDDEN_ROW.search(kind))
+    ]
     return full or rows
 
 
