@@ -3,12 +3,15 @@
 import multiprocessing
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+_QUICKLY_READ_BYTES = 64 << 20
 
 
 @cache
@@ -42,3 +45,23 @@ def progress(label: str, total: float | None = None) -> Iterator[Callable[[float
         display.remove_task(task)
         if not display.tasks:
             display.stop()
+
+
+@contextmanager
+def file_progress(path: Path, position: Callable[[], float]) -> Iterator[Callable[[int], None]]:
+    """Yields a function to tell of each block read. A bar appears once the reading proves long,
+    and follows the `position` in the file as it is stored, which may be compressed."""
+    unpacked, shown = 0, 0.0
+    advance: Callable[[float], None] | None = None
+
+    def on_read(size: int) -> None:
+        nonlocal unpacked, shown, advance
+        unpacked += size
+        if advance:
+            before, shown = shown, position()
+            advance(shown - before)
+        elif unpacked > _QUICKLY_READ_BYTES and path.is_file():
+            advance = bars.enter_context(progress(f"Reading {path.name}", path.stat().st_size))
+
+    with ExitStack() as bars:
+        yield on_read

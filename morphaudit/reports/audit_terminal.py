@@ -1,7 +1,9 @@
 """An audit's short summary for the terminal."""
 
 import shlex
+import shutil
 import sys
+import textwrap
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -56,7 +58,10 @@ def _in_detail(summary: Summary, out: Path) -> list[str]:
     language = f" ({summary['language']})" if summary["language"] else ""
     lines = [f"{summary['name']}{language}: {_verdict(*_figures([summary]))}"]
     patterns = read_patterns(out / summary["name"], _LISTED_PATTERNS)
-    lines += (f"{p['rows']:>9,}  {p['severity']:<7}  {p['title']}" for p in patterns)
+    width = max(shutil.get_terminal_size().columns, 40) if sys.stdout.isatty() else sys.maxsize
+    for pattern in patterns:
+        line = f"{pattern['rows']:>9,}  {pattern['severity']:<7}  {printable(pattern['title'])}"
+        lines += textwrap.wrap(line, width, subsequent_indent=" " * 20, break_on_hyphens=False)
     if more := summary["patterns"] - len(patterns):
         lines.append(f"{'':>20}and {counted(more, 'more pattern')}")
     for source in summary["sources"]:

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -11,6 +11,7 @@ from typing import IO, Any
 from xopen import xopen
 
 from morphaudit.errors import InputError
+from morphaudit.progress import file_progress
 from morphaudit.sources.discovery import skip_reason
 
 MAX_BYTES = 8 << 30
@@ -34,9 +35,10 @@ def open_compressed(path: Path) -> Iterator[IO[bytes]]:
             if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
                 archive = opened.enter_context(zipfile.ZipFile(raw))
                 stream = opened.enter_context(_data_file(archive, path))
-            elif raw.seekable():  # a pipe can be opened only once
-                stream = opened.enter_context(xopen(path, "rb", threads=0))
-        yield io.BufferedReader(_Guarded(stream, path), _BUFFER)
+            elif raw.seekable():
+                stream = opened.enter_context(xopen(raw, "rb", threads=0))
+        with file_progress(path, raw.tell) as on_read:
+            yield io.BufferedReader(_Guarded(stream, path, on_read), _BUFFER)
 
 
 @contextmanager
@@ -53,8 +55,8 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 class _Guarded(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], path: Path) -> None:
-        self._stream, self._path = stream, path
+    def __init__(self, stream: IO[bytes], path: Path, on_read: Callable[[int], None]) -> None:
+        self._stream, self._path, self._on_read = stream, path, on_read
 
     def readable(self) -> bool:
         return True
@@ -63,6 +65,7 @@ class _Guarded(io.RawIOBase):
         with _reading(self._path):
             block = self._stream.read(len(buffer))
         buffer[: len(block)] = block
+        self._on_read(len(block))
         return len(block)
 
 

@@ -1,11 +1,13 @@
 """Odd names, odd files and failing disks, across the commands."""
 
 import errno
+import gzip
 import json
 import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import nullcontext
 from importlib.resources import files
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from hypothesis import strategies as st
 from morphaudit.files import checksum, scratch_folder
 from morphaudit.fingerprints import content_key
 from morphaudit.parquet import write_frame
+from morphaudit.sources.compression import read_whole
 
 EXAMPLE = Path(str(files("morphaudit") / "example"))
 ROMANIAN = [line.split("\t") for line in (EXAMPLE / "ron.tsv").read_text("utf-8").splitlines()]
@@ -99,3 +102,12 @@ def test_a_whole_audit_of_a_damaged_file_keeps_its_promises(cli, content):
         assert data.read_bytes() == (out / "ron/corrected.tsv").read_bytes()
         assert cli("audit", data, "--out", out).status == 0
         assert json.loads((out / "ron/summary.json").read_bytes())["applied"] == 0
+
+
+def test_a_long_read_shows_how_far_through_the_stored_file_it_is(tmp_path, monkeypatch):
+    path, steps = tmp_path / "ron.gz", []
+    path.write_bytes(gzip.compress(bytes(5 << 20)))
+    monkeypatch.setattr("morphaudit.progress._QUICKLY_READ_BYTES", 1)
+    monkeypatch.setattr("morphaudit.progress.progress", lambda *_: nullcontext(steps.append))
+    read_whole(path)
+    assert sum(steps) == path.stat().st_size

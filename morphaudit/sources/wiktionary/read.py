@@ -22,7 +22,7 @@ Titles = Collection[str] | None
 def _parse(
     files: Sequence[Path], kind: Format, profile: Profile, titles: Titles
 ) -> Iterator[Reading]:
-    with progress(f"Reading {files[0].name if len(files) == 1 else 'saved pages'}"):
+    with progress(f"Parsing {profile.name} entries"):
         match kind:
             case Format.HTML:
                 yield from read_saved(files, profile, titles)

@@ -10,6 +10,7 @@ import indexed_bzip2
 import polars as pl
 
 from morphaudit.errors import InputError
+from morphaudit.progress import file_progress
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.wiktionary import multistream
@@ -42,8 +43,14 @@ def _blocks(path: Path) -> Iterator[bytes]:
             return
     # Decompression is most of the work, and this library spreads it over the cores.
     try:
-        with indexed_bzip2.open(str(path), parallelization=pl.thread_pool_size()) as parallel:
-            yield from iter(partial(parallel.read, _BLOCK_BYTES), b"")
+        with (
+            path.open("rb") as raw,
+            indexed_bzip2.open(raw.fileno(), parallelization=pl.thread_pool_size()) as parallel,
+            file_progress(path, lambda: parallel.tell_compressed() / 8) as on_read,
+        ):
+            while block := parallel.read(_BLOCK_BYTES):
+                on_read(len(block))
+                yield block
     except (RuntimeError, ValueError) as error:
         raise InputError(f"{path}: the compressed file is damaged or cut off ({error})") from error
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from libzim.reader import Archive, Item
 
 from morphaudit.errors import InputError
+from morphaudit.progress import progress
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.reading import Reading
 from morphaudit.sources.wiktionary.rendered import Raw, read_pages
@@ -37,9 +38,11 @@ def _items(archive: Archive, titles: Collection[str] | None) -> Iterator[tuple[s
     else:
         paths = (prefix + title.replace(" ", "_") for title in sorted(titles) if title)
         entries = map(archive.get_entry_by_path, filter(archive.has_entry_by_path, paths))
-    for entry in entries:
-        if not entry.is_redirect and (item := entry.get_item()).mimetype.startswith(_MIME_TYPE):
-            yield entry.path.removeprefix(prefix).replace("_", " "), item
+    with progress("Pages", archive.entry_count if titles is None else len(titles)) as advance:
+        for entry in entries:
+            advance(1)
+            if not entry.is_redirect and (item := entry.get_item()).mimetype.startswith(_MIME_TYPE):
+                yield entry.path.removeprefix(prefix).replace("_", " "), item
 
 
 def read_zim(path: Path, profile: Profile, titles: Collection[str] | None) -> Iterator[Reading]:
