@@ -34,7 +34,6 @@ class Figure(NamedTuple):
 
 class Timing(NamedTuple):
     seconds: float
-    cpu_seconds: float
     peak_gb: float
 
 
@@ -53,7 +52,7 @@ def timed(*command: object, repeat: int = 1, statuses: tuple[int, ...] = (0,)) -
             if process.returncode not in statuses:
                 errors.seek(0)
                 raise RuntimeError(f"{command} failed: {errors.read().decode()[-2000:]}")
-        timings.append(Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e6))
+        timings.append(Timing(seconds, usage.ru_maxrss / 1e6))
     return min(timings)
 
 

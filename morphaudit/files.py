@@ -102,3 +102,10 @@ def whole_file(target: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     refuse_to_overwrite(target, protected)
     with whole_files(target.parent, protected) as scratch:
         yield scratch / target.name
+
+
+def refuse_strangers(targets: Iterable[Path], maker: str) -> None:
+    """For a folder that `maker`, such as "an audit", did not write: its files are someone's."""
+    for target in targets:
+        if target.exists():
+            raise InputError(f"{target} exists and is not from {maker}; choose another --out")

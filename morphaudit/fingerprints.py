@@ -17,7 +17,7 @@ def content_key(path: Path) -> str:
     if path.is_dir():
         names = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
         kept = (name for name in names if ".git" not in name.parts)
-        return _digest([(name.as_posix(), content_key(path / name)) for name in kept])
+        return digest([(name.as_posix(), content_key(path / name)) for name in kept])
     status = path.stat()
     if status.st_size <= _QUICK_TO_HASH:
         return checksum(path)
@@ -28,7 +28,7 @@ def content_key(path: Path) -> str:
         status.st_mtime_ns,
         status.st_ctime_ns,
     )
-    note = cache_folder() / "checksums" / _digest(identity)[:32]
+    note = cache_folder() / "checksums" / digest(identity)[:32]
     with suppress(OSError):
         return note.read_text(encoding="ascii")
     key = checksum(path)
@@ -37,5 +37,6 @@ def content_key(path: Path) -> str:
     return key
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
+    """A checksum of plain values: strings, numbers, paths, and lists or tuples of them."""
     return hashlib.sha256(ascii(value).encode()).hexdigest()

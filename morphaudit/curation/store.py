@@ -16,6 +16,7 @@ from morphaudit.schema.frames import FINDINGS, conform
 from morphaudit.sources.unimorph import parse_dataset
 
 DECISIONS_FILE = "decisions.jsonl"
+SUGGESTIONS_FILE = "suggestions.jsonl"
 _FOUND = "state/findings.parquet"  # lands first, and so marks the folder as an audit's
 _INPUT = "state/input.zst"
 _ATTESTATIONS = "state/source-{}.parquet"

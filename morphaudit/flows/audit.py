@@ -10,7 +10,7 @@ from morphaudit.curation.coverage import coverage
 from morphaudit.curation.selection import Apply
 from morphaudit.curation.store import DECISIONS_FILE, is_ours, save_audit
 from morphaudit.errors import InputError
-from morphaudit.files import whole_file, whole_files
+from morphaudit.files import refuse_strangers, whole_file, whole_files
 from morphaudit.flows.evidence import Sources, open_speller, read_witnesses
 from morphaudit.progress import progress
 from morphaudit.reports.audit_pages import index_page, report_page
@@ -80,7 +80,7 @@ def audit_dataset(
 def audit_file(job: Job) -> dict[str, Any]:
     """Audits one file into its folder, and returns its summary."""
     if not job.folder.is_dir():
-        _refuse_strangers([job.folder])
+        refuse_strangers([job.folder], "an audit")
     dataset = read_dataset(job.path, job.lang, job.name)
     audit = audit_dataset(dataset, job.sources, job.decisions_file, job.apply)
     audit.summary["input"] |= job.origin
@@ -90,8 +90,9 @@ def audit_file(job: Job) -> dict[str, Any]:
         save_audit(audit, staging)
         (staging / "report.html").write_text(report_page(audit), "utf-8", "backslashreplace")
         if not is_ours(job.folder):
-            _refuse_strangers(
-                [job.folder / path.relative_to(staging) for path in staging.rglob("*.*")]
+            refuse_strangers(
+                [job.folder / path.relative_to(staging) for path in staging.rglob("*.*")],
+                "an audit",
             )
     return audit.summary
 
@@ -99,16 +100,10 @@ def audit_file(job: Job) -> dict[str, Any]:
 def write_index(out: Path, outcome: Outcome) -> None:
     index = out / "index.html"
     if not is_our_page(index):
-        _refuse_strangers([index])
+        refuse_strangers([index], "an audit")
     with whole_file(index) as staged:
         page = index_page(out, outcome.failures, outcome.skipped)
         staged.write_text(page, "utf-8", "backslashreplace")
-
-
-def _refuse_strangers(targets: Sequence[Path]) -> None:
-    for target in targets:
-        if target.exists():
-            raise InputError(f"{target} exists and is not from an audit; choose another --out")
 
 
 def _attempt(job: Job) -> dict[str, Any] | str:

@@ -11,7 +11,7 @@ from morphaudit.curation.diff import Diff, diff_rows
 from morphaudit.curation.release_manifest import data_files, read_manifest, releases_in
 from morphaudit.curation.store import read_summary
 from morphaudit.errors import InputError
-from morphaudit.files import whole_files
+from morphaudit.files import refuse_strangers, whole_files
 from morphaudit.progress import progress
 from morphaudit.reports.diff_output import REPORT_FILES, write_reports
 from morphaudit.reports.diff_summary import FORMAT, Summary, summarise, whole_report
@@ -77,9 +77,7 @@ def _is_empty(path: Path) -> bool:
 def _refuse_strangers(out: Path) -> None:
     *_, ours = (out / name for name in REPORT_FILES)
     if not (ours.is_file() and FORMAT.encode() in ours.read_bytes()):
-        for target in (out / name for name in (*REPORT_FILES, CHANGES_FILE)):
-            if target.exists():
-                raise InputError(f"{target} exists and is not from a diff; choose another --out")
+        refuse_strangers((out / name for name in (*REPORT_FILES, CHANGES_FILE)), "a diff")
 
 
 def _labels(old: Path, new: Path) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.reports.wording import counted
+from morphaudit.reports.wording import counted, printable
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, SEVERITIES
 
@@ -73,12 +73,6 @@ def _left_out(finding: dict[str, Any]) -> str:
     parts = {"more like this": finding.get("more"), "of other kinds": finding.get("others")}
     said = " and ".join(f"{count:,} {what}" for what, count in parts.items() if count)
     return said and f"... and {said} (--limit 0 shows all)"
-
-
-def printable(text: str) -> str:
-    """With control and direction characters spelt out, so that data can't steer a terminal."""
-    unseen = "[\0-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]"
-    return re.sub(unseen, lambda found: f"<U+{ord(found[0]):04X}>", text)
 
 
 def as_text(dataset: Dataset, findings: pl.DataFrame, limit: int) -> Iterator[str]:

@@ -8,8 +8,8 @@ from typing import Any, TypedDict
 
 from rapidfuzz.distance import Levenshtein
 
-from morphaudit.schema.bundle import BundleError, Feature, parse
-from morphaudit.schema.inventory import DIMENSIONS, dimension
+from morphaudit.schema.bundle import BundleError, Feature, parse, slot_dimension
+from morphaudit.schema.inventory import DIMENSIONS
 
 # The dimension that goes across is the first of these that varies; the others go down.
 _ACROSS = ("number", "gender", "definiteness", "person", "polarity")
@@ -76,13 +76,9 @@ def _tags(features: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_spelt(slot) for slot in slots if slot.text))
 
 
-def _dimension(tag: str) -> str:
-    return dimension(tag.partition("/")[0].partition("(")[0]) or ""
-
-
 @cache
 def _rank(tag: str) -> tuple[int, str, int, str]:
-    name, first = _dimension(tag), tag.partition("/")[0]
+    name, first = slot_dimension(tag) or "", tag.partition("/")[0]
     values = DIMENSIONS.get(name, ())
     return (
         _DOWN.index(name) if name in _DOWN else len(_DOWN),
@@ -100,12 +96,14 @@ def paradigm_table(entries: Iterable[Mapping[str, Any]], also: Iterable[str] = (
     listed = list(entries)
     tags = {text: _tags(text) for text in {*also, *(entry["features"] or "" for entry in listed)}}
     common = set.intersection(*map(set, tags.values())) if len(tags) > 1 else set()
-    varying = {_dimension(tag) for bundle in tags.values() for tag in bundle if tag not in common}
+    varying = {
+        slot_dimension(tag) for bundle in tags.values() for tag in bundle if tag not in common
+    }
     across = next((name for name in _ACROSS if name in varying), None)
 
     def place(bundle: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
         own = sorted(set(bundle) - common, key=_rank)
-        column = tuple(tag for tag in own if _dimension(tag) == across)
+        column = tuple(tag for tag in own if across and slot_dimension(tag) == across)
         return tuple(tag for tag in own if tag not in column), column
 
     def in_order(labels: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:

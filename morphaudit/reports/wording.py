@@ -20,9 +20,9 @@ def percent(part: float, whole: float = 1) -> str:
 
 
 def printable(text: str) -> str:
-    """Text with its control characters spelt out, so that data can't steer a terminal."""
-    controls = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
-    return re.sub(controls, lambda found: ascii(found[0])[1:-1], text)
+    """With control and direction characters spelt out, so that data can't steer a terminal."""
+    unseen = "[\0-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]"
+    return re.sub(unseen, lambda found: f"<U+{ord(found[0]):04X}>", text)
 
 
 def review_state(review: Mapping[str, Any]) -> str:

@@ -1,7 +1,6 @@
 """The parser of feature bundles, flat and layered."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import product
@@ -142,17 +141,6 @@ def readings(text: str) -> frozenset[frozenset[str]]:
     return frozenset(map(frozenset, product(*slots)))
 
 
-def swap_tags(text: str, swaps: Mapping[str, str]) -> str:
-    """A bundle with tags replaced in place, at any depth, and all else spelt as it was.
-
-    `swaps` may spell a tag either way: {"INS": "COM"} turns `N;INST;SG` into `N;COM;SG`.
-    A tag that is swapped for "" is removed.
-    """
-    wanted = {standard(old): new for old, new in swaps.items()}
-    swapped = TAG.sub(lambda tag: wanted.get(standard(tag[0]), tag[0]), text)
-    return without_empty_slots(swapped) if "" in wanted.values() else swapped
-
-
 def without_empty_slots(text: str) -> str:
     """`V;;PST;` as `V;PST`, and `NOM(1,)` as `NOM(1)`."""
     for _ in range(MAX_NESTING + 1):
@@ -171,3 +159,10 @@ def is_bundle(text: str) -> bool:
     words = re.findall(r"[\w.]+", text)
     known = sum(dimension(word) is not None for word in words)
     return known > 0 and 2 * known >= len(words)
+
+
+@lru_cache(_CACHED_BUNDLES)
+def slot_dimension(slot: str) -> str | None:
+    """The dimension of a slot as written: case for `NOM/ACC` and for `NOM(1,SG)`."""
+    options = Feature(slot.partition("(")[0]).options
+    return dimension(options[0]) if options else None

@@ -7,8 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 
-from morphaudit.schema.bundle import Bundle, BundleError, Feature, parse, part_of_speech
-from morphaudit.schema.inventory import dimension
+from morphaudit.schema.bundle import (
+    Bundle,
+    BundleError,
+    Feature,
+    parse,
+    part_of_speech,
+    slot_dimension,
+)
 
 _DATA = tomllib.loads((files(__package__) / "layers.toml").read_text(encoding="utf-8"))
 _ROLES, _NUMBERS, _QUALITIES = _DATA["roles"], _DATA["numbers"], _DATA["qualities"]
@@ -37,11 +43,6 @@ class Conventions:
         return cls(any(map(declined.match, bundles)), **_DATA["languages"].get(lang, {}))
 
 
-def _dimension(text: str) -> str | None:
-    head = Feature(text.partition("(")[0])
-    return dimension(head.options[0]) if head.options else None
-
-
 def _layer(head: str, tags: Iterable[str], separator: str = ",") -> str:
     inner = separator.join(tags)
     return f"{head}({inner})" if inner else head
@@ -64,13 +65,13 @@ def to_layered(features: str, conventions: Conventions) -> str:
     if any(slot.children for slot in slots):
         return features
     tags, layers = _unpacked([slot.text for slot in slots if slot.text.strip()], conventions)
-    has_person = any(_dimension(tag) == "person" for tag in tags)
+    has_person = any(slot_dimension(tag) == "person" for tag in tags)
     if "2" in layers.get("PSS", ()) and not has_person:
         layers["PSS"] += _take(tags, ("politeness",))
     verbal = _is_verbal(features)
     agrees = verbal and (has_person or not _is_participle(tags))
     # A verb with a case and no person is a nominal form, such as a declined infinitive.
-    cases = [tag for tag in tags if _dimension(tag) == "case"]
+    cases = [tag for tag in tags if slot_dimension(tag) == "case"]
     # Beside other arguments, agreement with no person is not the subject's: Basque's addressee.
     if agrees and (has_person or not (cases or layers.keys() - {"PSS"})) and "NOM" not in layers:
         subject = [part for tag in _take(tags, _AGREEMENT) for part in tag.split("+")]
@@ -79,7 +80,7 @@ def to_layered(features: str, conventions: Conventions) -> str:
     if len(cases) == 1 and not agrees:
         tags.remove(cases[0])
         outer = ("part-of-speech", "comparison")
-        names = _DECLENSION if verbal else {_dimension(tag) for tag in tags}.difference(outer)
+        names = _DECLENSION if verbal else {slot_dimension(tag) for tag in tags}.difference(outer)
         possessor = [nested.pop(list(layers).index("PSS"))] if "PSS" in layers else []
         tags.append(_layer(cases[0], _take(tags, names) + possessor, ";"))
     return ";".join(tags + nested)
@@ -87,7 +88,7 @@ def to_layered(features: str, conventions: Conventions) -> str:
 
 def _take(tags: list[str], dimensions: Iterable[str | None]) -> list[str]:
     wanted = set(dimensions)
-    taken = [tag for tag in tags if _dimension(tag) in wanted]
+    taken = [tag for tag in tags if slot_dimension(tag) in wanted]
     tags[:] = [tag for tag in tags if tag not in taken]
     return taken
 
@@ -123,7 +124,7 @@ def to_flat(features: str, conventions: Conventions) -> str:
     declines = conventions.participles_decline and _is_participle(slot.text for slot in slots)
 
     def is_argument(slot: Feature) -> bool:
-        has_person = any(_dimension(child.text) == "person" for child in slot.children)
+        has_person = any(slot_dimension(child.text) == "person" for child in slot.children)
         if not _is_verbal(features):
             return has_person and (
                 len(layered) > 1 or (conventions.packs_subject and slot.text == "NOM")
@@ -145,13 +146,13 @@ def to_flat(features: str, conventions: Conventions) -> str:
 
 def _nominal_tags(slot: Feature, conventions: Conventions) -> list[str]:
     if slot.text == "PSS" and slot.children:
-        polite = [c for c in slot.children if _dimension(c.text) == "politeness"]
+        polite = [c for c in slot.children if slot_dimension(c.text) == "politeness"]
         if not conventions.politeness_apart and (packed := _packed("PSS", slot.children)):
             return [packed]
         if packed := _packed("PSS", tuple(c for c in slot.children if c not in polite)):
             return [*(child.text for child in polite), packed]
         raise BundleError("no PSS tag stands for this possessor")
-    if any(_dimension(child.text) == "case" for child in slot.children):
+    if any(slot_dimension(child.text) == "case" for child in slot.children):
         raise BundleError("a flat bundle can't stack cases")
     return [
         slot.text,

@@ -181,7 +181,7 @@ def test_reports_keep_data_as_text(cli, write_rows, tmp_path):
     assert "<b>@" not in (tmp_path / "out/diff.html").read_text("utf-8")
     markdown = (tmp_path / "out/diff.md").read_text("utf-8")
     assert "\\<b\\>@\N{WORD JOINER}ana\\|" in markdown
-    assert "`` <b>@ana\\|`\\x1b[2J ``" in markdown
+    assert "`` <b>@ana\\|`<U+001B>[2J ``" in markdown
     (change,) = pl.read_ndjson(tmp_path / "out/changes.jsonl").to_dicts()
     assert (change["kind"], change["line"], change["form"]) == ("changed-form", 1, "kalo")
     assert json.loads((tmp_path / "out/diff.json").read_bytes())["kinds"]["changed-form"] == 1

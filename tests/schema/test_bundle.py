@@ -40,7 +40,7 @@ def test_a_bundle_is_a_set(tree):
     text, reverse = written(tree), written(tree, order=reversed).lower()
     assert bundle.cell(text) == bundle.cell(reverse) == bundle.cell(bundle.cell(text))
     assert bundle.readings(text) == bundle.readings(reverse)
-    assert bundle.without_empty_slots(text) == text == bundle.swap_tags(text, {})
+    assert bundle.without_empty_slots(text) == text
 
 
 @settings(max_examples=500)
@@ -81,20 +81,6 @@ def test_limits():
     with pytest.raises(bundle.BundleError, match="longer than 1,000"):
         bundle.parse("V;" * 501)
     assert len(bundle.readings(";".join(f"A{n}/B{n}" for n in range(90)))) == 1
-
-
-@pytest.mark.parametrize(
-    ("text", "swaps", "swapped"),
-    [
-        ("SG;N;INST", {"SG": "PL"}, "PL;N;INST"),
-        ("N;INST;SG", {"INS": "COM"}, "N;COM;SG"),
-        ("V;NOM(1,SG);ACC(3,PL)", {"SG": "PL", "PL": "SG"}, "V;NOM(1,PL);ACC(3,SG)"),
-        ("V;non{PST};PSS1S", {"PST": "FUT", "1": "2"}, "V;non{FUT};PSS1S"),
-        ("SG;V;NOM(SG,1);SG/DU", {"SG": ""}, "V;NOM(1);DU"),
-    ],
-)
-def test_swapping_tags_keeps_the_rest(text, swaps, swapped):
-    assert bundle.swap_tags(text, swaps) == swapped
 
 
 def test_each_tag_has_one_dimension_and_each_older_spelling_a_new_one():

@@ -18,7 +18,7 @@ from morphaudit.curation.decisions_drift import (
 )
 from morphaudit.curation.decisions_file import Log
 from morphaudit.curation.decisions_votes import Votes, among, concerning, decide, keyed_subjects
-from morphaudit.curation.store import load_audit
+from morphaudit.curation.store import SUGGESTIONS_FILE, load_audit
 from morphaudit.errors import InputError
 from morphaudit.reports.review.testimony import Testimony
 from morphaudit.schema import bundle, models
@@ -26,7 +26,6 @@ from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform, without_marks
 from morphaudit.schema.profile import load_profile
 
-SUGGESTIONS_FILE = "suggestions.jsonl"
 FACETS = ("status", "language", "category", "severity", "rule", "cell")
 
 # Letters whose stroke Unicode does not count as a mark.

@@ -9,10 +9,10 @@ import polars as pl
 from morphaudit.curation.decisions_file import Record
 from morphaudit.curation.decisions_journal import Journal
 from morphaudit.curation.decisions_votes import standing
-from morphaudit.curation.store import audit_folders
+from morphaudit.curation.store import SUGGESTIONS_FILE, audit_folders
 from morphaudit.errors import InputError
 from morphaudit.progress import progress
-from morphaudit.reports.review.binder import SUGGESTIONS_FILE, Binder
+from morphaudit.reports.review.binder import Binder
 
 
 class Desk:

@@ -1,6 +1,6 @@
 """Keeps readings on disk, by the dump's content, the readers' code and the language."""
 
-import hashlib
+from morphaudit.fingerprints import digest
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -49,10 +49,6 @@ class Stored:
         return [scan_frame(part) for part in parts]
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
-
-
 @cache
 def _parser_version() -> str:
     """Changes with any reader, vocabulary or profile, so that no stale reading is used."""
@@ -60,12 +56,12 @@ def _parser_version() -> str:
     sources = sorted(
         p for f in folders for p in f.rglob("*") if p.suffix in (".py", ".toml", ".tsv")
     )
-    return _digest(__version__, *map(checksum, sources))
+    return digest((__version__, *map(checksum, sources)))
 
 
 def entry_for(content: object, profile: Profile, titles: Collection[str] | None) -> Path:
     wanted = None if titles is None else sorted(titles)
-    key = _digest(content, _parser_version(), profile.name, profile.code, wanted)
+    key = digest((content, _parser_version(), profile.name, profile.code, wanted))[:32]
     return cache_folder() / "readings" / f"{profile.iso}-{key}"
 
 

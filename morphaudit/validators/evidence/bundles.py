@@ -159,7 +159,9 @@ def bundles(subject: Subject) -> Bundles:
     changed: dict[str, pl.Series] = {}
 
     def mend(step: str, after: list[str]) -> list[str]:
-        differs = pl.Series([old != new for old, new in zip(texts, after, strict=True)], dtype=bool)
+        differs = pl.Series(
+            [old != new for old, new in zip(texts, after, strict=True)], dtype=pl.Boolean
+        )
         changed[step] = differs | changed.get(step, False)
         return after
 
