@@ -14,7 +14,7 @@ from morphaudit.curation.evaluation.gold import MEANING, comparable
 from morphaudit.curation.evaluation.result import FORMAT, Evaluation, evaluate_rows
 from morphaudit.curation.store import audit_folders, load_audit, read_summary
 from morphaudit.errors import InputError
-from morphaudit.files import whole_file, whole_files
+from morphaudit.files import refuse_strangers, whole_file, whole_files
 from morphaudit.reports.evaluation_output import FILES, JSON_FILE, write_reports
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, FINDINGS
@@ -123,7 +123,7 @@ def evaluate(
     return evaluate_rows(rows, predictions, audit, train, resamples, seed)
 
 
-def refuse_strangers(out: Path) -> None:
+def check_output_folder(out: Path) -> None:
     """An evaluation replaces only the files of an earlier one, and so never an audit's queue."""
     if read_summary(out):
         raise InputError(f"{out} is an audit's folder; choose another --out")
@@ -131,9 +131,7 @@ def refuse_strangers(out: Path) -> None:
         with (out / JSON_FILE).open("rb") as earlier:
             if FORMAT.encode() in earlier.read(100):
                 return
-    for target in (out / name for name in FILES):
-        if target.exists():
-            raise InputError(f"{target} exists and is not from an evaluation; choose another --out")
+    refuse_strangers((out / name for name in FILES), "an evaluation")
 
 
 def save_evaluation(evaluation: Evaluation, out: Path, inputs: Sequence[Path]) -> None:

@@ -46,6 +46,7 @@ def run(args: argparse.Namespace) -> int:
 
     from morphaudit.reports import check_output as output
     from morphaudit.reports.rule_reference import rule_named
+    from morphaudit.reports.wording import printable
     from morphaudit.sources.discovery import discover
     from morphaudit.sources.unimorph import read_dataset
     from morphaudit.validators.registry import rules
@@ -64,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
         except InputError as error:
             unreadable[str(path)] = str(error)
             sys.stdout.flush()
-            print(f"morphaudit: {output.printable(str(error))}", file=sys.stderr)
+            print(f"morphaudit: {printable(str(error))}", file=sys.stderr)
             if args.format == "github":
                 print(output.annotation("error", path, 1, "unreadable", str(error)))
             continue

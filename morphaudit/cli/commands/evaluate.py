@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     if args.suggest and not args.audit:
         raise InputError("--suggest adds to an audit's review queue, so it needs --audit DIR")
     if args.out:
-        flow.refuse_strangers(args.out)
+        flow.check_output_folder(args.out)
     systems = flow.name_systems(args.predictions)
     gold = flow.read_inflections(args.gold, args.lang)
     predictions = {name: flow.read_inflections(path).rows for name, path in systems.items()}

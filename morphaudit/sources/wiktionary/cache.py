@@ -1,6 +1,5 @@
 """Keeps readings on disk, by the dump's content, the readers' code and the language."""
 
-from morphaudit.fingerprints import digest
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -15,6 +14,7 @@ import polars as pl
 from morphaudit import __version__, schema
 from morphaudit.errors import InputError
 from morphaudit.files import cache_folder, checksum, scratch_folder
+from morphaudit.fingerprints import digest
 from morphaudit.parquet import scan_frame, write_frame
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.reading import Coverage, Reading
