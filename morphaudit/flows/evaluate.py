@@ -12,7 +12,7 @@ from morphaudit.curation.audit import Audit
 from morphaudit.curation.decisions import apply_decisions, decisions_path
 from morphaudit.curation.evaluation.gold import MEANING, comparable
 from morphaudit.curation.evaluation.result import FORMAT, Evaluation, evaluate_rows
-from morphaudit.curation.store import audit_folders, load_audit, read_summary
+from morphaudit.curation.store import SUGGESTIONS_FILE, audit_folders, load_audit, read_summary
 from morphaudit.errors import InputError
 from morphaudit.files import refuse_strangers, whole_file, whole_files
 from morphaudit.reports.evaluation_output import FILES, JSON_FILE, write_reports
@@ -141,7 +141,6 @@ def save_evaluation(evaluation: Evaluation, out: Path, inputs: Sequence[Path]) -
 
 def queue_suggestions(suggestions: pl.DataFrame, folder: Path) -> int:
     """Appends to an audit's review queue what it doesn't have yet, and says how many that is."""
-    from morphaudit.reports.review.binder import SUGGESTIONS_FILE
 
     path = folder / SUGGESTIONS_FILE
     with FileLock(folder / "state" / "suggestions.lock"):

@@ -11,6 +11,7 @@ from rich.cells import cell_len
 
 from morphaudit.curation.evaluation.result import Evaluation
 from morphaudit.curation.evaluation.taxonomy import CATEGORIES
+from morphaudit.curation.store import SUGGESTIONS_FILE
 from morphaudit.reports import evaluation_tables as tables
 from morphaudit.reports.evaluation_tables import Table
 from morphaudit.reports.html import render
@@ -20,7 +21,6 @@ from morphaudit.reports.wording import printable
 HTML_FILE = "evaluation.html"
 MARKDOWN_FILE = "evaluation.md"
 JSON_FILE = "evaluation.json"
-SUGGESTIONS_FILE = "suggestions.jsonl"
 FILES = (HTML_FILE, MARKDOWN_FILE, JSON_FILE, SUGGESTIONS_FILE)
 
 _WORDS = ("lemma", "features", "gold", "prediction", "corrected", "form")

@@ -13,7 +13,8 @@ from morphaudit.errors import InputError
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.wiktionary.reading import FormRow, LexemeRow, Reading, ReadingBuilder
-from morphaudit.sources.wiktionary.terms import NOUNS, TERMS, Cells, Terms, is_form, joined
+from morphaudit.sources.wiktionary.tables.features import NOUNS
+from morphaudit.sources.wiktionary.terms import TERMS, Cells, Terms, is_form, joined
 
 MAX_LINE_BYTES = 64 << 20
 _MAX_ERROR_SHARE = 0.1  # of a table's forms; past it, the tags of the others are in doubt too

@@ -8,10 +8,10 @@ from importlib.resources import files
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.reading import Coverage
 from morphaudit.sources.wiktionary.tables import features
+from morphaudit.sources.wiktionary.tables.features import NOUNS
 from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
 
 TERMS = tomllib.loads((files(__package__) / "terms.toml").read_text(encoding="utf-8"))
-NOUNS = ("N", "PROPN")
 _NOT_INFLECTION = frozenset(TERMS["not-inflection"].split())
 # Voice or aspect alone names a derived verb, as in "reflexive of" and "perfective form of".
 _INFLECTING = {"number", "case", "tense", "mood", "person", "comparison", "gender", "definiteness"}

@@ -9,8 +9,9 @@ from itertools import product
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.page import PARTS_OF_SPEECH
 from morphaudit.sources.wiktionary.reading import FormRow, LexemeRow, ReadingBuilder
+from morphaudit.sources.wiktionary.tables.features import NOUNS
 from morphaudit.sources.wiktionary.tables.vocabulary import USAGE_WORDS
-from morphaudit.sources.wiktionary.terms import NOUNS, Terms, is_form, joined
+from morphaudit.sources.wiktionary.terms import Terms, is_form, joined
 from morphaudit.sources.wiktionary.wikitext import form_of
 from morphaudit.sources.wiktionary.wikitext.headwords import marked_words, read_headword, variants
 from morphaudit.sources.wiktionary.wikitext.markup import (
