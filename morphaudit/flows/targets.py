@@ -1,5 +1,6 @@
 """Turns the paths and language codes that a user names into jobs, pulling what must be pulled."""
 
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -69,9 +70,14 @@ def source_paths(sources: Sources) -> list[Path]:
     return [*replace(sources, hunspell=None).paths, *spelling]
 
 
+def located(path: str | Path, base: Path) -> Path:
+    """With `~` expanded. pathlib would fail on a name such as `~old.tsv`."""
+    return base / os.path.expanduser(path)  # noqa: PTH111
+
+
 def classify(text: str, base: Path) -> Path | Language | None:
     """An existing path, else a language, else None for all languages."""
-    path = base / Path(text).expanduser()
+    path = located(text, base)
     if path.exists():
         return path
     if text.lower() == ALL:

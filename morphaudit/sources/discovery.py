@@ -12,12 +12,15 @@ from morphaudit.schema.profile import known_languages
 from morphaudit.sources.layout import find_layout
 
 _COMPRESSED = r"(\.(gz|xz|bz2|zst|zip))?$"
+OFFICE_DOCUMENT = r"\.(xlsx?|docx?|pptx?|od[stp])$"
 _NOT_INFLECTION = {
-    "a side file": r"[._-](derivations?|segmentations?|gloss(es)?)(\.\w+)?" + _COMPRESSED,
+    "a side file": rf"[._-](derivations?|segmentations?|gloss(es)?)(\.\w+)?{_COMPRESSED}"
+    r"|\.(attestations\.tsv|lexemes\.tsv|refused)$",  # from extract and convert
+    "an office document, not tab-separated text": OFFICE_DOCUMENT,
     "documentation": r"^(readme|licen[cs]e|copying|changelog|citation|contributing)\b"
-    r"|\.(md|rst|pdf|html?|bib|tex|docx?|cff)$",
-    "not a data file": r"^makefile$|~$|\.(py|pyc|sh|ipynb|ya?ml|toml|ini|cfg|jsonl?|xml|diff"
-    r"|patch|log|lock|bak|png|jpe?g|svg|css|js|parquet)$",
+    r"|\.(md|rst|pdf|html?|bib|tex|cff)$",
+    "not a data file": r"^(makefile|(sha\d+|md5)sums)$|~$|\.(py|pyc|sh|ipynb|ya?ml|toml|ini"
+    r"|cfg|jsonl?|ndjson|zim|xml|diff|patch|log|lock|bak|png|jpe?g|svg|css|js|parquet)$",
 }
 # Names that the files at the top of an output folder have.
 _RESERVED = {"index.html", "decisions.jsonl"}
@@ -106,6 +109,8 @@ def _walk(folder: Path, skipped: dict[Path, str]) -> Iterator[Path]:
             yield entry
         elif entry.is_symlink():
             skipped[entry] = "a link that is not followed"
+        elif (entry / "manifest.json").is_file() and (entry / "gate").is_dir():
+            skipped[entry] = "a release, which is read only if named"
         elif entry.is_dir() and entry.name not in ("__MACOSX", "__pycache__"):
             yield from _walk(entry, skipped)
 

@@ -20,6 +20,7 @@ from morphaudit.files import checksum, scratch_folder
 from morphaudit.fingerprints import content_key
 from morphaudit.parquet import write_frame
 from morphaudit.sources.compression import read_whole
+from morphaudit.sources.wiktionary.recognise import recognise
 
 EXAMPLE = Path(str(files("morphaudit") / "example"))
 ROMANIAN = [line.split("\t") for line in (EXAMPLE / "ron.tsv").read_text("utf-8").splitlines()]
@@ -30,7 +31,7 @@ DEBRIS = [*" \u00a0\u200b\u0301-?*/(\t\r;:\u0430\0#", "{{{2}}}", ", ", "<br>", "
 def test_any_name_serves_for_inputs_outputs_and_the_cache(cli, tmp_path, monkeypatch, name):
     folder = tmp_path / name
     folder.mkdir()
-    monkeypatch.setenv("MORPHAUDIT_CACHE", str(folder / "cache"))
+    monkeypatch.setenv("MORPHAUDIT_CACHE", str(folder / ".cache"))
     data = shutil.copy(EXAMPLE / "ron.tsv", folder / f"ron {name}.tsv")
     pages = shutil.copy(EXAMPLE / "wiktionary.ndjson", folder / f"{name}.ndjson")
     out = folder / "out"
@@ -43,6 +44,12 @@ def test_any_name_serves_for_inputs_outputs_and_the_cache(cli, tmp_path, monkeyp
         ("release", out, "--version", "1", "--out", folder / "releases"),
     ):
         assert cli(*command).status == 0, command[0]
+
+    # What those commands wrote is not taken for data, or for a dump.
+    for place, count in ((folder, 3), (folder / "releases/1", 1)):
+        checked = json.loads(cli("check", place, "--format", "json").out)
+        assert (checked["files"], checked["unreadable"]) == (count, {})
+    assert folder / "queue.xlsx" not in recognise(folder)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

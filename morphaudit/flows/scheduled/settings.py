@@ -28,7 +28,7 @@ from morphaudit.curation.release_settings import ReleaseSettings
 from morphaudit.curation.selection import Apply
 from morphaudit.errors import InputError
 from morphaudit.flows.evidence import Sources
-from morphaudit.flows.targets import Request, classify, hunspell_files
+from morphaudit.flows.targets import Request, classify, hunspell_files, located
 from morphaudit.sources.pull.services import Services, is_web_address, load_services
 
 FORMAT_VERSION = 1
@@ -41,7 +41,9 @@ _PLAIN_WORDS = {
 
 
 def _located(path: Path, info: ValidationInfo) -> Path:
-    return Path(os.path.normpath((info.context or {})["base"] / path.expanduser()))
+    if "\0" in str(path):
+        raise ValueError("a path can't hold a NUL character")
+    return Path(os.path.normpath(located(path, (info.context or {})["base"])))
 
 
 def _existing(path: Path) -> Path:
@@ -232,6 +234,8 @@ def read_settings(path: Path) -> Settings:
         values = tomllib.loads(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except RecursionError:
+        raise InputError(f"{path}: its brackets are nested too deeply") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML: {error}{_quoted_key(path, error)}") from None
     try:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from morphaudit.errors import InputError
 from morphaudit.sources.compression import open_compressed
+from morphaudit.sources.discovery import OFFICE_DOCUMENT
 from morphaudit.sources.wiktionary.enterprise import is_tar
 
 _HEAD_BYTES = 1 << 20
@@ -69,7 +70,9 @@ def recognise(path: Path) -> dict[Path, Format]:
     files = (
         file
         for file in sorted(path.rglob("*"))
-        if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
+        if file.is_file()
+        and not any(part[0] == "." for part in file.relative_to(path).parts)
+        and not re.search(OFFICE_DOCUMENT, file.name.lower())
     )
     found = {file: kind for file in files if (kind := _format(_head(file)))}
     if not found:
