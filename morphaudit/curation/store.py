@@ -13,6 +13,7 @@ from morphaudit.errors import InputError
 from morphaudit.parquet import read_frame, write_frame
 from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import FINDINGS, conform
+from morphaudit.sources.discovery import unpacked_name
 from morphaudit.sources.unimorph import parse_dataset
 
 DECISIONS_FILE = "decisions.jsonl"
@@ -28,7 +29,7 @@ def save_audit(audit: Audit, folder: Path) -> None:
     with (folder / "corrected.tsv").open("wb") as stream:
         stream.writelines(audit.rewrite.corrected())
     with (folder / "changes.diff").open("wb") as stream:
-        stream.writelines(audit.rewrite.patch(audit.dataset.path.name))
+        stream.writelines(audit.rewrite.patch(unpacked_name(audit.dataset.path)))
     shown = audit.findings.drop("cause", "title", "support", "against", "new_text")
     for name, frame in {"findings": shown, "patterns": audit.patterns}.items():
         with (folder / f"{name}.jsonl").open("wb") as stream:

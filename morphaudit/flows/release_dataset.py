@@ -23,6 +23,7 @@ from morphaudit.reports.diff_summary import Summary, summarise
 from morphaudit.reports.wording import counted, review_state
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, FINDINGS
+from morphaudit.sources.discovery import unpacked_name
 from morphaudit.sources.licences import Terms, read_terms
 from morphaudit.sources.unimorph import parse_dataset
 
@@ -43,7 +44,7 @@ def data_paths(summaries: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     paths: dict[str, str] = {}
     for summary in summaries:
         lang = summary["lang"] or "und"
-        name = re.sub(r"(?i)\.(gz|xz|bz2|zst|zip)$", "", Path(summary["input"]["path"]).name)
+        name = unpacked_name(Path(summary["input"]["path"]))
         name = lang if name.lower() in (f"{lang}.tsv", f"{lang}.txt") else name
         path = f"data/{lang}/{_portable(name)}"
         if path.lower() in map(str.lower, paths.values()):

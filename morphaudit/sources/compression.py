@@ -31,11 +31,11 @@ def open_compressed(path: Path) -> Iterator[IO[bytes]]:
     with ExitStack() as opened:
         with _reading(path):
             stream: IO[bytes]
-            stream = raw = opened.enter_context(path.open("rb"))
+            raw = opened.enter_context(path.open("rb"))
             if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
                 archive = opened.enter_context(zipfile.ZipFile(raw))
                 stream = opened.enter_context(_data_file(archive, path))
-            elif raw.seekable():
+            else:
                 stream = opened.enter_context(xopen(raw, "rb", threads=0))
         with file_progress(path, raw.tell) as on_read:
             yield io.BufferedReader(_Guarded(stream, path, on_read), _BUFFER)

@@ -33,8 +33,12 @@ class Discovery:
     skipped: dict[Path, str] = field(default_factory=dict)  # with the reason
 
 
+def unpacked_name(path: Path) -> str:
+    return re.sub(f"(?i){_COMPRESSED}", "", path.name, count=1)
+
+
 def dataset_name(path: Path) -> str:
-    name = re.sub(rf"(?i)(\.(tsv|txt))?{_COMPRESSED}", "", path.name, count=1)
+    name = re.sub(r"(?i)\.(tsv|txt)$", "", unpacked_name(path))
     return _as_name(name) or "data"
 
 

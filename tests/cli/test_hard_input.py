@@ -118,3 +118,26 @@ def test_a_long_read_shows_how_far_through_the_stored_file_it_is(tmp_path, monke
     monkeypatch.setattr("morphaudit.progress.progress", lambda *_: nullcontext(steps.append))
     read_whole(path)
     assert sum(steps) == path.stat().st_size
+
+
+def test_the_diff_of_a_compressed_file_applies_to_what_it_holds(cli, tmp_path):
+    data = Path(shutil.copy(EXAMPLE / "eng.tsv", tmp_path))
+    (tmp_path / "eng.tsv.gz").write_bytes(gzip.compress(data.read_bytes()))
+    cli("audit", tmp_path / "eng.tsv.gz", "--out", tmp_path / "out")
+    subprocess.run(["git", "apply", "out/eng/changes.diff"], cwd=tmp_path, check=True)
+    assert data.read_bytes() == (tmp_path / "out/eng/corrected.tsv").read_bytes()
+
+
+def test_a_pipe_may_be_compressed(cli):
+    reading, writing = os.pipe()
+    os.write(writing, gzip.compress(b"walk\twalked\tV;PST\n"))
+    os.close(writing)
+    run = cli("check", f"/dev/fd/{reading}")
+    os.close(reading)
+    assert "1 row in 1 file: no faults" in run.out
+
+
+def test_bytes_that_are_no_text_are_refused_where_text_is_needed(cli, tmp_path):
+    name = os.fsdecode(b"Jos\xe9")
+    assert "not text in your locale" in cli("review", tmp_path, "--reviewer", name).err
+    assert "rename it" in cli("flow", "run", tmp_path / name / "audit.toml").err

@@ -5,6 +5,7 @@ With --status, --export, --import or --upstream, do that instead and exit.
 
 import argparse
 import getpass
+import re
 import shutil
 import subprocess
 from collections import defaultdict
@@ -24,12 +25,23 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _name(text: str) -> str:
+    if re.search("[\ud800-\udfff]", text):
+        raise argparse.ArgumentTypeError("the name is not text in your locale; check LANG")
+    return text
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="the folder that `audit` wrote")
     add("--port", type=_port, metavar="N", help="default: 8642, or any free port")
     add("--no-browser", action="store_true", help="only print the app's address")
-    add("--reviewer", metavar="NAME", help="who decides (default: git's user.name, or your login)")
+    add(
+        "--reviewer",
+        type=_name,
+        metavar="NAME",
+        help="who decides (default: git's user.name, or your login)",
+    )
     add(
         "--decisions",
         type=Path,

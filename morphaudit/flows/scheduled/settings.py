@@ -230,6 +230,8 @@ _TABLES: dict[str, type[BaseModel]] = {"languages": SourceSettings, "release": S
 
 def read_settings(path: Path) -> Settings:
     """Relative paths in the file start from its folder."""
+    if re.search("[\ud800-\udfff]", str(path.absolute())):
+        raise InputError(f"{path.absolute()}: Prefect takes only paths that are text; rename it")
     try:
         values = tomllib.loads(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:

@@ -19,6 +19,7 @@ from morphaudit.reports.review.binder import Binder
 from morphaudit.reports.review.desk import Desk
 from morphaudit.reports.wording import counted
 from morphaudit.schema.frames import FIELDS
+from morphaudit.sources.discovery import unpacked_name
 
 PAGES_FILE = "wiktionary-pages.md"
 _EXAMPLES = 10
@@ -65,7 +66,9 @@ class Accepted:
             .otherwise(among("line", made.filter(~adds)["line"]))
         )
         dataset = self.binder.dataset
-        return b"".join(Rewrite(dataset, self._changes.filter(is_meant)).patch(dataset.path.name))
+        return b"".join(
+            Rewrite(dataset, self._changes.filter(is_meant)).patch(unpacked_name(dataset.path))
+        )
 
     def issue(self, findings: pl.DataFrame) -> str:
         binder, first = self.binder, findings.row(0, named=True)
