@@ -20,6 +20,7 @@ MOST_PATTERNS = 100
 MOST_NOTES = 20
 MOST_PARADIGMS = 30
 MOST_PAGES = 300
+MOST_OVERALL = 25
 
 
 def report_page(audit: Audit) -> str:
@@ -55,14 +56,14 @@ def index_page(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, st
     patterns: list[dict[str, Any]] = [
         pattern | {"folder": folder.name}
         for folder in folders
-        for pattern in read_patterns(folder, 10)
+        for pattern in read_patterns(folder, MOST_OVERALL)
         if pattern["severity"] != "info"
     ]
     return render(
         "audit_index.html",
         summaries=sorted(summaries, key=lambda summary: -summary["flagged_rows"]),
         categories=categories,
-        patterns=sorted(patterns, key=lambda pattern: -pattern["rows"])[:25],
+        patterns=sorted(patterns, key=lambda pattern: -pattern["rows"])[:MOST_OVERALL],
         coverage=compare_coverage(summaries),
         failures=failures,
         skipped=skipped,

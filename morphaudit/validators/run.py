@@ -1,6 +1,7 @@
 """Runs the rules over a data set and turns their claims into findings."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -36,7 +37,7 @@ def validate(
         for part in _parts(dataset.rows.select("line", *FIELDS)):
             if (rows := _well_formed(part, claims[0], dataset.layout)).height:
                 subject = Subject(dataset, with_cells(rows), profile, tuple(witnesses), speller)
-                claims.append(weigh(_claims(chosen, subject), subject))
+                claims.append(_with_thousands(weigh(_claims(chosen, subject), subject)))
             advance(part.height)
     return _as_findings(pl.concat(claims, how="diagonal"), dataset)
 
@@ -53,6 +54,17 @@ def _claims(chosen: Iterable[Rule], subject: Subject) -> pl.DataFrame:
     with ThreadPoolExecutor(min(pl.thread_pool_size(), _RULES_AT_ONCE)) as pool:
         said = list(pool.map(ask, chosen))
     return pl.concat([nothing().with_columns(rule=pl.lit("")), *said])
+
+
+def _with_thousands(claims: pl.DataFrame) -> pl.DataFrame:
+    """Groups the digits of the counts in a pattern's sentences, which `pl.format` can't."""
+
+    def grouped(sentence: str) -> str:
+        return re.sub(r"(?<!\S)[1-9]\d{3,}\b", lambda count: f"{int(count[0]):,}", sentence)
+
+    return claims.with_columns(
+        by_distinct(claims[n], grouped) for n in ("title", "support", "against")
+    )
 
 
 def _well_formed(rows: pl.DataFrame, claims: pl.DataFrame, layout: Layout) -> pl.DataFrame:

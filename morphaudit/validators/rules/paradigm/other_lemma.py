@@ -99,7 +99,7 @@ def _throughout(subject: Subject, changed: pl.DataFrame) -> pl.DataFrame:
             | (pl.col("lemma").str.len_chars() >= 8) & (pl.col("depth") > 0) & _IS_FAR
         )
         .with_columns(
-            why=pl.format("{} of the lemma's {} forms here lack its stem.", "lost", "rows"),
+            why=pl.format("Of the lemma's forms here, {} in {} lack its stem.", "lost", "rows"),
             confidence=pl.when(pl.col("rows") >= 3).then(0.8).otherwise(0.65),
         )
     )

@@ -1,0 +1,37 @@
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def test_the_rule_reference_is_current(cli):
+    assert cli("rules", "--markdown").out == (ROOT / "docs/rules.md").read_text("utf-8")
+
+
+def test_the_walk_through_runs(cli, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "morphaudit/example", tmp_path / "morphaudit/example")
+    monkeypatch.chdir(tmp_path)
+    script = "".join(
+        re.findall(r"```sh\n(.*?)```", (ROOT / "docs/walkthrough.md").read_text("utf-8"), re.S)
+    )
+    commands = [shlex.split(line)[1:] for line in script.replace("\\\n", " ").splitlines()]
+    statuses = {command[0]: cli(*command).status for command in commands}
+    assert statuses == {"check": 1, "audit": 0, "release": 0, "diff": 0}
+    assert "fēmina\tfēmina\t" in (tmp_path / "releases/1.0/data/lat/lat").read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(
+        r"\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")
+    ):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
