@@ -1,6 +1,6 @@
 import sys
 
-from morphaudit.cli.main import main
+from morphaudit.cli.main import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(launch())

@@ -1,12 +1,14 @@
 """Finds the commands, runs one, and turns failures into messages and exit statuses."""
 
 import argparse
+import gc
 import io
 import os
 import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 from morphaudit import __version__
 from morphaudit.cli import commands
@@ -30,6 +32,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 - it was closed by `>&-`
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -51,4 +54,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("morphaudit: interrupted", file=sys.stderr)
         return 130
+    return status
+
+
+def launch() -> int:
+    """Runs as a process of its own, which imports far more objects than it ever discards."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()  # spares the interpreter its last collections
     return status

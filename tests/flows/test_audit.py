@@ -54,7 +54,7 @@ def test_the_demo_shows_each_kind_of_error_and_gives_the_same_bytes_twice(cli, t
     assert ("femina", "fēmina") in {(f["lemma"], f["new_lemma"]) for f in latin}
     assert ("free-variation", "cīvīs") in {(f["category"], f["new_form"]) for f in latin}
     assert ("lupul", "N;NOM/ACC;SG;DEF") in {(f["form"], f["new_features"]) for f in romanian}
-    assert ("definite articulation", "drop") in {(f["form"], f["action"]) for f in romanian}
+    assert "articulation" not in (first / "ron/corrected.tsv").read_text("utf-8")
 
 
 def test_an_unreadable_file_stops_no_other(cli, eng, write_rows, out):
