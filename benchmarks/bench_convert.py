@@ -15,8 +15,10 @@ def measure(options: Options) -> Iterator[Figure]:
     rows = options.rows(2_000_000)
     inputs = [large_input(options, rows // 10), large_input(options, rows)]
     for command, *flags in (("convert", "--to", "layered"), ("split",)):
-        out = options.scratch / command
-        small, large = (morphaudit(command, path, *flags, "--out", out).seconds for path in inputs)
+        small, large = (
+            morphaudit(command, path, *flags, "--out", path.with_suffix(f".{command}")).seconds
+            for path in inputs
+        )
         yield Figure(f"{command}, {rows:,} rows", rows / large, "rows/s")
         yield Figure(f"{command}, time for a tenfold input", large / small, "x", "about 10")
     if peer := options.peers.get("um-canonicalize"):

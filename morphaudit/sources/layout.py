@@ -16,6 +16,7 @@ _HEADER_WORDS = {
 }
 _MAX_HEADINGS = 10
 # With fewer rows than this, the shape of a file says little, and the usual layout is taken.
+_SCORED_ROWS = 150
 _ENOUGH_ROWS = 20
 
 Row = list[str]
@@ -117,8 +118,9 @@ def _columns(data: list[Row]) -> tuple[int, int, int]:
         all(re.fullmatch(r"\d*", row[0]) for row in full)
         and _most([bool(_at(row, 3)) for row in full])
     )
+    sample = full[:: len(full) // _SCORED_ROWS + 1]
     scores = {
-        column: sum(_likeness(_at(row, column)) for row in full) / len(full)
+        column: sum(_likeness(_at(row, column)) for row in sample) / len(sample)
         for column in (start + 2, start + 1, start, *range(start + 3, start + 8))
     }
     if scores[start] > 0.5 < scores[start + 2] and _most([bool(_at(r, 3)) for r in full]):

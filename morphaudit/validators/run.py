@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
@@ -46,13 +46,16 @@ def _row_claims(dataset: Dataset) -> pl.DataFrame:
     return _claims(rules("row"), Subject(dataset, dataset.rows, load_profile(dataset.lang)))
 
 
-def _claims(chosen: Iterable[Rule], subject: Subject) -> pl.DataFrame:
-    def ask(rule: Rule) -> pl.DataFrame:
-        return rule.find(subject).with_columns(rule=pl.lit(rule.name))
+def _claims(chosen: Sequence[Rule], subject: Subject) -> pl.DataFrame:
+    def ask(turn: Sequence[Rule]) -> list[pl.DataFrame]:
+        return [rule.find(subject).with_columns(rule=pl.lit(rule.name)) for rule in turn]
 
+    # The source rules all wait for one long comparison, so they take one turn, and the first.
+    of_sources = [rule for rule in chosen if rule.group == "source"]
+    turns = [of_sources, *([rule] for rule in chosen if rule.group != "source")]
     # One rule's Python runs while polars works for another.
     with ThreadPoolExecutor(min(pl.thread_pool_size(), _RULES_AT_ONCE)) as pool:
-        said = list(pool.map(ask, chosen))
+        said = [claims for answers in pool.map(ask, turns) for claims in answers]
     return pl.concat([nothing().with_columns(rule=pl.lit("")), *said])
 
 
