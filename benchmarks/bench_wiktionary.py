@@ -3,6 +3,7 @@
 `--peer wiktextract=PYTHON` names a Python that has wiktextract, to time on the same tables.
 """
 
+import gc
 import json
 import lzma
 import os
@@ -50,6 +51,7 @@ def _for_peer(page: Page, language: str) -> dict[str, str]:
 
 
 def _table_rates(options: Options) -> Iterator[Figure]:
+    gc.set_threshold(100_000)  # as in the processes that read pages
     for iso, pages in _samples(options).items():
         profile = load_profile(iso)
         start = time.process_time()

@@ -101,7 +101,7 @@ class ReadingBuilder:
         return Reading(whole.attestations, whole.lexemes, self.coverage)
 
     def _pack(self) -> None:
-        forms = pl.DataFrame(self._forms, schema=_FORMS, orient="row")
+        forms = pl.DataFrame(list(zip(*self._forms, strict=True)), schema=_FORMS, orient="col")
         forms = forms.unique(maintain_order=True).with_columns(source=pl.lit(self._source), count=1)
         lexemes = pl.DataFrame(self._lexemes, schema=LEXEMES, orient="row")
         self._batches.append(Reading(conform(forms, ATTESTATIONS), lexemes, Coverage()))
