@@ -4,7 +4,6 @@ Bad input raises `InputError`. Nothing here writes a result to disk or touches t
 """
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +20,7 @@ from morphaudit.flows import evaluate as evaluation
 from morphaudit.flows.evidence import Sources
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.iso import iso_code
 from morphaudit.sources.in_memory import checked_rows, frame_dataset
 from morphaudit.sources.unimorph import read_dataset
 
@@ -157,9 +157,10 @@ def _rows(data: Data, name: str) -> pl.DataFrame:
 
 
 def _dataset(data: Data, name: str, lang: str | None) -> Dataset:
-    if lang is not None and not re.fullmatch("[A-Za-z]{3}", lang):
-        raise InputError(f"{lang!r} is not an ISO 639-3 code, such as ron or lat")
-    lang = lang and lang.lower()
+    try:
+        lang = None if lang is None else iso_code(lang)
+    except ValueError as error:
+        raise InputError(str(error)) from None
     if isinstance(data, str | os.PathLike):
         return read_dataset(Path(data), lang)
     return frame_dataset(checked_rows(data, name), name, lang)

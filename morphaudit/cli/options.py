@@ -1,13 +1,15 @@
 """Options that several commands share."""
 
 import argparse
-import re
+
+from morphaudit.schema.iso import iso_code
 
 
 def language_code(text: str) -> str:
-    if not re.fullmatch("[A-Za-z]{3}", text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not an ISO 639-3 code, such as ron or lat")
-    return text.lower()
+    try:
+        return iso_code(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def add_language(parser: argparse.ArgumentParser, *, required: bool = False) -> None:

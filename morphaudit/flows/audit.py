@@ -17,6 +17,7 @@ from morphaudit.reports.audit_pages import index_page, report_page
 from morphaudit.reports.html import is_our_page
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
+from morphaudit.sources.discovery import unpacked_name
 from morphaudit.sources.unimorph import read_dataset
 from morphaudit.validators.run import validate
 from morphaudit.workers import ordered_map
@@ -124,7 +125,7 @@ def _attempts(jobs: Sequence[Job]) -> Iterator[tuple[Job, dict[str, Any] | str]]
 
 
 def _is_small(job: Job) -> bool:
-    is_packed = job.path.suffix in (".gz", ".xz", ".bz2", ".zst", ".zip")
+    is_packed = unpacked_name(job.path) != job.path.name
     return job.path.is_file() and not is_packed and job.path.stat().st_size < _SMALL_BYTES
 
 

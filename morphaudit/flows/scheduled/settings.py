@@ -29,6 +29,7 @@ from morphaudit.curation.selection import Apply
 from morphaudit.errors import InputError
 from morphaudit.flows.evidence import Sources
 from morphaudit.flows.targets import Request, classify, hunspell_files, located
+from morphaudit.schema.iso import iso_code
 from morphaudit.sources.pull.services import Services, is_web_address, load_services
 
 FORMAT_VERSION = 1
@@ -58,16 +59,10 @@ def _dictionary(path: Path) -> Path:
     return path
 
 
-def _code(text: str) -> str:
-    if not re.fullmatch("[A-Za-z]{3}", text):
-        raise ValueError(f"{text!r} is not an ISO 639-3 code, such as ron")
-    return text.lower()
-
-
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Located = Annotated[Path, AfterValidator(_located)]
 Existing = Annotated[Located, AfterValidator(_existing)]
-Code = Annotated[str, AfterValidator(_code)]
+Code = Annotated[str, AfterValidator(iso_code)]
 
 
 class Table(BaseModel):
