@@ -25,30 +25,10 @@ from morphaudit.curation.decisions_votes import (
     keyed_subjects,
     standing,
 )
-from morphaudit.curation.store import DECISIONS_FILE, audit_folders, read_summary
-from morphaudit.errors import InputError
+from morphaudit.curation.store import read_summary
 from morphaudit.schema.frames import FINDINGS, STATUSES, conform
 
 _STALE_LISTED = 20
-
-
-def decisions_path(out: Path) -> Path:
-    """The decisions file of an audit's folder: the one it was audited with, or else its own."""
-    summaries = filter(None, map(read_summary, audit_folders(out)))
-    used = {Path(review["file"]) for summary in summaries if (review := summary.get("review"))}
-    own = (out.resolve().parent if read_summary(out) else out) / DECISIONS_FILE
-    # A copied audit folder still names the original's file, which must not be written to.
-    others = sorted(path for path in used if not _is_default(path) and path.exists())
-    if len(others) > 1:
-        names = " and ".join(map(str, others))
-        raise InputError(f"{out} was audited with {names}; choose one with --decisions")
-    if others:
-        return others[0]
-    return own if own.exists() else min((path for path in used if path.exists()), default=own)
-
-
-def _is_default(path: Path) -> bool:
-    return path.name == DECISIONS_FILE and path.with_name("index.html").exists()
 
 
 def apply_decisions(audit: Audit, path: Path) -> Audit:

@@ -9,10 +9,16 @@ import polars as pl
 from filelock import FileLock
 
 from morphaudit.curation.audit import Audit
-from morphaudit.curation.decisions import apply_decisions, decisions_path
+from morphaudit.curation.decisions import apply_decisions
 from morphaudit.curation.evaluation.gold import MEANING, comparable
 from morphaudit.curation.evaluation.result import FORMAT, Evaluation, evaluate_rows
-from morphaudit.curation.store import SUGGESTIONS_FILE, audit_folders, load_audit, read_summary
+from morphaudit.curation.store import (
+    SUGGESTIONS_FILE,
+    audit_folders,
+    decisions_path,
+    load_audit,
+    read_summary,
+)
 from morphaudit.errors import InputError
 from morphaudit.files import refuse_strangers, whole_file, whole_files
 from morphaudit.reports.evaluation_output import FILES, JSON_FILE, write_reports

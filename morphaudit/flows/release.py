@@ -1,6 +1,5 @@
 """Turns an audit and its decisions into a release: whole, or not at all."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,12 +9,11 @@ from typing import Any
 
 from morphaudit import __version__
 from morphaudit.curation import release_manifest as manifests
-from morphaudit.curation.decisions import decisions_path
 from morphaudit.curation.release_gate import WITHDRAWN, run_gate
 from morphaudit.curation.release_manifest import MANIFEST, Manifest, read_manifest
 from morphaudit.curation.release_metrics import gate_figures
 from morphaudit.curation.release_settings import ReleaseSettings
-from morphaudit.curation.store import audit_folders, read_summary
+from morphaudit.curation.store import audit_folders, decisions_path, read_summary
 from morphaudit.errors import InputError
 from morphaudit.files import checksum, scratch_folder
 from morphaudit.flows.diff import diff_files
@@ -23,9 +21,9 @@ from morphaudit.flows.release_dataset import Staged, data_paths, stage_dataset
 from morphaudit.progress import progress
 from morphaudit.reports.diff_output import write_reports
 from morphaudit.reports.diff_summary import summarise, whole_report
+from morphaudit.reports.release_description import write_description
 from morphaudit.reports.release_gate import explain, write_data_docs
-from morphaudit.reports.release_sheet import citation, data_package, data_sheet
-from morphaudit.reports.release_terms import cautions, licence_page
+from morphaudit.reports.release_terms import cautions
 
 
 class VersionExists(InputError):
@@ -94,7 +92,7 @@ def release(
             write_reports(report, staging / "diff")
             if previous and earlier:
                 _compare_with(previous, earlier, manifest, staging)
-            _describe(manifest, staging)
+            write_description(manifest, staging)
             _publish(staging, folder)
     return Released(folder, manifest, failures, _notes(staged))
 
@@ -209,29 +207,6 @@ def _compare_with(previous: Path, earlier: Manifest, manifest: Manifest, staging
     report = whole_report(earlier["version"], manifest["version"], datasets)
     write_reports(report, staging / "diff" / "previous")
     manifest["previous"] = {"version": earlier["version"], "sha256": checksum(previous / MANIFEST)}
-
-
-def _describe(manifest: Manifest, staging: Path) -> None:
-    def write(name: str, content: str | dict[str, Any]) -> None:
-        if not isinstance(content, str):
-            content = json.dumps(content, ensure_ascii=False, indent=2) + "\n"
-        (staging / name).write_bytes(content.encode(errors="backslashreplace"))
-
-    files: dict[str, tuple[str, int]] = {}
-
-    def list_new_files() -> None:
-        for path in staging.rglob("*"):
-            if path.is_file() and (name := path.relative_to(staging).as_posix()) not in files:
-                files[name] = checksum(path), path.stat().st_size
-
-    list_new_files()
-    write(MANIFEST, manifest)
-    write("README.md", data_sheet(manifest))
-    write("LICENSE.md", licence_page(manifest))
-    write("CITATION.cff", citation(manifest))
-    write("datapackage.json", data_package(manifest, files))
-    list_new_files()
-    write("SHA256SUMS", "".join(f"{files[name][0]}  {name}\n" for name in sorted(files)))
 
 
 def _publish(staging: Path, folder: Path) -> None:

@@ -198,7 +198,7 @@ def test_an_interrupted_release_leaves_nothing(project, monkeypatch):
         raise KeyboardInterrupt
 
     project.audit()
-    monkeypatch.setattr("morphaudit.flows.release.citation", interrupt)
+    monkeypatch.setattr("morphaudit.reports.release_description.citation", interrupt)
     assert project.release().status == 130
     assert not project.out.exists()
 

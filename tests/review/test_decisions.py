@@ -1,7 +1,7 @@
 import pytest
 
-from morphaudit.curation.decisions import decisions_path
 from morphaudit.curation.decisions_journal import Edit, Journal
+from morphaudit.curation.store import decisions_path
 from morphaudit.errors import InputError
 
 ALL = ["casă", "masă", "școală", "țară"]

@@ -68,7 +68,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.curation.decisions import decisions_path
+    from morphaudit.curation.store import decisions_path
     from morphaudit.reports.review.desk import Desk
 
     if args.where and not args.export:
