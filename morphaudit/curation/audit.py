@@ -9,15 +9,15 @@ import polars as pl
 
 from morphaudit import __version__
 from morphaudit.curation.changes import row_changes
+from morphaudit.curation.counts import tally, totals, with_settled
 from morphaudit.curation.patterns import group_patterns
 from morphaudit.curation.rewrite import Rewrite
 from morphaudit.curation.selection import Apply, choose
 from morphaudit.schema.dataset import Dataset, Witness
-from morphaudit.schema.frames import CATEGORIES, SEVERITIES
 from morphaudit.schema.profile import load_profile
 
 FORMAT = "morphaudit-audit"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,14 @@ class Audit:
     apply: Apply = "safe"
 
     @cached_property
-    def findings(self) -> pl.DataFrame:
-        """The findings that stand, with `applied` set. Rejected ones stay quiet."""
+    def _chosen(self) -> pl.DataFrame:
         return choose(self.decided.filter(pl.col("status") != "rejected"), self.apply)
+
+    @cached_property
+    def findings(self) -> pl.DataFrame:
+        """The findings that stand, with `applied` and `settled` set. Rejected ones stay quiet."""
+        dropped = self.changes["line"].filter(self.changes["change"].is_in(["drop", "merge"]))
+        return with_settled(self._chosen, dropped)
 
     @cached_property
     def patterns(self) -> pl.DataFrame:
@@ -40,7 +45,7 @@ class Audit:
 
     @cached_property
     def changes(self) -> pl.DataFrame:
-        return row_changes(self.dataset, self.findings)
+        return row_changes(self.dataset, self._chosen)
 
     @cached_property
     def rewrite(self) -> Rewrite:
@@ -49,10 +54,6 @@ class Audit:
     @cached_property
     def summary(self) -> dict[str, Any]:
         dataset, findings = self.dataset, self.findings
-        flagged = findings.filter(pl.col("severity") != "info")
-        counted = findings.filter(
-            (pl.col("severity") != "info") | (pl.col("category") == "free-variation")
-        )
         lemmas = dataset.rows["lemma"].drop_nulls().unique()
         return {
             "format": FORMAT,
@@ -69,15 +70,9 @@ class Audit:
             "apply": self.apply,
             "rows": dataset.rows.height,
             "lemmas": len(lemmas),
-            "flagged_rows": flagged["line"].drop_nulls().n_unique(),
-            "findings": findings.height,
-            "patterns": self.patterns.height,
-            "applied": findings["applied"].sum(),
-            "suggested": (flagged["action"].is_not_null() & ~flagged["applied"]).sum(),
+            **totals(findings),
             "rejected": self.decided.height - findings.height,
-            "severities": _counts(findings["severity"], SEVERITIES),
-            "categories": _counts(counted.unique(["line", "category"])["category"], CATEGORIES),
-            "changes": _counts(self.changes["change"], ("replace", "drop", "merge", "add")),
+            "changes": tally(self.changes["change"], ("replace", "drop", "merge", "add")),
             "sources": [self._describe(witness, lemmas) for witness in self.witnesses],
             "speller": self.speller,
         }
@@ -92,7 +87,3 @@ class Audit:
             "lemmas_covered": lemmas.to_frame().select(title.is_in(known.implode()).sum()).item(),
             "coverage": dict(witness.coverage),
         }
-
-
-def _counts(values: pl.Series, names: tuple[str, ...]) -> dict[str, int]:
-    return dict.fromkeys(names, 0) | dict(values.value_counts().iter_rows())

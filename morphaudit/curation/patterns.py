@@ -2,25 +2,25 @@
 
 import polars as pl
 
+from morphaudit.curation.counts import IS_FAULT, pattern_counts
 from morphaudit.schema.frames import SEVERITIES
 
 
 def group_patterns(findings: pl.DataFrame) -> pl.DataFrame:
-    """A row a pattern: errors and warnings before notes, and the most rows first."""
+    """A row a pattern, from findings with `applied` and `settled` set."""
     severity = pl.col("severity").cast(pl.Enum(SEVERITIES))
-    return (
-        findings.group_by("pattern")
-        .agg(
+    return largest_first(
+        findings.group_by("pattern").agg(
             pl.col("rule", "cause", "title", "field").first(),
             pl.col("category").mode().min(),
             severity.min().cast(pl.String),
             pl.col("support", "against").drop_nulls().first(),
             pl.col("confidence").median().round(4),
-            rows=pl.len(),
-            lemmas=pl.col("lemma").drop_nulls().n_unique(),
-            fixable=pl.col("action").is_not_null().sum(),
-            applied=pl.col("applied").sum(),
-            open=(~pl.col("applied") & (pl.col("status") != "accepted")).sum(),
+            **pattern_counts(),
         )
-        .sort(pl.col("severity") == "info", -pl.col("rows").cast(pl.Int64), "pattern")
     )
+
+
+def largest_first(patterns: pl.DataFrame) -> pl.DataFrame:
+    """Errors and warnings before notes, and the most rows first."""
+    return patterns.sort(~IS_FAULT, -pl.col("rows").cast(pl.Int64), "pattern")

@@ -8,7 +8,8 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.audit import Audit
-from morphaudit.curation.store import audit_folders, read_patterns, read_summary
+from morphaudit.curation.recount import saved_counts
+from morphaudit.curation.store import audit_folders, read_summary
 from morphaudit.reports.audit_coverage import compare_coverage
 from morphaudit.reports.audit_examples import example_paradigms, sample_rows
 from morphaudit.reports.audit_moves import cell_moves
@@ -48,17 +49,15 @@ def report_page(audit: Audit) -> str:
 
 def index_page(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, str]) -> str:
     """The overview of every data set in `out`, from this run or an earlier one."""
-    folders = [folder for folder in audit_folders(out) if folder != out]
-    summaries = [s | {"folder": f.name} for f in folders if (s := read_summary(f))]
+    summaries: list[dict[str, Any]] = []
+    patterns: list[dict[str, Any]] = []
     categories: Counter[str] = Counter()
-    for summary in summaries:
-        categories.update(summary["categories"])
-    patterns: list[dict[str, Any]] = [
-        pattern | {"folder": folder.name}
-        for folder in folders
-        for pattern in read_patterns(folder, MOST_OVERALL)
-        if pattern["severity"] != "info"
-    ]
+    for folder in audit_folders(out):
+        if folder != out and (saved := read_summary(folder)):
+            summary, largest = saved_counts(folder, saved, MOST_OVERALL)
+            summaries.append(summary | {"folder": folder.name})
+            patterns += (p | {"folder": folder.name} for p in largest if p["severity"] != "info")
+            categories.update(summary["categories"])
     return render(
         "audit_index.html",
         summaries=sorted(summaries, key=lambda summary: -summary["flagged_rows"]),

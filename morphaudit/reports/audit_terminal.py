@@ -60,7 +60,8 @@ def _in_detail(summary: Summary, out: Path) -> list[str]:
     patterns = read_patterns(out / summary["name"], _LISTED_PATTERNS)
     width = max(shutil.get_terminal_size().columns, 40) if sys.stdout.isatty() else sys.maxsize
     for pattern in patterns:
-        line = f"{pattern['rows']:>9,}  {pattern['severity']:<7}  {printable(pattern['title'])}"
+        size = f"{pattern['rows']:,}" if pattern["rows"] else "the file"
+        line = f"{size:>9}  {pattern['severity']:<7}  {printable(pattern['title'])}"
         lines += textwrap.wrap(line, width, subsequent_indent=" " * 20, break_on_hyphens=False)
     if more := summary["patterns"] - len(patterns):
         lines.append(f"{'':>20}and {counted(more, 'more pattern')}")
@@ -82,7 +83,8 @@ def _in_brief(summaries: Sequence[Summary]) -> list[str]:
         figures = "{:>11,} {:>10,} {:>11,} {:>10,}".format(*_figures([summary]))
         lines.append(f"{summary['name']:<{width}} {figures}")
     if more := len(summaries) - len(worst):
-        lines.append(f"and {more:,} more with fewer rows flagged")
+        most = counted(worst[-1]["flagged_rows"], "row")
+        lines.append(f"and {more:,} more, each with at most {most} flagged")
     return [*lines, "", f"{counted(len(summaries), 'data set')}: {_verdict(*_figures(summaries))}"]
 
 

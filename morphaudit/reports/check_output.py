@@ -20,10 +20,6 @@ _NOUNS = dict(zip(SEVERITIES, ("error", "warning", "note"), strict=True))
 _LEVELS = dict(zip(SEVERITIES, ("error", "warning", "notice"), strict=True))
 
 
-def tally(findings: pl.DataFrame) -> dict[str, int]:
-    return dict(findings["severity"].value_counts().iter_rows())
-
-
 def closing_lines(
     files: int, rows: int, counts: Counter[str], skipped: Mapping[Path, str]
 ) -> Iterator[str]:

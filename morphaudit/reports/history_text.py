@@ -71,7 +71,9 @@ def dataset_markdown(summary: Mapping[str, Any], patterns: list[dict[str, Any]])
     if patterns:
         lines += ["| rows | severity | pattern |", "| ---: | --- | --- |"]
         lines += (
-            f"| {p['rows']:,} | {p['severity']} | {markdown_text(p['title'])} |" for p in patterns
+            f"| {size} | {p['severity']} | {markdown_text(p['title'])} |"
+            for p in patterns
+            for size in [f"{p['rows']:,}" if p["rows"] else "the file"]
         )
     return "\n".join(lines)
 

@@ -44,9 +44,11 @@ def _count(text: str) -> int:
 def run(args: argparse.Namespace) -> int:
     import polars as pl
 
+    from morphaudit.curation.counts import tally
     from morphaudit.reports import check_output as output
     from morphaudit.reports.rule_reference import rule_named
     from morphaudit.reports.wording import printable
+    from morphaudit.schema.frames import SEVERITIES
     from morphaudit.sources.discovery import discover
     from morphaudit.sources.unimorph import read_dataset
     from morphaudit.validators.registry import rules
@@ -71,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
             continue
         findings = check(dataset).filter(~pl.col("rule").is_in(ignored))
         rows += dataset.rows.height
-        counts.update(output.tally(findings))
+        counts.update(tally(findings["severity"], SEVERITIES))
         if args.format == "json":
             for items in output.as_json(dataset, findings):
                 print(separator, items, sep="", end="")

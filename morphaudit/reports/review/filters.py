@@ -3,6 +3,7 @@
 import polars as pl
 from pydantic import BaseModel
 
+from morphaudit.curation.counts import distinct_rows
 from morphaudit.reports.review.binder import FACETS, Binder, folded, tally
 from morphaudit.schema import bundle
 
@@ -43,6 +44,17 @@ class Filters(BaseModel, extra="forbid"):
         if not self.sought:
             return pl.concat([binder.tally for binder in binders], rechunk=True)
         return tally(pl.concat([binder.listed.lazy() for binder in binders]).filter(self.search()))
+
+    def row_counts(self, binders: list[Binder]) -> pl.DataFrame:
+        """For each pattern, the `row_count` of its findings that pass. A tally can't sum to it."""
+        listed = pl.concat([binder.listed.lazy() for binder in binders])
+        return (
+            listed.filter(self.facets(), self.search())
+            .group_by("dataset", "pattern")
+            .agg(row_count=distinct_rows())
+            .cast({"dataset": pl.String, "pattern": pl.String})
+            .collect()
+        )
 
     def within(self, binder: Binder, pattern: str | None, *columns: str) -> pl.DataFrame:
         """Columns of the index for the findings that pass, of one pattern or of all."""

@@ -4,13 +4,20 @@ from typing import Any
 
 import polars as pl
 
+from morphaudit.curation.counts import distinct_rows
 from morphaudit.curation.decisions_votes import ROW, among
 from morphaudit.errors import InputError
 from morphaudit.reports.review.binder import Binder
 from morphaudit.reports.review.desk import Desk
 from morphaudit.reports.review.filters import Filters
 from morphaudit.reports.review.paradigms import before_and_after, rows_of, side_by_side
-from morphaudit.reports.review.queue_view import facets, page_of, progress_of, ranked_patterns
+from morphaudit.reports.review.queue_view import (
+    facets,
+    page_of,
+    progress_of,
+    queued_patterns,
+    ranked_patterns,
+)
 from morphaudit.reports.review.rows import described_rows
 
 ORDERS = {"sample": "key", "file": "line", "doubt": "confidence"}
@@ -47,19 +54,29 @@ def pattern_view(
         "count": chosen.height,
         "progress": progress_of(whole),
         "facets": facets(desk, tally.filter(dataset=dataset, pattern=pattern), filters),
-        "neighbours": _neighbours(tally.filter(filters.facets()), dataset, pattern),
+        "neighbours": _neighbours(queued_patterns(desk, tally, filters), dataset, pattern),
         "rows": described_rows(binder, chosen[shown.to_series()]),
         "paradigms": _paradigms(binder, pattern, chosen, sample),
-        "automatic": whole.filter(status="open")["safe"].sum(),
+        **_row_counts(binder, pattern),
         "attested": _attested(binder, pattern, whole),
         "unflagged": _unflagged(binder, pattern, whole),
         "notes": _notes(binder, pattern),
     }
 
 
-def _neighbours(tally: pl.DataFrame, dataset: str, pattern: str) -> dict[str, Any]:
+def _row_counts(binder: Binder, pattern: str) -> dict[str, int]:
+    """The whole pattern's rows, and those whose fix is made unasked."""
+    unasked = pl.col("safe") & (binder.audit.apply != "none")
+    automatic = distinct_rows(unasked, pl.col("status") == "open")
+    listed = binder.listed.lazy().filter(pattern=pattern)
+    return (
+        listed.select(total_rows=distinct_rows(), automatic=automatic).collect().row(0, named=True)
+    )
+
+
+def _neighbours(patterns: pl.DataFrame, dataset: str, pattern: str) -> dict[str, Any]:
     """The patterns before and after this one in the queue, and the next that awaits a verdict."""
-    queue = ranked_patterns(tally).with_row_index("place")
+    queue = patterns.with_row_index("place")
     here = (pl.col("dataset") == dataset) & (pl.col("pattern") == pattern)
     place = queue.filter(here)["place"].first()
     is_later = pl.lit(True) if place is None else pl.col("place") > place
@@ -118,7 +135,13 @@ def _attested(binder: Binder, pattern: str, tally: pl.DataFrame) -> dict[str, An
     """The pattern's rows that a source has just as they are."""
     if not tally["upheld"].sum():
         return None
-    upheld = binder.listed.lazy().filter("upheld", pattern=pattern).select("id", "key").collect()
+    upheld = (
+        binder.listed.lazy()
+        .filter("upheld", pattern=pattern)
+        .select("id", "key", "line")
+        .unique("line", keep="first")
+        .collect()
+    )
     examples = binder.findings(upheld.bottom_k(_COUNTEREXAMPLES, by="key")["id"].sort())
     return {"count": upheld.height, "examples": examples.select("lemma", "form").to_dicts()}
 

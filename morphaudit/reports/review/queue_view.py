@@ -4,6 +4,7 @@ from typing import Any
 
 import polars as pl
 
+from morphaudit.curation.counts import IS_FAULT
 from morphaudit.reports.review.binder import FACETS
 from morphaudit.reports.review.desk import Desk
 from morphaudit.reports.review.filters import Filters
@@ -52,7 +53,7 @@ def facets(desk: Desk, tally: pl.DataFrame, filters: Filters) -> dict[str, list[
 
 
 def ranked_patterns(tally: pl.DataFrame) -> pl.DataFrame:
-    """A row a pattern: errors and warnings before notes, and the most rows first."""
+    """A row a pattern: errors and warnings before notes, and the most findings first."""
     severity = pl.col("severity").cast(pl.String).cast(pl.Enum(SEVERITIES))
     return (
         tally.sort("count", pl.col("category").cast(pl.String), descending=[True, False])
@@ -66,8 +67,19 @@ def ranked_patterns(tally: pl.DataFrame) -> pl.DataFrame:
             pl.col("count", *STATES).sum(),
         )
         .cast({"dataset": pl.String, "pattern": pl.String})
-        .sort(pl.col("severity") == "info", -_COUNT.cast(pl.Int64), "dataset", "pattern")
+        .pipe(_in_order, "count")
     )
+
+
+def _in_order(patterns: pl.DataFrame, size: str) -> pl.DataFrame:
+    return patterns.sort(~IS_FAULT, -pl.col(size).cast(pl.Int64), "dataset", "pattern")
+
+
+def queued_patterns(desk: Desk, tally: pl.DataFrame, filters: Filters) -> pl.DataFrame:
+    """The patterns that pass the filters, with `row_count`, in the order of the audit's report."""
+    rows = filters.row_counts(list(desk.binders.values()))
+    patterns = ranked_patterns(tally.filter(filters.facets()))
+    return _in_order(patterns.join(rows, on=["dataset", "pattern"]), "row_count")
 
 
 def with_examples(desk: Desk, patterns: pl.DataFrame) -> list[dict[str, Any]]:
@@ -97,7 +109,7 @@ def page_of(
 
 def queue_view(desk: Desk, filters: Filters, page: int) -> dict[str, Any]:
     tally = filters.tally(list(desk.binders.values()))
-    patterns = ranked_patterns(tally.filter(filters.facets()))
+    patterns = queued_patterns(desk, tally, filters)
     shown, paging = page_of(patterns, page)
     return {
         "facets": facets(desk, tally, filters),

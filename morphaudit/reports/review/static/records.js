@@ -17,7 +17,7 @@ function step(done) {
     h("td", joined([...done.verdicts, done.category && `category ${done.category}`], ", "), done.patterns === 1 && editInWords(done),
       done.note && h("div", h("q", { dir: "auto" }, done.note)), done.undone && [" ", badge("undone")]),
     h("td", patternLink(done), done.patterns > 1 && ` and ${counted(done.patterns - 1, "other pattern")}`,
-      h("div", isOne ? rowInBrief({ ...done, changes: {} }) : done.count > 0 && h("span.quiet", counted(done.count, "row")))),
+      h("div", isOne ? rowInBrief({ ...done, changes: {} }) : done.count > 0 && h("span.quiet", counted(done.count, "finding")))),
     h("td", takeBack && button(done.undone ? "Redo" : "Undo", () => enqueue(takeBack))));
 }
 
@@ -108,12 +108,12 @@ export const share = (data) => ({
     importForm(),
     h("h2", "For UniMorph"),
     data.patterns.length
-      ? [table("Accepted patterns", ["Accepted pattern", "Rows", "Files"], data.patterns.map(acceptedPattern)), pager(data),
+      ? [table("Accepted patterns", ["Accepted pattern", "Findings", "Files"], data.patterns.map(acceptedPattern)), pager(data),
         h("p", download("Download all as .zip", "/api/upstream.zip"), " ", h("span.quiet", "It also has a patch that makes all of a data set's fixes together."))]
       : h("p.quiet", "Accept a pattern, and its patch and issue text appear here."),
     h("h2", "For Wiktionary"),
     data.wiktionary
-      ? h("p", download("Download the pages to correct", "/api/pages"), " ", h("span.quiet", counted(data.wiktionary, "wrong form")))
+      ? h("p", download("Download the pages to correct", "/api/pages"), " ", h("span.quiet", counted(data.wiktionary, "finding")))
       : h("p.quiet", "Accept a finding of the category “wiktionary”, and its page is listed here."),
   ],
 });

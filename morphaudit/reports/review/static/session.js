@@ -53,12 +53,12 @@ export function confirm(text, step) {
 }
 
 /** `target` names a finding or a filtered pattern; `then` says what to show afterwards. */
-export async function decide(target, said, then = { stay: true }) {
+export async function decide({ unit = "finding", ...target }, said, then = { stay: true }) {
   const { step, count, exceptions } = await post("/api/decide", { ...target, ...said });
   const done = said.edit ? "Edited and accepted" : DONE[said.verdict] ?? "Annotated";
   const kept = exceptions ? `, and kept ${counted(exceptions, "exception")} of yours` : "";
   await session.show(then);
-  confirm(`${done} ${counted(count - exceptions, "row")}${kept}. Saved.`, step);
+  confirm(`${done} ${counted(count - exceptions, unit)}${kept}. Saved.`, step);
 }
 
 export async function undo(direction, step) {

@@ -7,8 +7,14 @@ import { entry, renamed, sampleParadigm, wholeParadigm } from "./paradigm.js";
 import { choice, commands, findingsTable, item, itemButtons, pager, progressBar, progressWords, rowInBrief } from "./parts.js";
 import { enqueue, session } from "./session.js";
 
-const targetOf = ({ dataset, pattern, count }, { stamp }) => ({ dataset, pattern, count, stamp, filters: filters() });
-const aboutPattern = ({ count, category }, action) => ({ name: counted(count, "row"), category, action });
+// Decisions are on findings, which may be called rows only where each row has one.
+const unitOf = (findings, rows) => (findings === rows ? "row" : "finding");
+const targetOf = ({ dataset, pattern, count }, { stamp }, unit) => ({ dataset, pattern, count, stamp, unit, filters: filters() });
+const aboutPattern = ({ count, category }, action, unit) => ({ name: counted(count, unit), category, action });
+
+const size = ({ count, row_count: rows }) =>
+  h("div.size", rows ? [h("b", thousands(rows)), h("span.quiet", rows === 1 ? " row" : " rows")] : h("span.quiet", "whole file"),
+    rows > 0 && count > rows && h("div.quiet", counted(count, "finding")));
 
 const labels = (pattern, overview) =>
   h("span.labels", joined([
@@ -17,11 +23,12 @@ const labels = (pattern, overview) =>
   ], " "));
 
 function queueItem(pattern, overview) {
-  const about = aboutPattern(pattern, pattern.example.action);
-  const keys = commands(targetOf(pattern, overview), about, { stay: true, advance: true });
+  const unit = unitOf(pattern.count, pattern.row_count);
+  const about = aboutPattern(pattern, pattern.example.action, unit);
+  const keys = commands(targetOf(pattern, overview, unit), about, { stay: true, advance: true });
   for (const [key, command] of Object.entries(keys)) keys[key.toUpperCase()] = command;
   return item("li", `${pattern.dataset}/${pattern.pattern}`, keys,
-    h("div.size", h("b", thousands(pattern.count)), h("span.quiet", pattern.count === 1 ? " row" : " rows")),
+    size(pattern),
     h("div.cause", h("a.opens", { href: patternAddress(pattern) }, prose(pattern.title)),
       h("div", rowInBrief(pattern.example)), labels(pattern, overview)),
     h("div.standing", progressBar(pattern), progressWords(pattern), itemButtons(keys, pattern.title)));
@@ -50,7 +57,7 @@ export function queue(data) {
   };
 }
 
-function counterEvidence({ against, unflagged, attested, dataset, progress }) {
+function counterEvidence({ against, unflagged, attested, dataset, progress }, unit) {
   const examples = (rows) => joined(rows.map((row) =>
     row.lemma ? h("a", { href: lemmaAddress({ dataset, ...row }) }, word(row.form)) : word(row.form)), ", ");
   const opposed = progress.rejected + progress.disputed;
@@ -59,24 +66,25 @@ function counterEvidence({ against, unflagged, attested, dataset, progress }) {
     attested?.count > 0 && [`A source has ${counted(attested.count, "row")} just as the data does: `, examples(attested.examples)],
     unflagged?.count > 0 && [`${counted(unflagged.count, "other row")} in `, h("code", unflagged.features),
       unflagged.count === 1 ? " is" : " are", " not in this pattern: ", examples(unflagged.examples)],
-    opposed > 0 && `${counted(opposed, "row")} rejected by a reviewer or disputed.`,
+    opposed > 0 && `${counted(opposed, unit)} rejected by a reviewer or disputed.`,
   ].filter(Boolean);
   return points.length ? points.map((point) => h("p", point)) : h("p.quiet", "Nothing is known against it.");
 }
 
 export function pattern(data) {
   const { neighbours, count, total, overview } = data;
+  const unit = unitOf(total, data.total_rows);
   const then = { url: neighbours.waiting ? patternAddress(neighbours.waiting) : filtered("/") };
   // A part that leaves other rows waiting keeps the reviewer on this pattern.
   const isLast = count === total || filters().status.includes("open") || data.open + data.new === 0;
-  const whole = commands(targetOf(data, overview), aboutPattern(data, data.action), isLast ? then : { stay: true });
+  const whole = commands(targetOf(data, overview, unit), aboutPattern(data, data.action, unit), isLast ? then : { stay: true });
   const keys = count ? Object.fromEntries(Object.entries(whole).map(([key, command]) => [key.toUpperCase(), command])) : {};
   const visit = (to) => to && (() => session.show({ url: patternAddress(to) }));
   keys["]"] = visit(neighbours.next);
   keys["["] = visit(neighbours.previous);
   keys.s = () => session.show({ url: here({ sample: Number(parameters().get("sample")) + 1, page: parameters().get("page") }), stay: true });
   const act = (label, key, kind) => keys[key] && button(label, () => enqueue(keys[key]), key, kind);
-  const extent = count === total ? `all ${counted(total, "row")}` : `${thousands(count)} of ${counted(total, "row")}`;
+  const extent = count === total ? `all ${counted(total, unit)}` : `${thousands(count)} of ${counted(total, unit)}`;
   return {
     title: data.title,
     keys,
@@ -85,15 +93,17 @@ export function pattern(data) {
         neighbours.place !== null && h("span.quiet", `Pattern ${neighbours.place + 1} of ${thousands(neighbours.of)}`),
         h("span.buttons.small", act("Previous", "["), act("Next", "]"))),
       h("h1", prose(data.title)),
-      h("p.about", labels(data, overview), " ", progressWords(data.progress),
-        data.automatic > 0 && h("span.quiet", ` The audit fixes ${data.automatic === total ? "these rows" : `${thousands(data.automatic)} of these rows`} unless you reject or defer them.`),
-        data.new > 0 && [" ", h("a", { href: here({ status: "new" }) }, `Show the ${counted(data.new, "row")} that joined after it was decided`)]),
+      h("p.about", labels(data, overview), " ",
+        total > data.total_rows && data.total_rows > 0 && h("span.quiet", `· ${counted(total, "finding")} on ${counted(data.total_rows, "row")} `),
+        progressWords(data.progress),
+        data.automatic > 0 && h("span.quiet", ` The audit fixes ${data.automatic === data.total_rows ? "these rows" : `${thousands(data.automatic)} of these rows`} unless you reject or defer them.`),
+        data.new > 0 && [" ", h("a", { href: here({ status: "new" }) }, `Show the ${counted(data.new, unit)} that joined after it was decided`)]),
       h("div.actions", { role: "group", "aria-label": `Decide ${extent}` },
         act(`Accept ${total === 1 ? "" : extent}`, "A", "accept"), act("Reject", "R", "reject"), act("Defer", "D"),
         act("Edit fix", "E"), act("Category", "C"), act("Note", "N"), progressBar(data.progress)),
       h("div.evidence",
         h("section.for", h("h2", "Evidence"), h("p", prose(data.support ?? data.rows[0]?.evidence ?? data.rows[0]?.message))),
-        h("section.against", h("h2", "Against"), counterEvidence(data))),
+        h("section.against", h("h2", "Against"), counterEvidence(data, unit))),
       data.notes.map(({ reviewer, time, note }) =>
         h("p.note", h("q", { dir: "auto" }, note), " ", h("span.quiet", h("bdi", reviewer), ", ", when(time)))),
       data.paradigms.length > 0 && [
