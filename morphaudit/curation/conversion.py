@@ -7,7 +7,8 @@ from typing import Literal
 
 import polars as pl
 
-from morphaudit.schema.bundle import BundleError
+from morphaudit.schema.bundle import BundleError, cell
+from morphaudit.schema.cells import ordered_cells
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS
 from morphaudit.schema.layers import Conventions, to_flat, to_layered
@@ -26,10 +27,11 @@ def convert(dataset: Dataset, target: Target) -> Conversion:
     """A row that can't be converted is dropped and named. Ordering leaves it in place."""
     bundles = dataset.rows["features"].drop_nulls().unique().to_list()
     conventions = Conventions.of(dataset.lang, bundles)
+    split = ordered_cells(dataset.rows)
     converters: dict[Target, Callable[[str], str]] = {
         "layered": partial(to_layered, conventions=conventions),
         "flat": partial(to_flat, conventions=conventions),
-        "canonical": canonical,
+        "canonical": lambda text: text if cell(text) in split else canonical(text),
     }
     outcomes: list[tuple[str, str | None, str | None]] = []
     for features in bundles:

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import combinations, product
 from math import prod
 
-from morphaudit.schema.inventory import PARTS_OF_SPEECH, dimension, standard
+from morphaudit.schema.inventory import AGREEMENT, PARTS_OF_SPEECH, contrast, dimension, standard
 
 MAX_LENGTH = 1000
 MAX_NESTING = 8
@@ -40,7 +40,7 @@ class Feature:
     def key(self) -> str:
         name = "/".join(sorted(self.options))
         name = f"non{{{name}}}" if self.negated else name
-        inner = ",".join(sorted({child.key for child in self.children} - {""}))
+        inner = ",".join(_keys(self.children))
         return f"{name}({inner})" if inner else name
 
 
@@ -105,9 +105,71 @@ def _lenient(text: str) -> Bundle:
 
 
 @lru_cache(_CACHED_BUNDLES)
+def levels(text: str) -> tuple[Bundle, ...]:
+    """The slots of a bundle, and of each pair of parentheses in it; none if it can't be parsed."""
+    try:
+        found = [parse(text)]
+    except BundleError:
+        return ()
+    for level in found:
+        found += (slot.children for slot in level if slot.children)
+    return tuple(found)
+
+
+@lru_cache(_CACHED_BUNDLES)
+def _clash(one: str, other: str) -> str | None:
+    """The contrast in which two slots' keys exclude each other, whichever option is meant."""
+    names = {contrast(*pair) for pair in product(one.split("/"), other.split("/"))}
+    return names.pop() if len(names) == 1 else None
+
+
+def _clashes(level: Bundle) -> list[tuple[str, str, str]]:
+    values: dict[str | None, set[str]] = {}
+    for slot in level:
+        if not slot.children and (name := slot_dimension(slot.text)):
+            values.setdefault(name, set()).add(slot.key)
+    pairs = (p for keys in values.values() if len(keys) > 1 for p in combinations(sorted(keys), 2))
+    return [(name, *pair) for pair in pairs if (name := _clash(*pair))]
+
+
+@lru_cache(_CACHED_BUNDLES)
+def conflicts(text: str) -> dict[str, tuple[str, ...]]:
+    """Each contrast of which a bundle has several values side by side, with those values."""
+    found: dict[str, tuple[str, ...]] = {}
+    for name, *values in (clash for level in levels(text) for clash in _clashes(level)):
+        found[name] = tuple(sorted({*found.get(name, ()), *values}))
+    return found
+
+
+def has_two_persons(level: Bundle) -> bool:
+    numbered = (slot for slot in level if slot.key[:1].isdigit())
+    return sum(slot_dimension(slot.text) == "person" for slot in numbered) > 1
+
+
+def in_sequence(level: Bundle) -> list[Feature]:
+    """The slots whose written order is their meaning: in `V;1;SG;3;PL`, who does it to whom.
+
+    These are values that exclude each other and, beside two persons, all tags of agreement.
+    """
+    rivals = {value for _, *values in _clashes(level) for value in values}
+    bound = AGREEMENT if has_two_persons(level) else ()
+    if not (rivals or bound):
+        return []
+    return [slot for slot in level if slot.key in rivals or slot_dimension(slot.text) in bound]
+
+
+def _keys(level: Bundle) -> list[str]:
+    sequence = [slot.key for slot in in_sequence(level)]
+    return sorted(slot.key for slot in level if slot.key and slot.key not in sequence) + sequence
+
+
+@lru_cache(_CACHED_BUNDLES)
 def cell(text: str) -> str:
-    """A key that is equal for bundles of the same meaning, whatever their order and spelling."""
-    return ";".join(sorted({feature.key for feature in _lenient(text)} - {""}))
+    """A key that is equal for bundles of the same meaning, whatever their order and spelling.
+
+    A tag that stands twice counts twice, and tags that are `in_sequence` keep their order.
+    """
+    return ";".join(_keys(_lenient(text)))
 
 
 def part_of_speech(text: str) -> str | None:

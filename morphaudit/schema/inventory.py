@@ -4,6 +4,7 @@ import re
 import tomllib
 from functools import lru_cache
 from importlib.resources import files
+from itertools import permutations, product
 
 _CACHED_TAGS = 1 << 16
 _DATA = tomllib.loads((files(__package__) / "features.toml").read_text(encoding="utf-8"))
@@ -12,7 +13,16 @@ DIMENSIONS: dict[str, tuple[str, ...]] = {
 }
 OLDER_SPELLINGS: dict[str, str] = _DATA["older-spellings"]
 PARTS_OF_SPEECH = DIMENSIONS["part-of-speech"]
-CONTRASTS = {tag: name for name, tags in _DATA["contrasts"].items() for tag in tags.split()}
+OTHER_NAMES = {name: tag for tag, names in _DATA["other-names"].items() for name in names.split()}
+OUTSIDE_GLOSSES = frozenset(_DATA["glosses"]["outside"].split())
+AGREEMENT = ("person", "number", "gender", "politeness", "animacy")
+_CONTRASTS = {
+    (first, second): name
+    for name, lists in _DATA["contrasts"].items()
+    for values in lists
+    for one, other in permutations(values.split(), 2)
+    for first, second in product(one.split("|"), other.split("|"))
+}
 _DIMENSION_OF = {tag: name for name, tags in DIMENSIONS.items() for tag in tags}
 
 
@@ -34,3 +44,13 @@ def dimension(tag: str) -> str | None:
     tag = standard(tag)
     templates = (name for name, form in _DATA["templates"].items() if re.fullmatch(form, tag))
     return _DIMENSION_OF.get(tag) or next(templates, None)
+
+
+@lru_cache(_CACHED_TAGS)
+def contrast(first: str, second: str) -> str | None:
+    """The contrast in which two tags, in today's spelling, exclude each other; else None."""
+    for name, form in _DATA["template-contrasts"].items():
+        one, other = re.fullmatch(form, first), re.fullmatch(form, second)
+        if one and other and one[1] == other[1] and first != second:
+            return str(name)
+    return _CONTRASTS.get((first, second))

@@ -11,17 +11,18 @@ from morphaudit.schema.bundle import (
     Bundle,
     BundleError,
     Feature,
+    has_two_persons,
     parse,
     part_of_speech,
     slot_dimension,
 )
+from morphaudit.schema.inventory import AGREEMENT
 
 _DATA = tomllib.loads((files(__package__) / "layers.toml").read_text(encoding="utf-8"))
 _ROLES, _NUMBERS, _QUALITIES = _DATA["roles"], _DATA["numbers"], _DATA["qualities"]
 _PACKED = re.compile(
     rf"(?:PSS|(?:ARG)?({'|'.join(_ROLES)}))([0-5])(SG|DU|PL|S|D|P)?({'|'.join(_QUALITIES)})?"
 )
-_AGREEMENT = ("person", "number", "gender", "politeness", "animacy")
 _DECLENSION = ("number", "gender", "animacy", "definiteness", "possession")
 
 
@@ -64,6 +65,8 @@ def to_layered(features: str, conventions: Conventions) -> str:
     slots = parse(features)
     if any(slot.children for slot in slots):
         return features
+    if has_two_persons(slots):
+        raise BundleError("it has two persons, and no tag says which role each has")
     tags, layers = _unpacked([slot.text for slot in slots if slot.text.strip()], conventions)
     has_person = any(slot_dimension(tag) == "person" for tag in tags)
     if "2" in layers.get("PSS", ()) and not has_person:
@@ -74,7 +77,7 @@ def to_layered(features: str, conventions: Conventions) -> str:
     cases = [tag for tag in tags if slot_dimension(tag) == "case"]
     # Beside other arguments, agreement with no person is not the subject's: Basque's addressee.
     if agrees and (has_person or not (cases or layers.keys() - {"PSS"})) and "NOM" not in layers:
-        subject = [part for tag in _take(tags, _AGREEMENT) for part in tag.split("+")]
+        subject = [part for tag in _take(tags, AGREEMENT) for part in tag.split("+")]
         layers = {"NOM": subject} | layers if subject else layers
     nested = [_layer(role, inner) for role, inner in layers.items()]
     if len(cases) == 1 and not agrees:

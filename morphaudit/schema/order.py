@@ -2,7 +2,7 @@
 
 import re
 
-from morphaudit.schema.bundle import Bundle, Feature, parse
+from morphaudit.schema.bundle import Bundle, Feature, in_sequence, parse
 from morphaudit.schema.inventory import dimension
 
 # Spellings in UniMorph 3's own tag list that the schema's guide has otherwise or not at all.
@@ -18,8 +18,13 @@ def canonical(features: str) -> str:
 
 
 def _ordered(bundle: Bundle) -> list[str]:
-    spelt = [(_place(slot), _spelt(slot)) for slot in bundle if slot.text.strip() or slot.children]
-    return [text for _, text in sorted(spelt)]
+    """Tags whose order is their meaning stay in it, and stand where the first of them sorts."""
+    sequence = in_sequence(bundle)
+    runs = [
+        [slot] for slot in bundle if slot not in sequence and (slot.text.strip() or slot.children)
+    ]
+    placed = [(min(map(_place, run)), list(map(_spelt, run))) for run in (*runs, sequence) if run]
+    return [text for _, texts in sorted(placed) for text in texts]
 
 
 def _spelt(slot: Feature) -> str:

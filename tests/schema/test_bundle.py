@@ -3,7 +3,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from morphaudit.schema import bundle
-from morphaudit.schema.inventory import DIMENSIONS, OLDER_SPELLINGS, dimension
+from morphaudit.schema.inventory import (
+    DIMENSIONS,
+    OLDER_SPELLINGS,
+    OTHER_NAMES,
+    OUTSIDE_GLOSSES,
+    dimension,
+)
+from morphaudit.schema.order import canonical
 
 TAG = st.sampled_from([tag for tags in DIMENSIONS.values() for tag in tags])
 SLOT = TAG | st.tuples(st.sampled_from(["{}/{}", "{}+{}", "{{{}/{}}}", "non{{{}}}"]), TAG, TAG).map(
@@ -36,9 +43,11 @@ def test_parsing_gives_back_what_was_written(tree):
 
 
 @given(TREES)
-def test_a_bundle_is_a_set(tree):
+def test_the_order_of_tags_means_nothing_unless_they_are_rivals(tree):
     text, reverse = written(tree), written(tree, order=reversed).lower()
-    assert bundle.cell(text) == bundle.cell(reverse) == bundle.cell(bundle.cell(text))
+    if not any(map(bundle.in_sequence, bundle.levels(text))):
+        assert bundle.cell(text) == bundle.cell(reverse)
+    assert bundle.cell(text) == bundle.cell(bundle.cell(text)) == bundle.cell(canonical(text))
     assert bundle.readings(text) == bundle.readings(reverse)
     assert bundle.without_empty_slots(text) == text
 
@@ -75,6 +84,24 @@ def test_layers_tell_cells_apart():
     assert bundle.cell("V;non{PST}") != bundle.cell("V;PST")
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("V;1;SG;3;PL", "V;3;SG;1;PL"),
+        ("V;1;SG;3;PL", "V;1;PL;3;SG"),
+        ("V;3;SG;FEM;3;SG", "V;3;SG;3;SG;FEM"),
+        ("N;SG;1;PL", "N;PL;1;SG"),
+        ("V;BANTU1;BANTU2", "V;BANTU2;BANTU1"),
+        ("V;CAUS;CAUS", "V;CAUS"),
+        ("V;ABS(2,SG,2,PL)", "V;ABS(2,SG,PL)"),
+    ],
+)
+def test_arguments_and_repeats_tell_cells_apart(one, other):
+    assert bundle.cell(one) != bundle.cell(other)
+    assert canonical(one) != canonical(other)
+    assert bundle.cell(f"PST;{one}") == bundle.cell(f"{one};PST")
+
+
 def test_limits():
     with pytest.raises(bundle.BundleError, match="nested more than 8"):
         bundle.parse("IN(" * 200)
@@ -86,7 +113,8 @@ def test_limits():
 def test_each_tag_has_one_dimension_and_each_older_spelling_a_new_one():
     tags = [tag for tags in DIMENSIONS.values() for tag in tags]
     assert len(tags) == len(set(tags))
-    assert set(OLDER_SPELLINGS.values()) <= set(tags)
+    assert {*OLDER_SPELLINGS.values(), *OTHER_NAMES.values()} <= set(tags)
+    assert not any(map(dimension, {*OTHER_NAMES, *OUTSIDE_GLOSSES}))
     assert (dimension("IN+ESS"), dimension("PSS3SM"), dimension("XYZ")) == (
         "case",
         "possession",

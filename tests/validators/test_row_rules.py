@@ -20,7 +20,7 @@ CLEAN = [f"{stem}|{stem}m|V;PRS" for stem in STEMS]
 
 
 def as_bytes(rows):
-    text = "".join(f"{row}\n" for row in rows).replace("|", "\t")
+    text = "".join(f"{row}\n" for row in rows).replace("|", "\t").replace("¦", "|")
     return re.sub(r"<U\+(\w{4})>", lambda found: chr(int(found[1], 16)), text).encode()
 
 
@@ -81,6 +81,7 @@ def test_a_rules_own_example(rule):
         (lambda row: row.replace("|", "|*", 1), "stray-mark"),
         (lambda row: row.replace("m|V", "m/n|V"), "several-forms"),
         (lambda row: row.replace("ă", "ь"), "mixed-script"),
+        (lambda row: re.sub(r"\|.*\|", "|?|", row), "placeholder"),
     ],
 )
 def test_a_convention_is_one_note(habit, rule):
@@ -94,7 +95,8 @@ def test_a_file_full_of_latin_twins_is_mended_whole():
     rows = [f"{onset}а{coda}|{onset}а{coda}ор|N;PL" for onset in "бдгжзл" for coda in "лмнпт"]
     rows.append("ара|арар|N;PL")
     mistyped = [row.translate(str.maketrans("аор", "aop")) for row in rows]
-    assert corrected(audited(as_bytes(mistyped))) == as_bytes(rows)
+    loans = ["Apex|Apexтер|N;PL", "XX|XX|NUM"]
+    assert corrected(audited(as_bytes(mistyped + loans))) == as_bytes(rows + loans)
 
 
 def test_a_damaged_byte_is_reported_and_kept():

@@ -9,15 +9,16 @@ from functools import lru_cache
 import polars as pl
 
 from morphaudit.schema import bundle
-from morphaudit.schema.inventory import CONTRASTS, dimension, standard
+from morphaudit.schema.bundle import conflicts, levels
+from morphaudit.schema.inventory import PARTS_OF_SPEECH, dimension
 from morphaudit.validators.evidence.cleaning import apply_steps, trimmed, unquoted, visible
 from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, note
+from morphaudit.validators.evidence.repeats import Verdict, judge_repeats, without_repeats
 from morphaudit.validators.evidence.screen import in_place
 from morphaudit.validators.rule import Subject, findings, nothing, shared
 
 _CACHED = 1 << 17
 _LISTED_TAGS = 12
-_SLOT = re.compile(r"\(non\)[^;,()]*|[^;,()]+|.")
 _TAG_OF_SLOT = re.compile(r"(?i)\(non\)|non(?=\{)|([^{}/+]+)")
 
 
@@ -36,18 +37,8 @@ class Bundles:
     frame: pl.DataFrame  # text, rows, line, mended, and whether each step of mending did anything
     readable: list[Written]
     uses: Counter[str]  # rows by tag, as written once mended
-
-
-@lru_cache(_CACHED)
-def levels(text: str) -> tuple[bundle.Bundle, ...]:
-    """The slots of a bundle, and of each pair of parentheses in it; none if it can't be parsed."""
-    try:
-        found = [bundle.parse(text)]
-    except bundle.BundleError:
-        return ()
-    for level in found:
-        found += (slot.children for slot in level if slot.children)
-    return tuple(found)
+    glued: dict[str, tuple[str, str]]  # the two bundles in a text, which is then not readable
+    repeats: Mapping[str, Verdict]  # for each mended bundle that still repeats a tag
 
 
 @lru_cache(_CACHED)
@@ -61,21 +52,26 @@ def tags(text: str) -> list[str]:
     return [tag for level in levels(text) for slot in level for tag in _tags_of_slot(slot.text)]
 
 
-@lru_cache(_CACHED)
-def conflicts(text: str) -> dict[str, tuple[str, ...]]:
-    """Each contrast of which a bundle has several values side by side, with those values."""
-    found = {}
-    for level in levels(text):
-        values = {slot.key for slot in level if not slot.children} & CONTRASTS.keys()
-        contrasts = [CONTRASTS[tag] for tag in values]
-        if len(set(contrasts)) < len(contrasts):
-            for name in sorted({name for name in contrasts if contrasts.count(name) > 1}):
-                found[name] = tuple(sorted(tag for tag in values if CONTRASTS[tag] == name))
-    return found
+def glued(text: str) -> tuple[str, str] | None:
+    """The two bundles in a text that has its part of speech twice, once with each."""
+    written = tags(text)
+    word_class = next((tag for tag in written if tag in PARTS_OF_SPEECH), None)
+    if not word_class or text.count(word_class) < 2:
+        return None
+    for seam in (end for found in re.finditer(re.escape(word_class), text) for end in found.span()):
+        first, second = text[:seam].rstrip(";,| "), text[seam:].lstrip(";,| ")
+        one, other = tags(first), tags(second)
+        if min(len(one), len(other)) < 2 or word_class not in one or word_class not in other:
+            continue
+        cuts_a_tag = first + second == text and dimension(one[-1] + other[0])
+        if dimension(one[-1]) and dimension(other[0]) and not cuts_a_tag:
+            return first, second
+    return None
 
 
 def _separated(text: str) -> str:
-    """With `;` between known tags that something else parts, unless it might mean "or"."""
+    """With `;` between known tags that something else parts, unless it might mean "or" or
+    hold an argument's tags together, as in `NOM:1;ACC:3`."""
     # A comma is right inside parentheses.
     if not levels(text) or not re.search(r"[:| ]|,(?![^()]*\))", text) or not has_tags(text):
         return text
@@ -87,32 +83,13 @@ def _separated(text: str) -> str:
         kinds = [dimension(piece.split("/")[0]) for piece in named]
         is_choice = len(kinds) > 1 and len(set(kinds)) == 1 and kinds[0] != "part-of-speech"
         parts.append(("," if depth else ";").join(pieces) if all(kinds) and not is_choice else part)
-    return "".join(parts)
+    separated = "".join(parts)
+    return text if conflicts(separated).keys() - conflicts(text).keys() else separated
 
 
 def _without_empty_tags(text: str) -> str:
     has_empty = re.search(r"(^|[;,({/+])($|[;,)}/+])", text)
     return bundle.without_empty_slots(text) if has_empty and levels(text) else text
-
-
-def without_repeats(text: str, stacked: set[str]) -> str:
-    """Keeps a repeated tag of a `stacked` contrast: it may stand for a second argument."""
-    if all(len({slot.key for slot in level}) == len(level) for level in levels(text)):
-        return text
-    seen: list[set[str]] = [set()]
-    kept, tokens = [], _SLOT.findall(text)
-    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
-        if token == "(":
-            seen.append(set())
-        elif token == ")":
-            seen.pop()
-        elif token not in ";," and following != "(":
-            tag = standard(token)
-            if tag in seen[-1] and dimension(tag) and CONTRASTS.get(tag) not in stacked:
-                continue
-            seen[-1].add(tag)
-        kept.append(token)
-    return bundle.without_empty_slots("".join(kept))
 
 
 def _tag_uses(texts: Iterable[str], rows: Iterable[int]) -> Counter[str]:
@@ -166,22 +143,28 @@ def bundles(subject: Subject) -> Bundles:
         return after
 
     texts = mend("empty", list(map(_without_empty_tags, texts)))
-    texts = mend("separators", list(map(_separated, texts)))
+    halves = [glued(text) for text in texts]
+    joined = {text: two for text, two in zip(frame["text"], halves, strict=True) if two}
+    texts = mend(
+        "separators", [t if two else _separated(t) for t, two in zip(texts, halves, strict=True)]
+    )
     texts = mend("empty", list(map(_without_empty_tags, texts)))
     upper = _upper_case(_tag_uses(texts, rows))
     texts = mend(
         "case", [bundle.TAG.sub(lambda m: upper.get(m[0], m[0]), t) if upper else t for t in texts]
     )
-    stacked = {name for text in texts for name in conflicts(text)}
-    texts = mend("repeats", [without_repeats(text, stacked) for text in texts])
+    single = {old: new for old, new in zip(frame["text"], texts, strict=True) if old not in joined}
+    verdicts = judge_repeats(subject.rows, single)
+    texts = mend("repeats", [without_repeats(t) if verdicts.get(t) == "slip" else t for t in texts])
     frame = frame.with_columns(**changed, mended=pl.Series(texts, dtype=pl.String))
     readable = [
         Written(*row)
         for row in frame.select("text", "mended", "rows", "line").iter_rows()
-        if has_tags(row[1]) and levels(row[1])
+        if has_tags(row[1]) and levels(row[1]) and row[0] not in joined
     ]
     uses = _tag_uses((b.mended for b in readable), (b.rows for b in readable))
-    return Bundles(frame, readable, uses)
+    kept = {text: verdict for text, verdict in verdicts.items() if verdict != "slip"}
+    return Bundles(frame, readable, uses, joined, kept)
 
 
 def has_tags(text: str) -> bool:

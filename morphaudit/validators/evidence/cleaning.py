@@ -10,8 +10,9 @@ _NEVER_MEANT = r"[\u00ad\u200e\u200f\u061c\u202a-\u202e\u2060-\u2069\ufeff]"
 # Joiners and zero-width spaces are part of the spelling in many Asian scripts, but not in these.
 _HAS_OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Cyrillic}\p{Greek}\p{Lm}]]|\p{So}"
 INVISIBLE = rf"[{_NEVER_MEANT}\u200b-\u200d]"
-# The narrow no-break space joins Mongolian suffixes, and stands before French punctuation.
-_SPACE = r"[\p{Zs}--\u202f]"
+JOINERS = "\u200c\u200d"
+# It joins Mongolian suffixes, and stands before French punctuation.
+NARROW_SPACE = "\u202f"
 
 
 def unquoted(text: pl.Expr) -> pl.Expr:
@@ -20,16 +21,30 @@ def unquoted(text: pl.Expr) -> pl.Expr:
     return inner.str.replace_all('""', '"', literal=True).fill_null(text)
 
 
-def visible(text: pl.Expr) -> pl.Expr:
+def visible(text: pl.Expr, meant: str = "") -> pl.Expr:
+    """Without invisible characters, other than those `meant`."""
     return (
         pl.when(text.str.contains(_HAS_OTHER_SCRIPT))
         .then(text.str.replace_all(_NEVER_MEANT, "").str.strip_chars("\u200b"))
-        .otherwise(text.str.replace_all(INVISIBLE, ""))
+        .otherwise(text.str.replace_all(_less(INVISIBLE, meant), ""))
     )
 
 
-def trimmed(text: pl.Expr) -> pl.Expr:
-    return text.str.strip_chars().str.replace_all(f"{_SPACE}+", " ")
+def trimmed(text: pl.Expr, meant: str = "") -> pl.Expr:
+    """With single, plain spaces between the words only, other than the spaces `meant`."""
+    space = _less(r"\p{Zs}", meant + NARROW_SPACE)
+    edge = _less(r"\s", NARROW_SPACE if NARROW_SPACE in meant else "")
+    return text.str.replace_all(f"^{edge}+|{edge}+$", "").str.replace_all(f"{space}+", " ")
+
+
+def composed(text: pl.Expr) -> pl.Expr:
+    """In NFC, unless that would replace the variant ideographs that names are written with."""
+    has_variant = text.str.contains(r"[\uf900-\ufaff\x{2f800}-\x{2fa1f}]")
+    return pl.when(has_variant).then(text).otherwise(text.str.normalize("NFC"))
+
+
+def _less(characters: str, kept: str) -> str:
+    return f"[{characters}--[{kept}]]" if kept else characters
 
 
 def apply_steps(frame: pl.DataFrame, steps: dict[str, Step]) -> pl.DataFrame:

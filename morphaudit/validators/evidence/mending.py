@@ -5,11 +5,22 @@ from functools import partial
 
 import polars as pl
 
+from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
 from morphaudit.schema.frames import FIELDS
-from morphaudit.validators.evidence.alphabet import Alphabet, alphabet, any_of, beside, foreign
+from morphaudit.validators.evidence.alphabet import alphabet, any_of
 from morphaudit.validators.evidence.bundles import bundles, rows_with
-from morphaudit.validators.evidence.cleaning import Step, apply_steps, trimmed, unquoted, visible
-from morphaudit.validators.evidence.screen import is_blank, suspects
+from morphaudit.validators.evidence.cleaning import (
+    JOINERS,
+    NARROW_SPACE,
+    Step,
+    apply_steps,
+    composed,
+    trimmed,
+    unquoted,
+    visible,
+)
+from morphaudit.validators.evidence.screen import LEMMA, is_blank, suspects
+from morphaudit.validators.evidence.scripts import in_own_script
 from morphaudit.validators.rule import Subject, findings, nothing, shared
 
 TEXT, MENDED, FIELD = pl.col("text"), pl.col("mended"), pl.col("field")
@@ -22,42 +33,53 @@ def quoted(text: pl.Expr) -> pl.Expr:
     return pl.format("“{}”", pl.when(is_long).then(text.str.head(59) + "…").otherwise(text))
 
 
-def in_own_script(
-    letters: Alphabet, twins: dict[str, str], text: pl.Expr, whole_words: bool = False
-) -> pl.Expr:
-    """With another script's letters replaced, where nothing but their shape explains them."""
-    if not letters.script or not twins:
-        return text
-    stray, twin = foreign(letters.script), any_of(twins)
-    mistyped = ~text.str.contains(f"[{stray}--{twin}]")
-    if not whole_words:
-        # Abbreviations and Roman numerals are written in another script on purpose.
-        apart = rf"(^|[^\p{{L}}\p{{M}}]){twin}+($|[^\p{{L}}\p{{M}}])|[{twin}&&\p{{Lu}}]{{2}}"
-        mistyped &= text.str.contains(beside(letters.script, twin)) & ~text.str.contains(apart)
-    return pl.when(mistyped).then(text.str.replace_many(twins)).otherwise(text)
+@shared
+def meant_characters(subject: Subject) -> str:
+    """The joiners and unusual spaces that the file spells with."""
+    counts, words = alphabet(subject).counts, suspects(subject)
+    inner = rf"[\p{{L}}\p{{M}}]([{JOINERS}[\p{{Zs}}-- ]])[\p{{L}}\p{{P}}]|({NARROW_SPACE})\S"
+    sign = pl.coalesce(TEXT.str.extract(inner, group) for group in (1, 2))
+    uses = (
+        words.filter(TEXT.str.contains(inner))
+        .group_by(sign=sign)
+        .agg(lemmas=LEMMA.n_unique(), in_both=pl.col("line").is_duplicated().any())
+    )
+    return "".join(
+        sign
+        for sign, lemmas, in_both in sorted(uses.iter_rows())
+        # Pages are full of no-break spaces, so a file means them only if it hardly has plain ones.
+        if (in_both or lemmas >= SYSTEMATIC_LEMMAS)
+        and (sign in JOINERS + NARROW_SPACE or counts[sign] > counts[" "])
+    )
 
 
 @shared
 def mended_words(subject: Subject) -> pl.DataFrame:
     """The suspect lemmas and forms, with `mended` and whether each step did anything."""
+    words = suspects(subject)
+    if not words.height:
+        return words.with_columns(mended="text")
     letters, look_alikes = alphabet(subject), dict(subject.profile.look_alikes)
-    steps: dict[str, Step] = {"invisible": visible, "spaces": trimmed}
+    meant = meant_characters(subject)
+    steps: dict[str, Step] = {
+        "invisible": partial(visible, meant=meant),
+        "spaces": partial(trimmed, meant=meant),
+    }
     # Quotes are ordinary characters, unless a spreadsheet has put them round the bundles too.
     if bundles(subject).frame["quotes"].any():
         steps = {"quotes": unquoted, **steps}
     if not letters.unnormalized:
-        steps["normalization"] = lambda text: text.str.normalize("NFC")
-    steps["script"] = partial(
-        in_own_script, letters, letters.twins, whole_words=letters.is_infested
-    )
+        steps["normalization"] = composed
+    steps["script"] = partial(in_own_script, letters)
     if look_alikes and not uses_only_look_alikes(subject):
-        steps["look-alikes"] = lambda text: text.str.replace_many(look_alikes)
-    words = suspects(subject)
-    if not words.height:
-        return words.with_columns(mended="text")
+        # A name keeps its own spelling, as Beşiktaş does in Romanian.
+        is_name = LEMMA.str.contains(r"\p{Lu}") & LEMMA.str.contains(any_of(look_alikes))
+        steps["look-alikes"] = lambda text: (
+            pl.when(is_name).then(text).otherwise(text.str.replace_many(look_alikes))
+        )
     words = apply_steps(words, steps)
     if words["script"].any() and not letters.unnormalized:
-        words = words.with_columns(MENDED.str.normalize("NFC"))
+        words = words.with_columns(mended=composed(MENDED))
     return words
 
 

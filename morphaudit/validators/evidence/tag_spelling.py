@@ -1,20 +1,31 @@
 """What a tag that the schema lacks was probably meant to be."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from functools import cache, partial
 
 import polars as pl
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-from morphaudit.schema.inventory import DIMENSIONS, dimension, standard
+from morphaudit.schema.bundle import cell, conflicts, part_of_speech
+from morphaudit.schema.cells import told_apart
+from morphaudit.schema.inventory import (
+    DIMENSIONS,
+    OTHER_NAMES,
+    OUTSIDE_GLOSSES,
+    dimension,
+    standard,
+)
 from morphaudit.validators.evidence.alphabet import SCRIPTS, twin_pairs
-from morphaudit.validators.evidence.bundles import bundle_claims, bundles, tags, without_repeats
+from morphaudit.validators.evidence.bundles import bundle_claims, bundles, tags
+from morphaudit.validators.evidence.repeats import repeated, without_repeats
 from morphaudit.validators.rule import Subject, shared
 
 _MAX_TAGS = 10  # reported for one bundle
 _SLIP_ROWS = 3  # with more, a tag may well be meant
+_TELLING_LENGTH = 6  # no two tags this long are a slip apart by chance
 _KNOWN = [tag for tags in DIMENSIONS.values() for tag in tags]
 _IN_LATIN = str.maketrans(dict(twin_pairs(SCRIPTS[0], 0)))
 
@@ -31,23 +42,48 @@ def parted(tag: str) -> str | None:
 @shared
 def unknown_tags(subject: Subject) -> dict[str, str | None]:
     """Each tag outside the schema, other than tags wrongly joined, with the likely one if any."""
-    uses = bundles(subject).uses
+    uses, readable = bundles(subject).uses, bundles(subject).readable
+    unknown = [tag for tag in uses if not dimension(tag) and not parted(tag)]
+    if not unknown:
+        return {}
     known: Counter[str] = Counter()
-    for tag, count in uses.items():
-        if dimension(tag):
-            known[standard(tag)] += count
-    return {
-        tag: _likely(tag, count, known)
-        for tag, count in uses.items()
-        if not dimension(tag) and not parted(tag)
-    }
+    having = defaultdict(list)  # bundles by tag
+    for written in readable:
+        for tag in tags(written.mended):
+            having[standard(tag) if dimension(tag) else tag].append(written.mended)
+            if dimension(tag):
+                known[standard(tag)] += written.rows
+
+    @cache
+    def classes(tag: str) -> set[str | None]:
+        return set(map(part_of_speech, having[tag]))
+
+    def fits(tag: str, meant: str, is_evident: bool) -> bool:
+        """Unless the spelling makes it evident, the file must use it for that part of speech."""
+        fixed = {old: _respelt(old, {tag: meant}) for old in having[tag]}
+        is_used = any(part_of_speech(new) in classes(meant) for new in fixed.values())
+        return (is_evident or is_used) and all(
+            (conflicts(new), repeated(new)) == (conflicts(old), repeated(old))
+            for old, new in fixed.items()
+        )
+
+    likely = {tag: _likely(tag, uses[tag], known, partial(fits, tag)) for tag in unknown}
+    # A tag whose rows stand beside those of the likely one, with other forms, is a cell of its own.
+    right = {tag: meant for tag, meant in likely.items() if meant}
+    cells = {b.text: cell(_respelt(b.mended, right)) for b in readable} if right else {}
+    apart = {tag for text in told_apart(subject.rows, cells) for tag in tags(text)}
+    return {tag: None if tag in apart else meant for tag, meant in likely.items()}
 
 
-def _likely(written: str, rows: int, known: Counter[str]) -> str | None:
+def _likely(
+    written: str, rows: int, known: Counter[str], fits: Callable[[str, bool], bool]
+) -> str | None:
     tag = written.upper().translate(_IN_LATIN)
     if dimension(tag):
         return tag
-    if len(tag) > 20:
+    if tag in OTHER_NAMES:
+        return OTHER_NAMES[tag] if fits(OTHER_NAMES[tag], True) else None
+    if len(tag) > 20 or tag in OUTSIDE_GLOSSES:
         return None
     templates = [
         name + number for number in re.findall(r"\d+$", tag) for name in ("LGSPEC", "BANTU")
@@ -58,6 +94,7 @@ def _likely(written: str, rows: int, known: Counter[str]) -> str | None:
         (edits, sorted(choice) != sorted(tag), -known[choice], choice)
         for choice, edits, _ in near
         if _is_slip(tag, rows, choice, known[choice])
+        and fits(choice, sorted(choice) == sorted(tag) or len(choice) >= _TELLING_LENGTH)
     )
     if not ranked or (len(ranked) > 1 and ranked[0][:3] == ranked[1][:3]):
         return None
@@ -85,7 +122,12 @@ def _respelt(text: str, right: dict[str, str]) -> str:
     for tag in sorted(set(tags(text)) & right.keys())[:_MAX_TAGS]:
         whole = rf"(?<![^;,({{/+]){re.escape(tag)}(?![^;,()}}/+])"
         text = right[tag].join(re.split(whole, text))
-    return without_repeats(text, {"person", "number", "gender"})
+    return text
+
+
+def _fix(text: str, right: dict[str, str]) -> str:
+    respelt = _respelt(text, right)
+    return respelt if repeated(text) else without_repeats(respelt)
 
 
 def tag_claims(
@@ -99,7 +141,7 @@ def tag_claims(
             "cause": tag,
             "title": say(tag),
             "severity": severity,
-            "new_features": _respelt(written.mended, right) if tag in right else None,
+            "new_features": _fix(written.mended, right) if tag in right else None,
         }
         for written in (bundles(subject).readable if wrong else [])
         for tag in [tag for tag in dict.fromkeys(tags(written.mended)) if tag in wrong][:_MAX_TAGS]

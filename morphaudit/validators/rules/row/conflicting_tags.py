@@ -1,4 +1,4 @@
-"""A bundle has two values that exclude each other, such as SG and PL.
+"""A bundle has two values that exclude each other, such as SG and PL, or V and PROPN.
 
 A form that is either is written `SG/PL`. The values of two arguments belong in layers, as in
 `NOM(1,SG);ACC(3,PL)`. Where a file sets several such pairs side by side throughout, it gets
@@ -15,7 +15,8 @@ from collections import defaultdict
 
 import polars as pl
 
-from morphaudit.validators.evidence.bundles import bundle_claims, bundles, conflicts
+from morphaudit.schema.bundle import conflicts
+from morphaudit.validators.evidence.bundles import bundle_claims, bundles
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.rule import Subject
 
@@ -24,14 +25,18 @@ def find(subject: Subject) -> pl.DataFrame:
     found = defaultdict(list)
     for written in bundles(subject).readable:
         for contrast, values in conflicts(written.mended).items():
-            found[contrast].append((written, values))
+            # A file that joins two word classes on purpose may still join two others by mistake.
+            kind = (
+                f"{contrast}, {' and '.join(values)}," if contrast == "part of speech" else contrast
+            )
+            found[kind].append((written, values))
     notes = []
     said: list[dict[str, str | None]] = []
     for contrast, having in found.items():
         rows = sum(written.rows for written, _ in having)
         # A slip hits a cell or two; a way of writing runs through many.
         is_usual = is_convention(subject, rows, 0.25) or (
-            len(having) >= 6 and is_convention(subject, rows, 0.01)
+            len(having) >= 5 and is_convention(subject, rows, 0.01)
         )
         if is_usual or subject.dataset.layout.kind == "sentences":
             title = (

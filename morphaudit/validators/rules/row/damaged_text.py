@@ -14,20 +14,33 @@ Right:
 
 import polars as pl
 
+from morphaudit.validators.evidence.alphabet import any_of
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.mending import FIELD_NAME, TEXT, quoted, words_with
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _TRAIL = "[\u0080-\u00bf‚ƒ„…†‡ˆ‰‹‘“”•–—˜™›€]"
-_DAMAGE = {
-    "a byte that is not UTF-8, or the sign left for one": "\ufffd",
-    "UTF-8 that was read as Latin-1 or Windows-1252": f"[ÂÃÄÅÎÏÐÑ]{_TRAIL}|[àáâ]{_TRAIL}{{2}}",
-    "a spreadsheet's error value": r"^(#(NAME\?|VALUE!|REF!|N/A|DIV/0!)|Err:5\d\d)$",
-}
+_TONES = "¹²³"
+
+
+def _damage(subject: Subject) -> dict[str, str]:
+    """The signs of each kind. A mark that follows plain letters too, as a tone digit does, is the
+    file's own, and so is no sign after â."""
+    after_plain = words_with(subject, f"[a-z]{_TRAIL}")["mended"].str.extract_all(f"[a-z]{_TRAIL}+")
+    own = set("".join(after_plain.explode().drop_nulls().unique()))
+    odd, odder = (f"[{_TRAIL}--{any_of(marks)}]" for marks in (own, own | set(_TONES)))
+    two_bytes = rf"[ÂÃÄÅÎÏÐÑ]{odd}|\p{{Ll}}[ÂÃÄÅÎÏÐÑ]{_TRAIL}"
+    three_bytes = f"[àáâ]({odder}{_TRAIL}|{_TRAIL}{odder})"
+    return {
+        "a byte that is not UTF-8, or the sign left for one": "\ufffd",
+        "UTF-8 that was read as Latin-1 or Windows-1252": f"{two_bytes}|{three_bytes}",
+        "a spreadsheet's error value": r"^(#(NAME\?|VALUE!|REF!|N/A|DIV/0!)|Err:5\d\d)$",
+    }
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    rows = words_with(subject, "|".join(_DAMAGE.values())).select("line", "field", "text")
+    signs = _damage(subject)
+    rows = words_with(subject, "|".join(signs.values())).select("line", "field", "text")
     damaged = bundles(subject).frame.filter(TEXT.str.contains("\ufffd")).select("text")
     if damaged.height:
         lines = rows_with(subject, damaged).select("line", field=pl.lit("features"), text="text")
@@ -36,7 +49,7 @@ def find(subject: Subject) -> pl.DataFrame:
         return nothing()
     cause = pl.coalesce(
         pl.when(TEXT.str.strip_chars().str.contains(sign)).then(pl.lit(name))
-        for name, sign in _DAMAGE.items()
+        for name, sign in signs.items()
     ).fill_null("damaged text")
     return findings(
         rows,

@@ -1,8 +1,8 @@
 """A row repeats an earlier one.
 
-A bundle is a set, so a row with the same tags in another order or spelling is a repeat too.
-Dropping it is safe. Two different forms in one cell are variants, and tokens in running text may
-repeat.
+A row with the same tags in another order or spelling is a repeat too, unless the order tells two
+arguments or two cells apart. Dropping it is safe. Two different forms in one cell are variants, and
+tokens in running text may repeat.
 
 Wrong:
     walk | walked | V;PST
@@ -15,8 +15,9 @@ Right:
 import polars as pl
 
 from morphaudit.schema import bundle
+from morphaudit.schema.cells import ordered_cells
 from morphaudit.schema.frames import FIELDS
-from morphaudit.validators.evidence.bundles import bundles, conflicts
+from morphaudit.validators.evidence.bundles import bundles
 from morphaudit.validators.evidence.screen import in_place
 from morphaudit.validators.rule import Subject, findings, nothing
 
@@ -56,15 +57,14 @@ def find(subject: Subject) -> pl.DataFrame:
 
 
 def _cell(subject: Subject) -> pl.Expr:
-    """One spelling for each cell. Where two persons stand in a bundle, their order matters."""
-    first: dict[str, str] = {}
-    same = {
-        written.text: first.setdefault(bundle.cell(written.mended), written.text)
-        for written in bundles(subject).readable
-        if not conflicts(written.mended)
-    }
+    """One spelling for each cell."""
+    cells = {written.text: bundle.cell(written.mended) for written in bundles(subject).readable}
+    if len(set(cells.values())) == len(cells):
+        return pl.col("features")
+    split, first = ordered_cells(subject.rows), dict[str, str]()
+    same = {text: first.setdefault(cell, text) for text, cell in cells.items() if cell not in split}
     respelt = {text: other for text, other in same.items() if text != other}
-    return pl.col("features").replace(respelt) if respelt else pl.col("features")
+    return pl.col("features").replace(respelt)
 
 
 def _sharing_a_hash(rows: pl.DataFrame, cell: pl.Expr) -> pl.DataFrame:

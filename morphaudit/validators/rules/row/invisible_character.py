@@ -2,7 +2,8 @@
 
 Byte order marks, soft hyphens, direction marks and zero-width spaces make equal words differ, and
 are safely removed. Joiners are left in the scripts that spell with them, such as Persian and
-Devanagari. A control character is reported, but not removed.
+Devanagari, and in any file that has them in a lemma and its forms, or in several lemmas. A control
+character is reported, but not removed.
 
 Wrong:
     walk | walk<U+200B>ed | V;PST

@@ -1,8 +1,9 @@
 """A word has a character that only looks like the one that the language uses.
 
-Romanian is written with `ț`, not `ţ`. Where the language's profile lists the pair, the fix is safe.
-In any language, a character is reported if it is rare in the file and its look-alike is common,
-such as `ǎ` among `ă`, or one kind of apostrophe among another.
+Romanian is written with `ț`, not `ţ`. Where the language's profile lists the pair, the fix is safe,
+except in a name such as `Beşiktaş`, which may be foreign. In any language, a character is reported
+if it is rare in the file and its look-alike is common, such as `ǎ` among `ă`, or one kind of
+apostrophe among another.
 
 Wrong:
     frate | fraţi | N;PL
@@ -40,6 +41,18 @@ def find(subject: Subject) -> pl.DataFrame:
         for rare, common in alphabet(subject).confused.items()
         if rare not in listed and common not in listed
     }
+    if not uses_only_look_alikes(subject) and (names := words_with(subject, any_of(listed))).height:
+        claims.append(
+            findings(
+                _say(names.with_columns(text=MENDED), listed),
+                cause=pl.format("{} in names", "cause"),
+                title=pl.format("Names have {}, which a foreign name may keep.", "said"),
+                category="format",
+                severity="warning",
+                confidence=0.6,
+                **replacing(MENDED.str.replace_many(listed)),
+            )
+        )
     rows = words_with(subject, any_of(confused))
     if rows.height:
         claims.append(

@@ -1,6 +1,8 @@
-"""A tag is not in the schema, but is a slip of the keys away from one that is.
+"""A tag is not in the schema, but is a slip for one that is, or another name for it.
 
-The likely tag is suggested. A short tag counts as misspelt only if the file bears that out.
+The likely tag is suggested, as V is for VERB. It must suit the rest of the bundle, and the file
+must use it for that part of speech, unless the spelling leaves no doubt. A gloss that linguists
+use, such as DISTR, is never taken for a slip.
 
 Wrong:
     walk | walked | V.PCTP;PST

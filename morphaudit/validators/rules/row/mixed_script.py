@@ -1,8 +1,9 @@
 """A word has a letter from another script, such as a Latin `a` in Cyrillic.
 
-Where the letter has a twin of the same shape that the file's script uses, the fix is safe. Greek
-letters in a phonetic transcription, tone digits and Latin abbreviations are not faults, and a
-borrowed letter that the file always uses gets one note.
+Where a small letter inside a word has a twin of the same shape in the file's script, the fix is
+safe. So it is where the lemma's other words show the right letter. Loans, Roman numerals and
+abbreviations keep their script, as `Apexом` does. Greek letters in a phonetic transcription and
+tone digits are not faults either, and a borrowed letter that the file always uses gets one note.
 
 Wrong:
     вода | в<U+006F>ды | N;GEN;SG
@@ -20,12 +21,12 @@ from morphaudit.validators.evidence.mending import (
     FIELD,
     MENDED,
     TEXT,
-    in_own_script,
     mend_claims,
     quoted,
     replacing,
     words_with,
 )
+from morphaudit.validators.evidence.scripts import is_loan, with_twins
 from morphaudit.validators.rule import Subject, findings, nothing
 
 
@@ -38,10 +39,10 @@ def find(subject: Subject) -> pl.DataFrame:
     stray = foreign(script, ("Latin", "Cyrillic"))
     rows = words_with(subject, beside(script, stray))
     if rows.height:
-        rows = rows.filter(~MENDED.str.contains(rf"[{stray}&&\p{{Lu}}]{{2}}"))
+        rows = rows.filter(~is_loan(script, MENDED))
     if not rows.height:
         return twins
-    fix = in_own_script(letters, letters.twins | letters.unsure_twins, MENDED)
+    fix = with_twins(script, letters.twins | letters.unsure_twins, MENDED)
     rows = _say(rows.with_columns(text=MENDED), script, stray)
     usual = rows.filter(pl.len().over("name") >= CONVENTION_ROWS)
     usual = usual.group_by("name", maintain_order=True).agg(

@@ -1,7 +1,9 @@
 """A dash, a question mark or the like stands in place of a value.
 
 Wiktionary shows a dash in a cell that has no form. In UniMorph such a cell has no row, so dropping
-the row is safe. `_` is allowed in the shared tasks' sentences, where it marks what is withheld.
+the row is safe. But `∅` may be a form of no sound, and so is never dropped by default, and an affix
+may have either sign as a form. `_` is allowed in the shared tasks' sentences, where it marks what
+is withheld. A file whose forms are all withheld gets one note.
 
 Wrong:
     must | - | V;PST
@@ -14,12 +16,13 @@ Right:
 import polars as pl
 
 from morphaudit.validators.evidence.bundles import bundles, rows_with
-from morphaudit.validators.evidence.conventions import together
+from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.evidence.mending import FIELD, FIELD_NAME, MENDED, quoted, words_with
 from morphaudit.validators.evidence.screen import is_blank
 from morphaudit.validators.rule import Subject, findings
 
 _SIGNS = r"^[\p{Pd}\s−?_*.…/\\∅()\[\]×`]+$"
+_IS_ZERO = MENDED.str.contains("∅")
 _WORD = r"[\p{L}\p{N}]"
 
 
@@ -29,7 +32,13 @@ def find(subject: Subject) -> pl.DataFrame:
     if rows.height and layout.kind != "sentences":
         # A punctuation mark may be its own lemma.
         rows = rows.filter(pl.col("other").str.contains(_WORD), pl.col("other") != MENDED)
-        claims.append(_claims(rows, drop=FIELD == "form", safe=MENDED.str.contains(_SIGNS)))
+        is_affix = pl.col("other").str.contains(r"^[\p{Pd}=]|[\p{Pd}=]$")
+        rows = rows.filter(~(is_affix & MENDED.str.contains(r"^[\p{Pd}=∅]+$")))
+        if is_convention(subject, rows.height, 0.9):
+            return note(rows["line"][0], "form", "withheld", "Forms are withheld.", rows.height)
+        claims.append(
+            _claims(rows, drop=FIELD == "form", safe=MENDED.str.contains(_SIGNS) & ~_IS_ZERO)
+        )
     untagged = bundles(subject).frame.filter(
         ~is_blank(MENDED), ~MENDED.str.contains(_WORD + "|\ufffd")
     )
@@ -52,7 +61,8 @@ def _claims(rows: pl.DataFrame, drop: pl.Expr, safe: pl.Expr) -> pl.DataFrame:
         cause=pl.format("{} {} {}", FIELD, MENDED.str.head(10), drop),
         message=pl.format("The {} is a placeholder, {}.", FIELD_NAME, quoted(MENDED.str.head(10))),
         category="format",
-        severity="error",
+        severity=pl.when(_IS_ZERO).then(pl.lit("warning")).otherwise(pl.lit("error")),
+        confidence=pl.when(_IS_ZERO).then(0.5),
         action=pl.when(drop).then(pl.lit("drop")),
         safe=safe,
     )

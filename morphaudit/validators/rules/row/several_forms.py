@@ -1,7 +1,9 @@
 """One field holds several forms.
 
-Each variant needs a row of its own. Where the parts are whole forms, the fix keeps the first and
-adds a row for each of the others. Punctuation that the lemma has too is part of the word.
+The variants are parted by a comma, a slash, a bar, “or” or the like, or are shown by optional
+letters, as in `gradskom(u/e)`. Each needs a row of its own. Where the parts are whole forms, the
+fix keeps the first and adds a row for each of the others. Punctuation that the lemma has too is
+part of the word.
 
 Wrong:
     dream | dreamed, dreamt | V;PST
@@ -14,64 +16,33 @@ Right:
 import polars as pl
 
 from morphaudit.validators.evidence.conventions import is_convention, note, together
-from morphaudit.validators.evidence.markup import ANY_MARKUP
-from morphaudit.validators.evidence.mending import (
-    MENDED,
-    lemma_lacks,
-    quoted,
-    replacing,
-    words_with,
-)
+from morphaudit.validators.evidence.mending import MENDED, quoted, replacing
+from morphaudit.validators.evidence.variants import IN_BRACKETS, MOST_PARTS, OPTIONAL, variants
 from morphaudit.validators.rule import Subject, findings, nothing
 
-_SEPARATORS = {"a comma": ",", "a slash": "/", "a semicolon": ";", "a tilde": "~"}
-_BETWEEN = r" ?[,/;~] ?"
-_OPTIONAL = r"\([^() ]+\)"
 _USUAL_ROWS = 100
 _PARTS = pl.col("parts")
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    rows = words_with(subject, rf"[^ ,/;~]{_BETWEEN}[^ ,/;~]|[^ ]{_OPTIONAL}|{_OPTIONAL}[^ ]")
-    kind = subject.dataset.layout.kind
-    if not rows.height or kind == "sentences":
+    rows = variants(subject)
+    if not rows.height:
         return nothing()
-    separators = {"a slash": "/"} if kind == "clauses" else _SEPARATORS
-    cause = pl.coalesce(
-        *(
-            pl.when(MENDED.str.contains(sign) & lemma_lacks(sign)).then(pl.lit(f"parted by {name}"))
-            for name, sign in separators.items()
-        ),
-        pl.when(MENDED.str.contains(_OPTIONAL) & lemma_lacks(r"\(")).then(
-            pl.lit("shown by letters in parentheses")
-        ),
-    )
-    rows = rows.filter(
-        ~MENDED.str.contains(ANY_MARKUP + "|^#?(N/A|n/a|DIV/0!)$"), MENDED.str.contains(r"\p{L}")
-    )
-    rows = rows.select("line", "field", "mended", cause=cause).drop_nulls("cause")
     # The same optional letters in many rows, such as Greek's movable ν, are a way of writing.
-    piece = MENDED.str.extract(f"({_OPTIONAL})")
-    is_usual = pl.col("cause").str.contains("parentheses") & (pl.len().over(piece) >= _USUAL_ROWS)
+    piece = MENDED.str.extract(f"({OPTIONAL})")
+    is_usual = (pl.col("cause") == IN_BRACKETS) & (pl.len().over(piece) >= _USUAL_ROWS)
     usual, rows = rows.filter(is_usual), rows.filter(~is_usual)
     claims = []
     if usual.height:
         title = f"Forms show optional letters in parentheses, as in {usual['mended'][0]}."
         claims.append(note(usual["line"][0], "form", "optional letters", title, usual.height))
-    for (cause_name,), group in rows.group_by("cause", maintain_order=True):
-        title = f"One field holds several forms, {cause_name}."
+    for (cause,), group in rows.group_by("cause", maintain_order=True):
+        title = f"One field holds several forms, {cause}."
         if is_convention(subject, group.height, 0.5):
-            claims.append(note(group["line"][0], "form", cause_name, title, group.height))
+            claims.append(note(group["line"][0], "form", cause, title, group.height))
         else:
-            claims += _claims(group.with_columns(parts=_variants(cause_name)), title)
+            claims += _claims(group, title)
     return together(*claims)
-
-
-def _variants(cause: str) -> pl.Expr:
-    if "parentheses" in cause:
-        full = MENDED.str.replace(r"\(([^() ]+)\)", "${1}")
-        return pl.concat_list(MENDED.str.replace(_OPTIONAL, "").str.strip_chars(), full)
-    return MENDED.str.replace_all(_BETWEEN, "\t").str.split("\t").list.unique(maintain_order=True)
 
 
 def _claims(rows: pl.DataFrame, title: str) -> list[pl.DataFrame]:
@@ -83,7 +54,7 @@ def _claims(rows: pl.DataFrame, title: str) -> list[pl.DataFrame]:
         & (2 * lengths.list.min() > lengths.list.max())
         & ~_PARTS.list.eval(part.str.contains(r"^-|-$|[()\[\]*?]|^\P{L}*$")).list.any()
         & (_PARTS.list.eval(part.str.contains(r"\p{N}")).list.n_unique() == 1)
-        & (_PARTS.list.len() <= 10)
+        & (_PARTS.list.len() <= MOST_PARTS)
     )
     rows = rows.with_columns(whole=is_whole).with_columns(
         cause=pl.format(

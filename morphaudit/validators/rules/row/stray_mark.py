@@ -26,9 +26,13 @@ from morphaudit.validators.evidence.mending import (
     quoted,
     replacing,
 )
+from morphaudit.validators.evidence.variants import variants
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _DIGIT = r"[0-9⁰¹²³⁴-⁹]"
+_PARTING = r",;/|¦~、，،\\"
+_EDGE = rf"(?:\| ?or ?\||[{_PARTING}]+)"
+_ONE_FORM = rf"[^{_PARTING}]*\p{{L}}[^{_PARTING}]*"
 # What is found -> the sign that would make it part of the word, the mark itself, and its remains.
 _MARKS = {
     "an asterisk in front": (r"\*", r"^\* ?(.*\p{L}.*)$"),
@@ -41,8 +45,8 @@ _MARKS = {
     "a note in brackets": (r"[(\[]", r"^([^()\[\]]*\p{L}[^()\[\]]*?) [(\[][^()\[\]]{2,}[)\]]$"),
     "a question mark": (r"\?", r"^\? ?(.*\p{L}.*)$|^([^ ]*\p{L}\p{M}*) ?\(?\?\)?$"),
     "a separator at its edge": (
-        r"[,;/]",
-        r"^[,;/] ?([^,;/]*\p{L}[^,;/]*)$|^([^,;/]*\p{L}[^,;/]*?) ?[,;/]$",
+        f"[{_PARTING}]",
+        f"^{_EDGE} ?({_ONE_FORM})$|^({_ONE_FORM}?) ?{_EDGE}$",
     ),
 }
 _SYMBOL = r"[*_|¦+=^\\@#$%<>{}\[\]]"
@@ -56,7 +60,9 @@ def find(subject: Subject) -> pl.DataFrame:
     marks = dict(_MARKS)
     if subject.dataset.layout.kind == "clauses" or {"INT", "Q"} & bundles(subject).uses.keys():
         del marks["a question mark"]
-    forms = words.filter(FIELD == "form", MENDED.str.contains(rf"{_SYMBOL}|{_DIGIT}|[()†‡△?,;/]"))
+    forms = words.filter(
+        FIELD == "form", MENDED.str.contains(rf"{_SYMBOL}|{_DIGIT}|[()†‡△?{_PARTING}]")
+    )
     if is_convention(subject, int(forms["mended"].str.contains(_DIGIT).sum()), _USUAL_SHARE):
         del marks["a footnote number"]  # tones
     forms = forms.filter(
@@ -67,7 +73,8 @@ def find(subject: Subject) -> pl.DataFrame:
     found = {
         name: MENDED.str.contains(mark) & lemma_lacks(own) for name, (own, mark) in marks.items()
     }
-    symbol = MENDED.str.extract(f"({_SYMBOL})")
+    is_several = pl.col("line").is_in(variants(subject)["line"].implode())
+    symbol = pl.when(~is_several).then(MENDED.str.extract(f"({_SYMBOL})"))
     rows = forms.select(
         "line",
         "field",

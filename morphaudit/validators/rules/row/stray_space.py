@@ -1,6 +1,7 @@
 """A field has a space at its edge, a double space or an unusual kind of space.
 
-A single space between words is normal. The fix is safe.
+A single space between words is normal, and so is another kind of space that the file spells with,
+such as the narrow one before a Mongolian suffix. The fix is safe.
 
 Wrong:
     give up | gave  up | V; PST

@@ -2,7 +2,7 @@
 
 `é` can be stored as one character or as `e` and an accent, and several marks on a letter can be
 stored in different orders. The spellings look alike, but don't match. The fix is safe. A file that
-keeps to another form throughout gets one note, and is left as it is.
+keeps to another form throughout gets one note, and is left as it is. So are variant ideographs.
 
 Wrong:
     café | cafe<U+0301>s | N;PL
