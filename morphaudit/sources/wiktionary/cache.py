@@ -61,7 +61,7 @@ def _parser_version() -> str:
 
 def entry_for(content: object, profile: Profile, titles: Collection[str] | None) -> Path:
     wanted = None if titles is None else sorted(titles)
-    key = digest((content, _parser_version(), profile.name, profile.code, wanted))[:32]
+    key = digest((content, _parser_version(), profile.headings, profile.code, wanted))[:32]
     return cache_folder() / "readings" / f"{profile.iso}-{key}"
 
 

@@ -5,7 +5,7 @@ import io
 import re
 import tarfile
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
@@ -16,11 +16,14 @@ from morphaudit.schema.profile import Profile
 from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.wiktionary.page import MAX_PAGE_BYTES, Page
 from morphaudit.sources.wiktionary.reading import Reading
-from morphaudit.sources.wiktionary.rendered import Raw, read_pages
+from morphaudit.sources.wiktionary.rendered import Raw, heading_test, read_pages
+from morphaudit.sources.wiktionary.revisions import Copy, latest_copies
 
 _MAX_LINE_BYTES = 4 * MAX_PAGE_BYTES  # a record also has the wikitext, and JSON's escapes
 _BUFFER_BYTES = 1 << 20
 _LEADING_NAME = re.compile(rb'\{\s*"name"\s*:\s*("(?:[^"\\]|\\.){0,2000}")')
+# Inside a JSON string, quotes are escaped, so this can only be the record's own key.
+_REVISION = re.compile(rb'"version"\s*:\s*\{\s*"identifier"\s*:\s*(\d{1,18})\b')
 
 
 def is_tar(head: bytes) -> bool:
@@ -75,30 +78,42 @@ def _name(line: bytes, whole: bool = False) -> str | None:
         return None
 
 
+def _revision(line: bytes) -> int | None:
+    """The page's revision, if possible without parsing the rest."""
+    if found := _REVISION.search(line):
+        return int(found[1])
+    try:
+        revision = orjson.loads(line)["version"]["identifier"]
+    except (ValueError, LookupError, TypeError):
+        return None
+    return revision if isinstance(revision, int) and revision.bit_length() < 64 else None
+
+
 def _decode(raw: Raw) -> Page | None:
     try:
         record = orjson.loads(raw[1])
         if (record.get("namespace") or {}).get("identifier"):
             return None
-        revision = (record.get("version") or {}).get("identifier")
-        page = Page(record["name"], record["article_body"]["html"], revision)
+        page = Page(record["name"], record["article_body"]["html"], _revision(raw[1]))
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError("not a page") from error
     if not (isinstance(page.title, str) and page.title and isinstance(page.html, str)):
         raise ValueError("not a page")
-    return page if isinstance(revision, int) else page._replace(revision=None)
+    return page
 
 
 def read_enterprise(
-    path: Path, profile: Profile, titles: Collection[str] | None
+    paths: Iterable[Path], profile: Profile, titles: Collection[str] | None
 ) -> Iterator[Reading]:
-    language = profile.name.encode() if profile.name.isascii() else b""
+    """Reads a snapshot that is one file, or several chunks."""
+    may_have_language = heading_test(profile)
 
-    def wanted() -> Iterator[Raw]:
-        for line in _lines(path):
+    def copies() -> Iterator[Copy]:
+        for line in (line for path in paths for line in _lines(path)):
             name = _name(line)
-            is_bad = name is None or not line[-4:].rstrip().endswith(b"}")
-            if is_bad or ((titles is None or name in titles) and language in line):
-                yield "", line
+            if name is None or not line[-4:].rstrip().endswith(b"}"):
+                yield Copy("", None, line)  # to be counted as a bad page
+            elif titles is None or name in titles:
+                yield Copy(name, _revision(line), line if may_have_language(line) else None)
 
-    return read_pages(wanted(), _decode, profile)
+    return read_pages(latest_copies(copies()), _decode, profile)

@@ -45,7 +45,7 @@ def read_kaikki(path: Path, profile: Profile, titles: Collection[str] | None = N
     reader = _Reader(profile, titles)
     coverage = reader.builder.coverage
     # A whole dump is mostly other languages, whose lines need no parsing.
-    code, name = orjson.dumps(profile.code), orjson.dumps(profile.name)
+    ours = [orjson.dumps(name) for name in (*profile.codes, *profile.headings)]
     last = b""
     with open_compressed(path) as stream:
         while line := stream.readline(MAX_LINE_BYTES):
@@ -54,7 +54,7 @@ def read_kaikki(path: Path, profile: Profile, titles: Collection[str] | None = N
             if line.isspace():
                 continue
             last = line.removeprefix(b"\xef\xbb\xbf")
-            if code in last or name in last:
+            if any(map(last.__contains__, ours)):
                 try:
                     reader.read(orjson.loads(last))
                 except (ValueError, LookupError, TypeError, AttributeError):
@@ -94,7 +94,7 @@ class _Reader:
         self._known: dict[tuple[tuple[str, ...], str, bool], tuple[str, ...]] = {}
 
     def read(self, entry: Entry) -> None:
-        ours = (self._profile.code, self._profile.name)
+        ours = (*self._profile.codes, *self._profile.headings)
         if entry.get("lang_code", entry.get("lang")) not in ours:
             return
         if (pos := _PARTS_OF_SPEECH.get(entry["pos"])) is None:

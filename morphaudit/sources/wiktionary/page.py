@@ -81,15 +81,18 @@ def _subheading(node: LexborNode) -> str:
     return text.removesuffix("edit").rstrip(" 0123456789")
 
 
-def language_section(page: str, name: str) -> str | None:
-    """Cuts the section out as text, because most of a large page is other languages."""
+def language_section(page: str, *headings: str) -> str | None:
+    """Cuts the headings' sections out as text, because most of a large page is other languages."""
+    sections: list[str] = []
     start = None
     for heading in _LANGUAGE_HEADING.finditer(page):
         if start is not None:
-            return page[start : heading.start()]
-        if _heading(heading[1]) == name:
-            start = heading.end()
-    return None if start is None else page[start:]
+            sections.append(page[start : heading.start()])
+        start = heading.end() if _heading(heading[1]) in headings else None
+        if start is None and len(sections) >= len(headings):
+            break
+    sections += [] if start is None else [page[start:]]
+    return "".join(sections) if sections else None
 
 
 def _is_past_limits(section: str) -> bool:
@@ -133,7 +136,7 @@ class PageReader:
 
     def read(self, page: Page, into: ReadingBuilder) -> None:
         is_too_large = len(page.html) > MAX_PAGE_BYTES
-        section = None if is_too_large else language_section(page.html, self._profile.name)
+        section = None if is_too_large else language_section(page.html, *self._profile.headings)
         if is_too_large or (section and _is_past_limits(section)):
             into.coverage.bad_pages += 1
         elif section is not None:

@@ -17,6 +17,8 @@ from morphaudit.sources.wiktionary.saved import read_saved
 from morphaudit.sources.wiktionary.zim import read_zim, zim_checksum
 
 Titles = Collection[str] | None
+# A folder's files of such a format are one dump, since a page may stand in two of them.
+_IN_PARTS = (Format.ENTERPRISE, Format.XML, Format.HTML)
 
 
 def _parse(
@@ -27,13 +29,13 @@ def _parse(
             case Format.HTML:
                 yield from read_saved(files, profile, titles)
             case Format.ENTERPRISE:
-                yield from read_enterprise(files[0], profile, titles)
+                yield from read_enterprise(files, profile, titles)
             case Format.ZIM:
                 yield from read_zim(files[0], profile, titles)
             case Format.XML:
                 from morphaudit.sources.wiktionary.xml_dump import read_xml_dump
 
-                yield read_xml_dump(files[0], profile, titles)
+                yield read_xml_dump(files, profile, titles)
             case Format.KAIKKI:
                 from morphaudit.sources.wiktionary.kaikki import read_kaikki
 
@@ -51,12 +53,12 @@ def _content(file: Path, kind: Format) -> object:
 
 
 def parse_into_cache(path: Path, profile: Profile, titles: Titles = None) -> list[cache.Stored]:
-    """Parses each dump at the path that the cache lacks. A folder's saved pages count as one."""
+    """Parses each dump at the path that the cache lacks."""
     found = recognise(path)
-    dumps: list[tuple[list[Path], Format]]
-    dumps = [([file], kind) for file, kind in found.items() if kind is not Format.HTML]
-    if pages := [file for file, kind in found.items() if kind is Format.HTML]:
-        dumps.append((pages, Format.HTML))
+    dumps = [([file], kind) for file, kind in found.items() if kind not in _IN_PARTS]
+    for kind in _IN_PARTS:
+        if parts := [file for file in found if found[file] is kind]:
+            dumps.append((parts, kind))
     stored = []
     for files, kind in dumps:
         entry = cache.entry_for([_content(file, kind) for file in files], profile, titles)

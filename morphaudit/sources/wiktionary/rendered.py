@@ -1,5 +1,6 @@
 """Reads a stream of rendered pages, on several cores where there are many pages."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
@@ -47,6 +48,12 @@ def _batches(pages: Iterator[Raw]) -> Iterator[list[Raw]]:
         if not batch:
             return
         yield batch
+
+
+def heading_test(profile: Profile) -> Callable[[bytes], bool]:
+    """A quick test that every page with the language passes, however its letters are escaped."""
+    plain = [max(re.findall("[A-Za-z ]+", name), key=len).encode() for name in profile.headings]
+    return lambda page: any(map(page.__contains__, plain))
 
 
 def read_pages(pages: Iterable[Raw], decode: Decoder, profile: Profile) -> Iterator[Reading]:

@@ -11,6 +11,7 @@ from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.wiktionary.page import MAX_PAGE_BYTES, Page
 from morphaudit.sources.wiktionary.reading import Reading
 from morphaudit.sources.wiktionary.rendered import Raw, read_pages
+from morphaudit.sources.wiktionary.revisions import Copy, latest_copies
 
 _TITLES = (
     re.compile(rb"<h1\b[^<>]*firstHeading[^<>]*>(.{1,2000}?)</h1", re.DOTALL),
@@ -27,10 +28,14 @@ def decode_html(raw: Raw) -> Page:
         raise ValueError("the page is cut off")
     if "\\n" in text[:200]:
         raise ValueError("the page was saved with its line ends and letters as escapes")
+    return Page(raw[0], text, revision_of(text))
+
+
+def revision_of(text: str) -> int | None:
     own = text.find('"wgRevisionId"')
     starts = (own, text.find("/revision/", 0, 2000), text.rfind("oldid=") - 1)
     revision = next(filter(None, (_REVISION.match(text, at) for at in starts if at >= 0)), None)
-    return Page(raw[0], text, int(revision[1]) if revision else None)
+    return int(revision[1]) if revision else None
 
 
 def _title(content: bytes, path: Path) -> str:
@@ -43,12 +48,12 @@ def _title(content: bytes, path: Path) -> str:
 def read_saved(
     paths: Iterable[Path], profile: Profile, titles: Collection[str] | None
 ) -> Iterator[Reading]:
-    def wanted() -> Iterator[Raw]:
+    def copies() -> Iterator[Copy]:
         for path in paths:
             with open_compressed(path) as stream:
                 content = stream.read(MAX_PAGE_BYTES + 1)
             title = _title(content, path)
             if titles is None or title in titles:
-                yield title, content
+                yield Copy(title, revision_of(content.decode("latin-1")), content)
 
-    return read_pages(wanted(), decode_html, profile)
+    return read_pages(latest_copies(copies()), decode_html, profile)

@@ -1,7 +1,7 @@
 """Streams a MediaWiki XML dump, and reads the pages that have one language."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
@@ -15,6 +15,7 @@ from morphaudit.schema.profile import Profile
 from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.wiktionary import multistream
 from morphaudit.sources.wiktionary.reading import Reading
+from morphaudit.sources.wiktionary.revisions import Copy, latest_copies
 from morphaudit.sources.wiktionary.wikitext.section import SectionReader
 from morphaudit.workers import ordered_map
 
@@ -23,15 +24,23 @@ _BLOCK_BYTES = 4 << 20
 _BATCH_BYTES = 4 << 20
 _OPEN, _CLOSE = b"<page>", b"</page>"
 _DATABASE = re.compile(rb"<dbname>(\w+)</dbname>")
+_TITLE = re.compile(rb"<title>([^<]*)</title>")
+_REVISION = re.compile(rb"<revision>\s*<id>(\d{1,18})")
 
 
-def read_xml_dump(path: Path, profile: Profile, titles: Collection[str] | None = None) -> Reading:
-    """The language's forms, of the lemmas with these page titles or of all."""
+def read_xml_dump(
+    paths: Iterable[Path], profile: Profile, titles: Collection[str] | None = None
+) -> Reading:
+    """The language's forms in a dump's shards, of the lemmas with these page titles or of all."""
+    runs = (run for path in paths for run in _whole_pages(_wanted_blocks(path, titles), path))
+    batches = _batches(page for _, page in latest_copies(_copies(runs, profile)))
+    return Reading.concat(ordered_map(partial(_read_pages, profile, titles), batches))
+
+
+def _wanted_blocks(path: Path, titles: Collection[str] | None) -> Iterator[bytes]:
     index = multistream.index_of(path)
     offsets = multistream.wanted_streams(index, titles) if index and titles is not None else None
-    blocks = multistream.read_streams(path, offsets) if offsets else _blocks(path)
-    batches = _batches(_whole_pages(blocks, path), profile.name)
-    return Reading.concat(ordered_map(partial(_read_pages, profile, titles), batches))
+    return multistream.read_streams(path, offsets) if offsets else _blocks(path)
 
 
 def _blocks(path: Path) -> Iterator[bytes]:
@@ -78,18 +87,25 @@ def _whole_pages(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
         raise InputError(f"{path}: the dump is cut off: it does not end with </mediawiki>")
 
 
-def _batches(runs: Iterator[bytes], language: str) -> Iterator[list[bytes]]:
-    """The pages that have the language's heading, found without parsing the others."""
-    heading = re.compile(re.escape(language.encode()) + rb"[ \]]*==")
+def _copies(runs: Iterator[bytes], profile: Profile) -> Iterator[Copy]:
+    """Every page, with its text if it has the language's heading. None is parsed."""
+    headings = [re.compile(re.escape(name.encode()) + rb"[ \]]*==") for name in profile.headings]
+    for run in runs:
+        for page in run.split(_CLOSE)[:-1]:
+            title = _TITLE.search(page)
+            revision = max(map(int, _REVISION.findall(page)), default=None) if title else None
+            text = None
+            if any(heading.search(page) for heading in headings):
+                text = page[max(page.rfind(_OPEN), 0) :] + _CLOSE
+            yield Copy(title[1].decode("latin-1") if title else "", revision, text)
+
+
+def _batches(pages: Iterator[bytes]) -> Iterator[list[bytes]]:
     batch: list[bytes] = []
     size = 0
-    for run in runs:
-        end = 0
-        while match := heading.search(run, end):
-            start = max(run.rfind(_OPEN, end, match.start()), end)
-            end = run.index(_CLOSE, match.end()) + len(_CLOSE)
-            batch.append(run[start:end])
-            size += end - start
+    for page in pages:
+        batch.append(page)
+        size += len(page)
         if size >= _BATCH_BYTES:
             yield batch
             batch, size = [], 0
@@ -101,12 +117,15 @@ def _read_pages(profile: Profile, titles: Collection[str] | None, pages: list[by
     for source in pages:
         try:
             page = ElementTree.fromstring(source if source.startswith(_OPEN) else b"")
-            latest = page.findall("revision")[-1]
-            number = latest.findtext("id")
-            revision = int(number[:18]) if number else None
-        except (ElementTree.ParseError, IndexError, ValueError):
+            latest = max(reversed(page.findall("revision")), key=lambda each: _number(each) or 0)
+        except (ElementTree.ParseError, ValueError):
             reader.builder.coverage.bad_pages += 1
             continue
         if page.findtext("ns", "0") == "0" and (title := page.findtext("title")):
-            reader.read(title, latest.findtext("text", ""), revision)
+            reader.read(title, latest.findtext("text", ""), _number(latest))
     return reader.builder.finish()
+
+
+def _number(revision: ElementTree.Element) -> int | None:
+    number = revision.findtext("id")
+    return int(number[:18]) if number else None

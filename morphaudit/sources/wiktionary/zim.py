@@ -10,7 +10,7 @@ from morphaudit.errors import InputError
 from morphaudit.progress import progress
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.reading import Reading
-from morphaudit.sources.wiktionary.rendered import Raw, read_pages
+from morphaudit.sources.wiktionary.rendered import Raw, heading_test, read_pages
 from morphaudit.sources.wiktionary.saved import decode_html
 
 _MIME_TYPE = "text/html"
@@ -46,13 +46,13 @@ def _items(archive: Archive, titles: Collection[str] | None) -> Iterator[tuple[s
 
 
 def read_zim(path: Path, profile: Profile, titles: Collection[str] | None) -> Iterator[Reading]:
-    name = profile.name.encode()
+    may_have_language = heading_test(profile)
 
     def wanted() -> Iterator[Raw]:
         with _opened(path) as archive:
             for title, item in _items(archive, titles):
                 content = bytes(item.content)
-                if name in content or not name.isalpha():
+                if may_have_language(content):
                     yield title, content
 
     return read_pages(wanted(), decode_html, profile)

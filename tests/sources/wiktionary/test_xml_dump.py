@@ -43,7 +43,7 @@ PACKED = bz2.compress(DUMP)
 def read(tmp_path):
     def run(content, titles=None):
         (tmp_path / "dump").write_bytes(content)
-        return read_xml_dump(tmp_path / "dump", LATIN, titles)
+        return read_xml_dump([tmp_path / "dump"], LATIN, titles)
 
     return run
 
@@ -95,17 +95,17 @@ def test_the_index_leads_past_streams_that_are_not_wanted(read, multistream):
     content = multistream.read_bytes()
     middle = len(content) // 2
     multistream.write_bytes(content[:middle] + bytes(20) + content[middle + 20 :])
-    found = read_xml_dump(multistream, LATIN, {"balta"}).attestations
+    found = read_xml_dump([multistream], LATIN, {"balta"}).attestations
     assert found.equals(read(DUMP, {"balta"}).attestations)
     with pytest.raises(InputError, match="damaged"):
-        read_xml_dump(multistream, LATIN)
+        read_xml_dump([multistream], LATIN)
 
 
 @pytest.mark.parametrize("lost", [5, len(bz2.compress(CLOSING)), 2000])
 def test_a_cut_dump_is_refused_even_with_an_index(multistream, lost):
     multistream.write_bytes(multistream.read_bytes()[:-lost])
     with pytest.raises(InputError, match="cut off"):
-        read_xml_dump(multistream, LATIN, {"balta"})
+        read_xml_dump([multistream], LATIN, {"balta"})
 
 
 @pytest.mark.parametrize(
@@ -148,5 +148,5 @@ def test_an_audit_restores_macrons_and_catches_mislabelled_cells(cli, write_rows
 
 def test_a_real_multistream_dump(corpus):
     path = corpus / "wiktionary/xml/enwiktionary-20150224-pages-articles-multistream.xml.bz2"
-    rows = read_xml_dump(path, load_profile("eng"), {"abide"}).attestations
+    rows = read_xml_dump([path], load_profile("eng"), {"abide"}).attestations
     assert ("abide", "abode", "V;PST") in rows["lemma", "form", "features"].rows()

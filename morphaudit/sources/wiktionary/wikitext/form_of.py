@@ -32,9 +32,9 @@ def lemma_and_terms(template: Template, profile: Profile) -> tuple[str, list[str
     language = template.args.get("lang")
     # The language moved from `lang=` to the front in 2019; before, it could be left out.
     if not language and len(args) > 1 and args[1] and not name.startswith(f"{profile.code}-"):
-        is_shown_text = profile.title_of(args[1]) == args[0] != profile.code
+        is_shown_text = profile.title_of(args[1]) == args[0] not in profile.codes
         language = None if is_shown_text else args.pop(0)
-    if language and language != profile.code:
+    if language and language not in profile.codes:
         return "", []
     lemma, shown, *terms = (*args, "", "")
     lemma = _NOT_THE_WORD.sub("", lemma)

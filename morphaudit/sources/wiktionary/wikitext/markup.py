@@ -37,12 +37,12 @@ class Template(NamedTuple):
                     yield value
 
 
-def language_section(text: str, language: str) -> str | None:
+def language_section(text: str, *headings: str) -> str | None:
     parts = _LANGUAGE_HEADING.split("\n" + _HIDDEN.sub("", text))
     bodies = [
         body
         for heading, body in zip(parts[1::2], parts[2::2], strict=True)
-        if heading.strip(" \t[]") == language
+        if heading.strip(" \t[]") in headings
     ]
     return "".join(bodies) if bodies else None
 

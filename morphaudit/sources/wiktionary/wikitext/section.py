@@ -47,11 +47,12 @@ class SectionReader:
         self.builder = ReadingBuilder()
         self._coverage = self.builder.coverage
         self._profile = profile
+        self._own_prefixes = tuple(f"{code}-" for code in profile.codes)
         self._terms = Terms(profile, titles, self._coverage)
 
     def read(self, title: str, text: str, revision: int | None = None) -> None:
         """A page with broken markup is counted, and gives nothing."""
-        section = language_section(text, self._profile.name)
+        section = language_section(text, *self._profile.headings)
         if section is None:
             return
         self._title, self._revision = unicodedata.normalize("NFC", title), revision
@@ -72,7 +73,6 @@ class SectionReader:
     def _entries(self, section: str) -> list[_Entry]:
         entries: list[_Entry] = []
         pos = entry = None
-        own_prefix = f"{self._profile.code}-"
         for line in _LINE.finditer(section):
             if line["heading"]:
                 heading = line["heading"].strip().lower()
@@ -81,10 +81,10 @@ class SectionReader:
                     entry = None
             elif line["name"]:
                 name = line["name"].strip()
-                if name.startswith(own_prefix) and _TABLE_NAME.search(name):
+                if name.startswith(self._own_prefixes) and _TABLE_NAME.search(name):
                     if entry:
                         entry.tables.append(template_at(section, line.start() + 1))
-                elif pos and (name == "head" or name.startswith(own_prefix)):
+                elif pos and (name == "head" or name.startswith(self._own_prefixes)):
                     if entry and not entry.senses and entry.pos == pos:
                         continue  # a box beside the headword, or its second line
                     head = template_at(section, line.start() + 1)
@@ -100,7 +100,7 @@ class SectionReader:
         if (link := _FORM_OF.search(section, line.start(), line.end())) is None:
             return
         name = link[1]
-        is_own = name.startswith(f"{self._profile.code}-") and "form" in name
+        is_own = name.startswith(self._own_prefixes) and "form" in name
         names_cells = self._terms.read(form_of.terms_in_name(name), entry.pos)[0]
         if not (is_own or names_cells or form_of.is_inflectional(name)):
             return  # such as "synonym of"
