@@ -71,6 +71,9 @@ def _pull_languages(names: list[str], pages: int | None, services: "Services") -
         try:
             checkout = pull_language(language, services)
             print(f"{language}  {checkout.commit[:12]}  {checkout.folder}", flush=True)
+            for note in checkout.missing:
+                print(f"morphaudit: {language}: {note}", file=sys.stderr)
+                failures += 1
             if pages:
                 files = discover([checkout.folder]).files.values()
                 sample = pull_sample(checkout, files, pages, services)

@@ -1,7 +1,8 @@
 """The download cache, which several runs may share.
 
 An entry is `<kind>/<name>/<version>/`. It is built as `<version>.partial/`, under a lock on its
-name, and renamed once whole. It never changes after that, so reading takes no lock.
+name, and renamed once whole. After that it changes only where a Git LFS pointer gives way to its
+content, in one step, so reading takes no lock.
 """
 
 import math

@@ -38,6 +38,8 @@ class Checkout:
     folder: Path
     repository: str
     commit: str
+    # Why each file that Git LFS did not give is missing. Its pointer stands in its place.
+    missing: tuple[str, ...] = ()
 
 
 def list_languages(services: Services) -> list[Language]:
@@ -70,6 +72,7 @@ def pull_language(language: Language, services: Services) -> Checkout:
         if not commit or not (shelf / commit).exists():
             raise InputError(f"{language} is not in the cache; pull it while online")
         entry = cache.mark_used(shelf / commit)
+        missing = dict.fromkeys(_pointers(entry / language.iso), "pull it while online")
     else:
         with Web(services) as web:
             try:
@@ -80,10 +83,16 @@ def pull_language(language: Language, services: Services) -> Checkout:
             if len(commit) < 40:
                 commit = _cached_commit(shelf, commit) or _whole_commit(web, path, commit)
             entry = cache.obtain(shelf / commit, lambda to: _fetch(web, url, language, commit, to))
+            missing = _fetch_large_files(web, url, entry / language.iso)
         if commit != known:
             with cache.lock(shelf), whole_file(shelf / "refs.json") as staged:
                 staged.write_text(json.dumps(_refs(shelf) | {key: commit}))
-    return Checkout(language.iso, entry / language.iso, repository, commit)
+    folder = entry / language.iso
+    notes = (
+        f"Git LFS did not give {path.relative_to(folder).as_posix()}: {why}"
+        for path, why in missing.items()
+    )
+    return Checkout(language.iso, folder, repository, commit, tuple(notes))
 
 
 def _credentials() -> tuple[str, str] | None:
@@ -156,15 +165,37 @@ def _fetch(web: Web, url: str, language: Language, commit: str, entry: Path) -> 
     except (tarfile.TarError, EOFError, zlib.error, gzip.BadGzipFile) as error:
         archive.unlink()
         raise InputError(f"the archive of {language} is damaged ({error}); try again") from None
-    for path in sorted(folder.rglob("*")):
-        small = path.is_file() and path.stat().st_size < 1024
-        if small and (pointer := _LFS_POINTER.match(path.read_bytes())):
-            sha256 = pointer[1].decode()
-            link = _lfs_link(web, url, path.name, {"oid": sha256, "size": int(pointer[2])})
-            content = downloads / sha256 / path.name
-            download(web, link["href"], content, sha256, headers=link.get("header") or {})
-            content.replace(path)
     shutil.rmtree(downloads)
+
+
+def _pointers(folder: Path) -> dict[Path, dict[str, Any]]:
+    """The files that only point into Git LFS, with the object that each stands for."""
+    small = (p for p in sorted(folder.rglob("*")) if p.is_file() and p.stat().st_size < 1024)
+    return {
+        path: {"oid": pointer[1].decode(), "size": int(pointer[2])}
+        for path in small
+        if (pointer := _LFS_POINTER.match(path.read_bytes()))
+    }
+
+
+def _fetch_large_files(web: Web, url: str, folder: Path) -> dict[Path, str]:
+    """Puts each pointer's content in its place, and returns why it could not for the others."""
+    failures: dict[Path, str] = {}
+    if not _pointers(folder):
+        return failures
+    downloads = folder.with_name("downloads")
+    with cache.lock(folder.parents[1]):
+        for path, wanted in _pointers(folder).items():  # another run may have got some meanwhile
+            content = downloads / wanted["oid"] / path.name
+            try:
+                address, headers = _lfs_link(web, url, wanted)
+                download(web, address, content, wanted["oid"], headers=headers)
+                content.replace(path)
+            except InputError as error:
+                failures[path] = str(error)
+        if not failures:
+            shutil.rmtree(downloads, ignore_errors=True)
+    return failures
 
 
 def _unpack(archive: Path, folder: Path, commit: str) -> None:
@@ -187,7 +218,7 @@ def _unpack(archive: Path, folder: Path, commit: str) -> None:
         stream.seek(0, os.SEEK_END)  # gzip checks its CRC at the end
 
 
-def _lfs_link(web: Web, url: str, name: str, wanted: dict[str, Any]) -> dict[str, Any]:
+def _lfs_link(web: Web, url: str, wanted: dict[str, Any]) -> tuple[str, dict[str, str]]:
     response = web.request(
         "POST",
         f"{url}.git/info/lfs/objects/batch",
@@ -197,7 +228,11 @@ def _lfs_link(web: Web, url: str, name: str, wanted: dict[str, Any]) -> dict[str
         auth=_credentials(),
     )
     answer = json_of(response)
-    answer = (answer.get("objects") or [answer])[0]
-    if link := answer.get("actions", {}).get("download"):
-        return dict(link)
-    raise InputError(f"Git LFS did not give {name}: {answer.get('error', answer).get('message')}")
+    try:
+        answer = (answer.get("objects") or [answer])[0]
+        if link := answer.get("actions", {}).get("download"):
+            return link["href"], dict(link.get("header") or {})
+        reason = answer.get("error", answer)["message"]
+    except (AttributeError, LookupError, TypeError, ValueError):
+        reason = "its answer has no address to download from"
+    raise InputError(str(reason))

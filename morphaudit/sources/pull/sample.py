@@ -34,7 +34,8 @@ def pull_sample(
     if size == 0:
         return None
     shelf = cache.shelf("samples", checkout.iso)
-    memo, question = shelf / "latest.json", [checkout.commit, size, services.mediawiki_url]
+    memo = shelf / "latest.json"
+    question = [checkout.commit, size, services.mediawiki_url, *checkout.missing]
     with suppress(FileNotFoundError):
         latest = json.loads(memo.read_bytes())
         if latest["question"] == question and time.time() - latest["time"] < FRESH_SECONDS:

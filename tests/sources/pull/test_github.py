@@ -12,7 +12,7 @@ from morphaudit.sources.pull import web
 from morphaudit.sources.pull.github import list_languages, pull_language
 from morphaudit.sources.pull.names import Language
 from morphaudit.sources.pull.services import load_services
-from tests.loopback import Reply, cut_at, password_of
+from tests.loopback import Reply, cut_at, json_reply, password_of
 
 ROWS = "lup\tlupi\tN;PL\nlup\tlup\tN;SG\n"
 
@@ -154,13 +154,43 @@ def test_a_host_that_is_down_gets_one_attempt_a_language_until_it_is_back(upstre
     assert run.out.startswith("ron") and run.err.count("answered 503") == 5
 
 
-def test_a_missing_large_file_fails_its_language_only(upstream, cli, tmp_path):
-    upstream.commit("ces", {"ces.xz": upstream.large_file(b"lost")})
+@pytest.mark.parametrize(
+    ("place", "faults", "reason"),
+    [
+        ("batch", [json_reply({"objects": [{"error": {"message": "Not here"}}]})], "Not here"),
+        ("batch", [json_reply({"message": "Over its quota"}, status=403)], "Over its quota"),
+        ("batch", [json_reply([])], "no address"),
+        ("batch", [Reply(503)] * 6, "answered 503"),
+        ("object", [Reply(404)], "answered 404"),
+        ("object", [Reply(body=b"wrong")] * 2, "checksum"),
+    ],
+)
+def test_a_failed_large_file_is_named_and_comes_with_the_next_pull(
+    upstream, cli, place, faults, reason
+):
+    files = {"ces": ROWS, "ces.1": upstream.large_file(b"first")}
+    upstream.commit("ces", files | {"ces.2": upstream.large_file(b"second")})
+    upstream.hub.faults["/batch"] = list(faults) if place == "batch" else []
+    upstream.store.faults[next(iter(upstream.store.files))] = list(faults) * (place == "object")
+
+    run = cli("pull", "ces")
+
+    folder = Path(run.out.split()[-1])
+    assert run.status == 2 and "did not give ces.1: " in run.err and reason in run.err
+    assert [(folder / name).read_text() for name in ("ces", "ces.2")] == [ROWS, "second"]
+    assert "did not give ces.1" in cli("pull", "ces", "--offline").err
+    assert pulled(cli("pull", "ces"))[1] == folder and (folder / "ces.1").read_text() == "first"
+    assert len(upstream.store.asked("codeload")) == 1
+
+
+def test_an_audit_goes_on_without_a_large_file(upstream, cli, tmp_path):
+    upstream.commit("ces", {"ces": ROWS, "ces.1.xz": upstream.large_file(b"lost")})
     upstream.commit("ron", {"ron": ROWS})
     upstream.store.files.clear()
-    run = cli("audit", "ces", "ron", "--sample", 0, "--out", tmp_path / "out")
-    assert run.status == 2 and "Git LFS did not give ces.xz: No such object" in run.err
-    assert (tmp_path / "out/ron/corrected.tsv").read_text() == ROWS
+    run = cli("audit", "all", "--sample", 0, "--out", tmp_path / "out")
+    assert run.status == 2 and "ces.1.xz" in run.err
+    for name in ("ces", "ron"):
+        assert (tmp_path / "out" / name / "corrected.tsv").read_text() == ROWS
 
 
 def test_runs_that_share_the_cache_download_once(upstream):

@@ -7,7 +7,8 @@ import socket
 import subprocess
 import time
 from pathlib import Path
-from urllib.parse import parse_qs
+from types import SimpleNamespace
+from urllib.parse import parse_qs, unquote
 
 import pytest
 import requests
@@ -19,6 +20,7 @@ from tests.loopback import Reply, json_reply
 pytestmark = pytest.mark.xdist_group("mediawiki")
 
 MEDIAWIKI = Path("/usr/share/mediawiki")
+CACHED_ROUTE = "/api/rest_v1/page/html/"
 STEMS = {"rosa": "ros", "porta": "port", "via": "vi", "stella": "stēll"}
 ENDINGS = {"NOM": ("a", "ae"), "ACC": ("am", "ās"), "ABL": ("ā", "īs")}
 CASES = {"NOM": "Nominative", "ACC": "Accusative", "ABL": "Ablative"}
@@ -52,7 +54,7 @@ def rows(*stems):
 
 class Wiki:
     def __init__(self, url):
-        self.url = url
+        self.url, self.route = url, CACHED_ROUTE
 
     def edit(self, title, text):
         form = {"action": "edit", "title": title, "text": text, "token": "+\\", "format": "json"}
@@ -64,6 +66,12 @@ class Wiki:
                 seen.method, self.url, params=seen.query, data=seen.body, headers=seen.headers
             )
             return Reply(answer.status_code, answer.content)
+        if seen.path.startswith(self.route):
+            title = seen.path.removeprefix(self.route).removesuffix("/html")
+            address = self.url.replace("api.php", f"rest.php/v1/page/{title}/html")
+            answer = requests.get(address, headers=seen.headers, timeout=120)
+            kept = {name: answer.headers.get(name, "") for name in ("Content-Type", "ETag")}
+            return Reply(answer.status_code, answer.content, kept)
         return None
 
 
@@ -117,18 +125,20 @@ def pull_pages(cli, size, *options):
 
 
 def rendered(upstream):
-    return [seen.query["page"][0] for seen in upstream.store.asked("api.php")]
+    return [unquote(seen.path.removeprefix(CACHED_ROUTE)) for seen in upstream.store.asked("/html")]
 
 
 def test_renders_only_the_languages_lemmas_and_only_once(wiki, upstream, cli, monkeypatch):
     monkeypatch.setenv("MORPHAUDIT_CONTACT", "someone@example.org")
     pages = pull_pages(cli, 20)
     assert sorted(pages) == sorted(rendered(upstream)) == sorted(STEMS)
-    assert '<span lang="la">stēllās</span>' in pages["stella"]["article_body"]["html"]
+    assert ">stēllās</span>" in pages["stella"]["article_body"]["html"]
     assert pages["stella"]["version"]["identifier"] > 0
     calls = [seen for seen in upstream.store.seen if "api.php" in seen.path]
-    assert all((seen.query or parse_qs(seen.body.decode()))["maxlag"] == ["5"] for seen in calls)
-    assert all("someone@example.org" in seen.headers["User-Agent"] for seen in calls)
+    (query,) = (parse_qs(seen.body.decode()) for seen in calls)
+    assert (query["action"], query["maxlag"]) == (["query"], ["5"])
+    for seen in (*calls, *upstream.store.asked("/html")):
+        assert "someone@example.org" in seen.headers["User-Agent"] and not seen.query
 
     upstream.store.seen.clear()
     assert pull_pages(cli, 20) == pull_pages(cli, 30) == pull_pages(cli, 40, "--offline") == pages
@@ -157,11 +167,71 @@ def test_an_old_sample_fetches_only_the_edited_page(wiki, upstream, cli, monkeyp
 def test_waits_out_lag_and_keeps_what_it_got_before_a_failure(wiki, upstream, cli):
     lag = json_reply({"error": {"code": "maxlag"}}, headers={"Retry-After": 0})
     passed = lambda reply: reply  # noqa: E731
-    upstream.store.faults["api.php"] = [lag, Reply(429), passed, passed, Reply(403)]
+    assert cli("pull", "lat").status == 0
+    upstream.store.faults[""] = [lag, passed, Reply(429), passed, Reply(403)]
     run = cli("pull", "lat", "--sample", 20)
     assert run.status == 2 and "answered 403" in run.err and "--sample 0" in run.err
     upstream.store.seen.clear()
     assert len(pull_pages(cli, 20)) == 4 and len(rendered(upstream)) == 3
+
+
+def test_a_slow_reply_is_followed_by_a_pause(wiki, upstream, cli, monkeypatch):
+    pauses, clock = [], [0]
+
+    def slowly(reply):
+        clock[0] += 1.5
+        return reply
+
+    fake = SimpleNamespace(time=time.time, monotonic=lambda: clock[0], sleep=pauses.append)
+    monkeypatch.setattr(mediawiki, "time", fake)
+    pull_pages(cli, 1)
+    assert max(pauses, default=0) < 1
+    upstream.store.faults["api.php"] = [slowly]
+    pull_pages(cli, 2)
+    assert 1 < pauses[-1] <= 5
+
+
+def test_odd_titles_are_fetched_and_redirects_are_not(wiki, upstream, cli):
+    odd = ["et/aut", "via lata", "quid?", "a+b%", "æra"]
+    for title in odd:
+        wiki.edit(title, entry("ros"))
+    wiki.edit("rossa", "#REDIRECT [[rosa]]\n[[Category:Latin lemmas]]")
+    upstream.commit("lat", {"lat": "".join(f"{each}\tx\tN;SG\n" for each in [*odd, "rossa"])})
+    assert sorted(pull_pages(cli, 20)) == sorted(odd)
+
+
+def test_a_page_that_goes_after_it_was_listed_is_left_out(wiki, upstream, cli):
+    gone = json_reply({}, status=404, headers={"Content-Type": "application/problem+json"})
+    upstream.store.faults = {
+        "/rosa": [gone],
+        "/via": [Reply(307, headers={"Location": "porta"})],
+        "/stella": [Reply(301, headers={"Location": "stella"})],
+    }
+    assert sorted(pull_pages(cli, 20)) == ["porta", "stella"]
+
+
+def test_a_lagging_copy_of_a_page_is_fetched_again(wiki, upstream, cli, monkeypatch):
+    upstream.store.faults["/via"] = [Reply(body=b"<h2>Latin</h2>", headers={"ETag": 'W/"1/x"'})]
+    assert pull_pages(cli, 20)["via"]["version"]["identifier"] == 1
+    for module in (mediawiki, sample):
+        monkeypatch.setattr(module, "FRESH_SECONDS", 0)
+    assert pull_pages(cli, 20)["via"]["version"]["identifier"] > 1
+
+
+def test_another_wiki_is_asked_by_its_own_route(wiki, upstream, cli, monkeypatch):
+    monkeypatch.setattr(wiki, "route", "/nowhere/")
+    run = cli("pull", "lat", "--sample", 20)
+    assert run.status == 2 and "gave no rendered page" in run.err
+    monkeypatch.setenv("MORPHAUDIT_MEDIAWIKI_URL", wiki.url)
+    assert sorted(pull_pages(cli, 20)) == sorted(STEMS)
+
+
+def test_a_lemma_is_found_under_either_of_its_languages_names(wiki, upstream, cli):
+    wiki.edit("aru", "==Māori==\n[[Category:Māori lemmas]]")
+    wiki.edit("kai", "==Maori==\n[[Category:Maori lemmas]]")
+    upstream.commit("mao", {"mao": "aru\taru\tV;ACT\nkai\tkainga\tV;PASS\n"})
+    sampled = Path(cli("pull", "mao", "--sample", 5).out.split()[-1])
+    assert len(sampled.read_text().splitlines()) == 2
 
 
 def test_a_language_code_is_audited_against_its_sample(wiki, upstream, cli, tmp_path):
@@ -170,6 +240,7 @@ def test_a_language_code_is_audited_against_its_sample(wiki, upstream, cli, tmp_
     assert run.status == 0, run.err
     summary = json.loads((tmp_path / "out/lat/summary.json").read_text())
     assert ([s["lemmas_covered"] for s in summary["sources"]], summary["lemmas"]) == ([4], 5)
+    assert summary["sources"][0]["coverage"]["tables_read"] == 4
 
 
 def test_the_sample_takes_from_each_word_class_and_survives_edits(write_rows):
