@@ -1,13 +1,22 @@
 """Opens a Hunspell dictionary as a spell checker."""
 
+import re
+import shutil
 import sys
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 from hunspell import Hunspell, HunspellFilePathError
 
 from morphaudit.errors import InputError
+
+# Hunspell 1.7.2 drops a whole dictionary, in silence, for one word of over 255 bytes. The Korean
+# dictionary has such a word. An entry's word ends at its flags or at its description.
+_OVERLONG_ENTRY = re.compile(rb"\n(?=.{256})(?:(?! [a-z]{2}:)[^/\t\r\n]){256}.*")
+_PROBE = "qqxqq"  # a last word, which shows that the whole dictionary was loaded
 
 
 @dataclass
@@ -26,11 +35,16 @@ class HunspellSpeller:
 
     def _has(self, word: str) -> bool:
         if word not in self.verdicts:
-            try:
-                self.verdicts[word] = "\0" not in word and self.checker.spell(word)
-            except UnicodeEncodeError:  # a letter that the dictionary's character set lacks
-                self.verdicts[word] = False
+            # A dictionary may store its letters decomposed, and not convert its input.
+            spellings = dict.fromkeys((word, unicodedata.normalize("NFD", word)))
+            self.verdicts[word] = word != _PROBE and any(map(self._spells, spellings))
         return self.verdicts[word]
+
+    def _spells(self, word: str) -> bool:
+        try:
+            return "\0" not in word and bool(self.checker.spell(word))
+        except UnicodeEncodeError:  # a letter that the dictionary's character set lacks
+            return False
 
 
 def open_hunspell(path: Path) -> HunspellSpeller:
@@ -45,13 +59,24 @@ def open_hunspell(path: Path) -> HunspellSpeller:
         raise InputError(f"{words}: a Hunspell dictionary needs its affix file, {affixes}")
     try:
         _check_header(words)
-        checker = Hunspell(base.name, str(base.parent), sys.getfilesystemencoding())
+        checker = _load(words, affixes)
     except (OSError, HunspellFilePathError) as error:
         raise InputError(f"{words}: the Hunspell dictionary can't be read: {error}") from error
     # chunspell falls back on ASCII for a name that Python lacks, and would then reject most words.
     if checker._dic_encoding == "ascii":
         raise InputError(f"{affixes}: its character set is not supported; convert both to UTF-8")
+    if not checker.spell(_PROBE):
+        raise InputError(f"{words}: Hunspell could not load it, and would reject every word")
     return HunspellSpeller(base.name, checker)
+
+
+def _load(words: Path, affixes: Path) -> Hunspell:
+    """Loads a copy of the dictionary, without the entries that are too long to be looked up."""
+    entries = _OVERLONG_ENTRY.sub(b"", words.read_bytes()).rstrip(b"\r\n")
+    with TemporaryDirectory() as folder:
+        Path(folder, "copy.dic").write_bytes(entries + f"\n{_PROBE}\n".encode())
+        shutil.copyfile(affixes, Path(folder, "copy.aff"))
+        return Hunspell("copy", folder, sys.getfilesystemencoding())
 
 
 def _check_header(words: Path) -> None:

@@ -1,3 +1,5 @@
+import unicodedata
+
 import polars as pl
 import pytest
 
@@ -64,4 +66,32 @@ def test_what_is_missing_is_named(dictionary):
         open_hunspell(dictionary.with_name("absent.dic"))
     dictionary.with_suffix(".aff").unlink()
     with pytest.raises(InputError, match=r"affix file, .*x\.y\.aff"):
+        open_hunspell(dictionary)
+
+
+def jamo(text):
+    return unicodedata.normalize("NFD", text)
+
+
+@pytest.mark.parametrize("converts", [True, False])
+def test_a_dictionary_of_decomposed_letters_with_an_overlong_word_is_read(tmp_path, converts):
+    table = "ICONV 4\n" + "".join(f"ICONV {each} {jamo(each)}\n" for each in "사람들은")
+    affixes = f"SET UTF-8\n{table * converts}SFX P Y 1\nSFX P 0 {jamo('들')} .\n"
+    (tmp_path / "ko.aff").write_text(affixes, "utf-8")
+    entries = f"3\n{'사람' * 20}/P\n사람/P\n은 po:{'x' * 300}\n"
+    (tmp_path / "ko.dic").write_text(jamo(entries), "utf-8")
+    verdicts = open_hunspell(tmp_path / "ko.dic").accepts(pl.Series(["사람들", "은", "들사람"]))
+    assert verdicts.to_list() == [True, True, False]
+
+
+def test_a_dictionarys_own_input_conversion_is_made(tmp_path):
+    (tmp_path / "ro.aff").write_text("SET UTF-8\nICONV 1\nICONV ş ș\n", "utf-8")
+    (tmp_path / "ro.dic").write_text("1\nși", "utf-8")
+    verdicts = open_hunspell(tmp_path / "ro.dic").accepts(pl.Series(["şi", "si", "qqxqq"]))
+    assert verdicts.to_list() == [True, False, False]
+
+
+def test_a_dictionary_that_hunspell_gives_up_on_is_refused(dictionary):
+    dictionary.write_text(f"2\nkot/{'P' * 40_000}\nnie\n")
+    with pytest.raises(InputError, match="could not load"):
         open_hunspell(dictionary)
