@@ -60,9 +60,11 @@ def _files(path: Path) -> list[Path]:
 def _of_another_language(file: Path, profile: Profile) -> bool:
     """Universal Dependencies names its files after their language: `ro_rrt-ud-dev.conllu`."""
     named = _RELEASE_NAME.match(file.name)
-    if not named or profile.iso not in known_languages() or named[1] in (profile.iso, profile.code):
+    if not named or profile.iso not in known_languages():
         return False
-    return any(named[1] == language["code"] for language in known_languages().values())
+    served = _mapping()["treebanks"]
+    key = next((start for start in served if file.name.startswith(start)), None)
+    return profile.iso not in served[key] if key else named[1] not in (profile.iso, profile.code)
 
 
 def _read(file: Path, profile: Profile) -> Iterator[pl.DataFrame]:
@@ -137,18 +139,39 @@ def _bundle(iso: str, annotation: str) -> str:
         return (
             features if bundle.part_of_speech(features) in mapping["word-classes"].values() else ""
         )
-    pairs = features.split("|")
-    if word_class not in mapping["word-classes"] or set(pairs) & set(mapping["unreliable"]):
+    if word_class not in mapping["word-classes"]:
         return ""
-    values = {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
+    pairs = (pair.partition("=") for pair in features.split("|"))
+    values = {name.removesuffix("[subj]"): value.split(",") for name, _, value in pairs}
+    tables = {
+        name: general | mapping["languages"].get(iso, {}).get(name, {})
+        for name, general in mapping["features"].items()
+    }
+    if any(_is_outside_paradigm(name, values, tables) for name in values):
+        return ""
     tags = [mapping["word-classes"][word_class]]
-    for name, general in mapping["features"].items():
-        table = general | mapping["languages"].get(iso, {}).get(name, {})
-        options = [table[value] for value in values.get(name, "").split(",") if value in table]
-        if options and name == "Person[psor]":
-            tags.append(
-                options[0] + mapping["possessor-number"].get(values.get("Number[psor]"), "")
+    for name, table in tables.items():
+        options = filter(None, (table[value] for value in values.get(name, ())))
+        tags += "/".join(dict.fromkeys(options)).split(";")
+    for layer, prefix in mapping["layers"].items():
+        if f"Person[{layer}]" in values:
+            letters = (
+                table.get(",".join(values.get(f"{name}[{layer}]", ())), "")
+                for name, table in mapping["layer-features"].items()
             )
-        elif options:
-            tags += "/".join(dict.fromkeys(options)).split(";")
-    return ";".join(dict.fromkeys(tags))
+            tags.append(prefix + "".join(letters))
+    return ";".join(dict.fromkeys(filter(None, tags)))
+
+
+def _is_outside_paradigm(
+    name: str, values: dict[str, list[str]], tables: dict[str, dict[str, str]]
+) -> bool:
+    """Whether a feature makes the token another form than its other features say."""
+    mapping = _mapping()
+    if name in tables:
+        return not set(values[name]) <= tables[name].keys()
+    if name.endswith("]") and name not in mapping["of-the-lexeme"]:
+        layer = name[:-1].rpartition("[")[2]
+        person = ",".join(values.get(f"Person[{layer}]", ()))
+        return layer not in mapping["layers"] or person not in mapping["layer-features"]["Person"]
+    return any({name, f"{name}={value}"} & {*mapping["left-out"]} for value in values[name])

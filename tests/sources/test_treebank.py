@@ -1,9 +1,14 @@
 import gzip
+import re
+import tomllib
+from pathlib import Path
 
 import pytest
 
 from morphaudit.errors import InputError
+from morphaudit.schema.inventory import dimension
 from morphaudit.schema.profile import load_profile
+from morphaudit.sources import treebank
 from morphaudit.sources.reference import read_reference
 from morphaudit.sources.treebank import read_treebanks
 
@@ -116,3 +121,56 @@ def test_a_reference_leaves_out_its_broken_rows(write_rows):
         ("oameni", "data.tsv:3"),
     ]
     assert witness.coverage == {"rows": 3, "rows_used": 2}
+
+
+@pytest.mark.parametrize(
+    ("iso", "read"),
+    [
+        ("nob", {"no_bokmaal"}),
+        ("nno", {"no_nynorsk", "no_nynorsklia"}),
+        ("nor", {"no_bokmaal", "no_nynorsk", "no_nynorsklia"}),
+        ("hbs", {"hr_set", "sr_set"}),
+        ("sme", {"sme_giella"}),
+        ("heb", {"he_htb"}),
+        ("ron", set()),
+    ],
+)
+def test_a_treebank_serves_the_languages_that_its_name_stands_for(tmp_path, iso, read):
+    names = "no_bokmaal no_nynorsk no_nynorsklia hr_set sr_set sme_giella he_htb hbo_ptnk"
+    for name in names.split():
+        (tmp_path / f"{name}-ud-dev.conllu").write_text(token(1, name, "a", "NOUN", "_"))
+    assert {row[1] for row in said(tmp_path, profile=load_profile(iso))} == read
+
+
+@pytest.mark.parametrize(
+    ("word_class", "features", "expected"),
+    [
+        ("NOUN", "Case=Nom|Clitic=Kin|Number=Sing", None),
+        ("NOUN", "Form=Len|Number=Sing", None),
+        ("NOUN", "Case=Egr|Number=Sing", None),
+        ("NOUN", "Case=Nom|Number=Sing|Number[psed]=Sing", None),
+        ("VERB", "Person[cs]=1|Person[subj]=3", None),
+        ("VERB", "Number[obj]=Plur|Person=3", None),
+        ("NOUN", "Definite=Cons|Number=Plur", "N;PL;PSSD"),
+        ("NOUN", "Gender[psor]=Fem|Number[psor]=Sing|Person[psor]=3", "N;PSS3SF"),
+        ("ADJ", "Degree=Pos|Gender[psor]=Masc|Number=Sing|Poss=Yes", "ADJ;SG"),
+        ("NOUN", "Case=Nom|Derivation=Ja|InflClass=IndEurA", "N;NOM"),
+        ("NOUN", "Case=Nom|Style=Coll", "N;COL;NOM"),
+        ("VERB", "Number[subj]=Plur|Person[subj]=1|VerbForm=Fin", "V;1;PL"),
+        ("VERB", "Number[obj]=Sing|Person[obj]=3|Person[subj]=1", "V;1;ARGAC3S"),
+        ("AUX", "Number[abs]=Plur|Person[abs]=3|Person[erg]=1", "V;ARGER1;ARGAB3P"),
+    ],
+)
+def test_a_token_never_passes_for_a_plainer_form(tmp_path, word_class, features, expected):
+    (tmp_path / "a.conllu").write_text(token(1, "form", "lemma", word_class, features))
+    assert [row[2] for row in said(tmp_path / "a.conllu")] == ([expected] if expected else [])
+
+
+def test_every_tag_that_a_treebank_gives_is_unimorphs(tmp_path):
+    mapping = tomllib.loads(Path(treebank.__file__).with_suffix(".toml").read_text("utf-8"))
+    pairs = [f"{name}={value}" for name, table in mapping["features"].items() for value in table]
+    pairs += [f"Person[{layer}]=1" for layer in mapping["layers"]]
+    (tmp_path / "a.conllu").write_text("".join(token(1, p, "a", "VERB", p) for p in pairs))
+    bundles = [row[2] for row in said(tmp_path / "a.conllu")]
+    tags = {tag for bundle in bundles for tag in re.split("[;+/]", bundle)}
+    assert len(bundles) == len(pairs) and not {tag for tag in tags if not dimension(tag)}
