@@ -39,6 +39,7 @@ def measure(
     # A row that was merged into another says nothing that the release doesn't.
     spoken_for = before.filter(~pl.col("line").is_in(log.filter(change="drop")["line"].implode()))
     flagged = still_open.filter(pl.col("severity") != "info")["line"].drop_nulls().n_unique()
+    bases = pl.concat_list("basis", pl.col("other_fixes").list.eval(pl.element().struct["basis"]))
     return {
         "input_rows": given.height,
         "kept": _kept(given, log).height,
@@ -55,6 +56,9 @@ def measure(
         "cells": after["cell"].n_unique(),
         "lost_cells": _lost("cell", before, survivors, after),
         "flagged_rows": flagged,
+        # A row with several fixes can count under both.
+        "reviewed_changes": log.filter(bases.list.contains("review")).height,
+        "unreviewed_suggestions": log.filter(bases.list.contains("apply-all")).height,
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from morphaudit.curation.release_manifest import MANIFEST, Manifest
 from morphaudit.files import checksum
-from morphaudit.reports.release_sheet import citation, data_package, data_sheet
+from morphaudit.reports.release_sheet import citation, data_package, data_sheet, zenodo_record
 from morphaudit.reports.release_terms import licence_page
 
 
@@ -28,6 +28,7 @@ def write_description(manifest: Manifest, staging: Path) -> None:
     write("README.md", data_sheet(manifest))
     write("LICENSE.md", licence_page(manifest))
     write("CITATION.cff", citation(manifest))
+    write(".zenodo.json", zenodo_record(manifest))
     write("datapackage.json", data_package(manifest, files))
     list_new_files()
     write("SHA256SUMS", "".join(f"{files[name][0]}  {name}\n" for name in sorted(files)))

@@ -1,5 +1,6 @@
-"""The files that describe a release to people, Hugging Face, Frictionless and citation tools."""
+"""The files that describe a release to people, Hugging Face, Zenodo and other catalogues."""
 
+import html
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,14 +8,28 @@ from typing import Any
 
 from morphaudit.curation.release_manifest import Manifest
 from morphaudit.reports.markdown import code, prose
-from morphaudit.reports.release_terms import Entry, cautions, covers_wiktionary, licence_names, link
-from morphaudit.reports.wording import percent
+from morphaudit.reports.release_terms import (
+    Entry,
+    cautions,
+    licence_names,
+    link,
+    sole_licence,
+    zenodo_licence,
+)
+from morphaudit.reports.wording import counted, percent
 from morphaudit.sources.licences import licence_url
 
 _CREDIT = "The UniMorph contributors"
+_KEYWORDS = ["morphology", "inflection", "UniMorph"]
+_OWN_TERMS = "Each data set keeps the terms of its source, which LICENSE.md gives."
 # Hugging Face refuses a card whose licence is not on its list.
 _HUB_LICENCES = r"CC-BY(-NC)?(-SA)?-[34]\.0|CC0-1\.0|MIT|Apache-2\.0"
-_CHANGES = ("input_rows", "kept", "changed", "dropped", "merged", "added")
+_CHANGES = {
+    "input_rows": "input rows",
+    **{name: name for name in ("kept", "changed", "dropped", "merged", "added")},
+    "reviewed_changes": "decided in review",
+    "unreviewed_suggestions": "unreviewed suggestions",
+}
 _CONTENTS = """\
 | path | contents |
 | --- | --- |
@@ -24,15 +39,17 @@ _CONTENTS = """\
 | `findings/` | the findings that are still open |
 | `diff/` | the changes, grouped into patterns |
 | `gate/` | the quality gate's figures and Data Docs; open `index.html` |
-| `LICENSE.md`, `upstream/` | licences and attribution; each repository's own notices |
+| `LICENSE.md`, `upstream/` | licences and attribution; any notices of each repository |
+| `CITATION.cff`, `.zenodo.json`, `datapackage.json` | the release, described for catalogues |
 | `manifest.json` | inputs, settings and figures |
 | `SHA256SUMS` | check the files with `sha256sum -c SHA256SUMS` |"""
 _LIMITS = """\
 The data is meant for training and testing models of inflection, and for linguistic study. Rules \
 found the errors. A fix whose `basis` in the log is `review` was accepted by the reviewer named \
-there; no reviewer has checked the others. A row without a finding has not been shown to be right, \
-least of all where no outside source covered it. Scores on this data can't be compared with scores \
-on the uncorrected data."""
+there; no reviewer has accepted the others. `safe` marks a fix that the rules hold all but \
+certain, and `apply-all` a mere suggestion. A row without a finding has not been shown to be \
+right, least of all where no outside source covered it. Scores on this data can't be compared with \
+scores on the uncorrected data."""
 
 
 def _yaml(values: Mapping[str, Any]) -> str:
@@ -66,17 +83,9 @@ def _slugs(names: Iterable[str]) -> list[str]:
     return list(slugs)
 
 
-def _common_licence(entries: Sequence[Entry]) -> str | None:
-    """The one licence of the whole release, where there is such a thing."""
-    stated = {tuple(entry["license"]["names"]) for entry in entries}
-    names = stated.pop()
-    is_alone = not stated and len(names) == 1 and all(map(covers_wiktionary, entries))
-    return names[0] if is_alone and licence_url(names[0]) else None
-
-
 def data_sheet(manifest: Manifest) -> str:
     entries = manifest["datasets"]
-    common = _common_licence(entries)
+    common = sole_licence(entries)
     common = common if re.fullmatch(_HUB_LICENCES, common or "") else None
     rows = sum(entry["metrics"]["rows"] for entry in entries)
     sizes = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B")
@@ -96,15 +105,45 @@ def data_sheet(manifest: Manifest) -> str:
     return f"---\n{_yaml(card)}---\n\n" + "\n\n".join(_sheet_blocks(manifest)) + "\n"
 
 
+def _treatment(manifest: Manifest) -> str:
+    """How the data differs from its input, in sentences that can stand alone."""
+
+    def total(*names: str) -> int:
+        return sum(entry["metrics"][name] for entry in manifest["datasets"] for name in names)
+
+    tool = f"morphaudit {manifest['morphaudit']}"
+    if not (changed := total("changed", "dropped", "merged", "added")):
+        return f"The data was audited with {tool}, and no row was changed."
+    text = f"The data was corrected with {tool}, in {counted(changed, 'row')}."
+    if suggested := total("unreviewed_suggestions"):
+        text += (
+            f" In {counted(suggested, 'row')}, --apply all put in a suggestion that is not "
+            "certain and that no one has reviewed."
+        )
+    return text
+
+
+def _abstract(manifest: Manifest) -> str:
+    subject = "Inflected forms with their lemmas and UniMorph features."
+    return f"{subject} {_treatment(manifest)} {_OWN_TERMS}"
+
+
+def _shortfalls(entry: Entry) -> Iterator[str]:
+    if entry["apply"] == "none":
+        yield "It was released with `--apply none`, so no fix was made, not even an accepted one."
+    if errors := entry["metrics"]["open_errors"]:
+        yield f"It still has {counted(errors, 'error')} of format or schema."
+
+
 def _sheet_blocks(manifest: Manifest) -> Iterator[str]:
     entries = manifest["datasets"]
     yield f"# {prose(manifest['title'])}, version {prose(manifest['version'])}"
     yield (
-        "Inflected forms with their lemmas and [UniMorph](https://unimorph.github.io) features, "
-        f"corrected with morphaudit {manifest['morphaudit']}. It is not UniMorph's own release."
+        "Inflected forms with their lemmas and [UniMorph](https://unimorph.github.io) features. "
+        f"{_treatment(manifest)} It is not UniMorph's own release."
     )
     yield _table(
-        ("data set", "language", "rows", "lemmas", "rows with open findings", "licence"),
+        ("data set", "language", "rows", "lemmas", "rows with open errors or warnings", "licence"),
         (
             (
                 link(entry["name"], entry["files"]["data"]),
@@ -112,7 +151,7 @@ def _sheet_blocks(manifest: Manifest) -> Iterator[str]:
                 entry["metrics"]["rows"],
                 entry["metrics"]["lemmas"],
                 entry["metrics"]["flagged_rows"],
-                prose(licence_names(entry)),
+                prose(licence_names(entry)) + " (declared)" * entry["license"]["declared"],
             )
             for entry in entries
         ),
@@ -123,11 +162,8 @@ def _sheet_blocks(manifest: Manifest) -> Iterator[str]:
         yield "\n".join(notes)
     yield "## What was changed"
     yield _table(
-        ("data set", *(name.replace("_", " ") for name in _CHANGES), "decided in review"),
-        (
-            (prose(e["name"]), *(e["metrics"][n] for n in _CHANGES), e["review"]["changes"])
-            for e in entries
-        ),
+        ("data set", *_CHANGES.values()),
+        ((prose(e["name"]), *(e["metrics"][name] for name in _CHANGES)) for e in entries),
     )
     since = ""
     if previous := manifest["previous"]:
@@ -136,8 +172,14 @@ def _sheet_blocks(manifest: Manifest) -> Iterator[str]:
         "A merged row was dropped because, once fixed, it repeated another. "
         f"See [the changes by pattern](diff/diff.md){since}."
     )
+    if notes := [f"- {prose(e['name'])}: {note}" for e in entries for note in _shortfalls(e)]:
+        yield "\n".join(notes)
     yield "## Inputs"
     yield _table(("data set", "role", "input", "SHA-256"), _inputs(manifest))
+    yield (
+        "The checksum of a compressed data file is that of its unpacked content. "
+        "That of a folder covers the names and contents of its files."
+    )
     if covered := [(entry, source) for entry in entries for source in entry["sources"]]:
         yield _table(
             ("data set", "outside source", "lemmas covered"),
@@ -173,13 +215,34 @@ def citation(manifest: Manifest) -> str:
             "cff-version": "1.2.0",
             "message": "Cite this release, and each data set as its repository asks.",
             "type": "dataset",
+            "abstract": _abstract(manifest),
             "title": manifest["title"],
             "version": manifest["version"],
-            "authors": [{"name": name} for name in dict.fromkeys([*manifest["authors"], _CREDIT])],
-            "license": _common_licence(manifest["datasets"]),
-            "keywords": ["morphology", "inflection", "UniMorph"],
+            "authors": [{"name": name} for name in _credited(manifest)],
+            # A list here would mean that the user may choose any one of them.
+            "license": sole_licence(manifest["datasets"]),
+            "keywords": _KEYWORDS,
         }
     )
+
+
+def zenodo_record(manifest: Manifest) -> dict[str, Any]:
+    """What Zenodo reads from a GitHub release, in place of the citation."""
+    entries = manifest["datasets"]
+    terms = "; ".join(f"{entry['name']}: {licence_names(entry)}" for entry in entries)
+    return {
+        "upload_type": "dataset",
+        "title": manifest["title"],
+        "version": manifest["version"],
+        "description": html.escape(f"{_abstract(manifest)} Licences: {terms}."),
+        "creators": [{"name": name} for name in _credited(manifest)],
+        "license": zenodo_licence(entries),
+        "keywords": _KEYWORDS,
+    }
+
+
+def _credited(manifest: Manifest) -> list[str]:
+    return list(dict.fromkeys([*manifest["authors"], _CREDIT]))
 
 
 def data_package(manifest: Manifest, files: Mapping[str, tuple[str, int]]) -> dict[str, Any]:
@@ -194,23 +257,26 @@ def data_package(manifest: Manifest, files: Mapping[str, tuple[str, int]]) -> di
         digest, size = files[path]
         resource = {"name": name, "type": "file", "path": path, "format": formats[role]}
         resource |= {"hash": f"sha256:{digest}", "bytes": size}
-        if licences := [_licence(each) for each in entry["license"]["names"]]:
-            resource["licenses"] = licences
+        quotes_sources = role in ("log", "findings") and entry["evidence"]
+        resource["licenses"] = _licences(None if quotes_sources else sole_licence([entry]))
         resources.append(resource | (_as_table(entry) if role == "data" else {}))
-    common = _common_licence(entries)
+    common = sole_licence(entries)
     return {
         "name": _slug(manifest["title"]),
+        "description": _abstract(manifest),
         "title": manifest["title"],
         "version": manifest["version"],
-        **({"licenses": [_licence(common)]} if common else {}),
-        "contributors": [{"title": name} for name in (*manifest["authors"], _CREDIT)],
+        **({"licenses": _licences(common)} if common else {}),
+        "contributors": [{"title": name} for name in _credited(manifest)],
         "resources": resources,
     }
 
 
-def _licence(name: str) -> dict[str, str]:
-    named = {"name": name} if re.fullmatch(r"[\w.-]+", name, re.ASCII) else {"title": name}
-    return named | {"path": licence_url(name) or "LICENSE.md"}
+def _licences(sole: str | None) -> list[dict[str, str]]:
+    """Always one item, since several could be read as a choice."""
+    if sole and (url := licence_url(sole)):
+        return [{"name": sole, "path": url}]
+    return [{"title": "The terms that LICENSE.md gives", "path": "LICENSE.md"}]
 
 
 def _as_table(entry: Entry) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from morphaudit.schema.profile import load_profile
 from morphaudit.sources.discovery import dataset_name
+from morphaudit.sources.licence_scope import statements_about
 
 MAX_NOTICE_BYTES = 1 << 20
 _NOTICE = re.compile(r"(?i)(readme|licen[cs]e|copying|notice|authors)([._-].*)?")
@@ -41,7 +42,7 @@ def read_terms(data: Path, lang: str | None, repository: Path | None = None) -> 
     for folder in [repository] if repository else _candidates(data, lang):
         notices = _notices(folder)
         if notices and (repository or _belongs(folder, notices, data, lang)):
-            return _terms(notices, data, lang)
+            return _terms(folder, notices, data, lang)
     return Terms()
 
 
@@ -75,13 +76,15 @@ def _notices(folder: Path) -> dict[str, bytes]:
     }
 
 
-def _terms(notices: dict[str, bytes], data: Path, lang: str | None) -> Terms:
+def _terms(folder: Path, notices: dict[str, bytes], data: Path, lang: str | None) -> Terms:
     statements: list[str] = []
     licences: list[str] = []
+    places = (path for place in {folder, data.parent} for path in place.glob("*"))
+    beside = {path.name for path in places if path.is_file() and not _NOTICE.fullmatch(path.name)}
     for name, content in notices.items():
         text = content.decode("utf-8-sig", "replace")
         if name.lower().startswith("readme"):
-            statements += _statements(text, data, lang)
+            statements += statements_about(text, data.name, lang or dataset_name(data), beside)
         elif name.lower().startswith(("licen", "copying")):
             # A licence's full text mentions other licences; its title names only itself.
             title = text.strip()[:_TITLE_CHARACTERS]
@@ -92,28 +95,6 @@ def _terms(notices: dict[str, bytes], data: Path, lang: str | None) -> Terms:
     if not licences and any(not re.search(_NONE_GIVEN, each) for each in statements):
         licences.append("other")
     return Terms(_most_exact(licences), tuple(statements), notices)
-
-
-def _statements(readme: str, data: Path, lang: str | None) -> list[str]:
-    """The paragraphs that speak of a licence, less those that are about other files."""
-    text = re.sub(r"(?s)```.*?```", "", readme.replace("\r\n", "\n"))
-    said, under_heading = [], False
-    for block in re.split(r"\n\s*\n|\n(?=#|\s*[-*•] )|(?<=\n)(?=\|)", text):
-        if block.startswith("#"):
-            heading, _, rest = block.partition("\n")
-            under_heading = bool(re.search("(?i)licen[cs]", heading))
-            block = block if licences_in(heading) else rest
-        paragraph = " ".join(block.split()).lstrip("#-*• ")
-        on_topic = under_heading or re.search(r"(?i)licen[cs]|\bcc[ -]by", paragraph)
-        if paragraph and on_topic and _concerns(paragraph, data, lang):
-            said.append(paragraph)
-    return said
-
-
-def _concerns(paragraph: str, data: Path, lang: str | None) -> bool:
-    name = rf"{re.escape(lang or dataset_name(data))}(?:[\w.-]*\w)?"
-    named = {"".join(found) for found in re.findall(rf"`({name})`|\b({name}) file", paragraph)}
-    return not named or data.name in named or (data.suffix == ".tsv" and data.stem in named)
 
 
 def licences_in(text: str) -> list[str]:

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from morphaudit.sources.licences import read_terms
@@ -79,3 +81,59 @@ def test_real_repositories_state_what_their_links_say(corpus):
         assert len(licences) == ("creativecommons.org/licenses" in readme), folder.name
         for name in licences:
             assert f"/{name[3:-4].lower()}/{name[-3:]}" in readme
+
+
+SA, NC = "CC BY-SA 3.0", "CC BY-NC-SA 4.0"
+
+
+@pytest.mark.parametrize(
+    "readme",
+    [
+        TWO_FILES,
+        TWO_FILES.replace("fin.xz", "fin.zip"),
+        TWO_FILES.replace("\n\n", "\n"),
+        f"`fin` is licensed under {SA}. `fin.xz` is licensed under {NC}.",
+        f"The file fin is under {SA}, while fin.xz is under {NC}.",
+        f"## Licence\n- fin: {SA}\n- **fin.tar.gz**: {NC}",
+        f"## Licence\nfin: {SA}\nfin.xz: {NC}",
+        f"| file | terms |\n| --- | --- |\n| fin | {SA} |\n| fin.xz | {NC} |",
+        f"# fin\n## Licences\n### fin\n{SA}\n### fin.xz\n\n{NC}\n## Tools\nMIT, GPL",
+        f"# fin\n## fin.xz\nLicense: {NC}\n\n## fin\nLicense: {SA}",
+        f"# fin\n\nThe fin file is licensed under:\n\n{BY_SA}\n\nfin.xz:\n\nBig.\n\nLicense: {NC}",
+        f"All data is licensed under {SA}, except fin.xz, which is under {NC}.",
+        f"fin.xz is under {NC}. All other files are under {SA}.",
+    ],
+)
+def test_terms_for_single_files_reach_those_files(stated, readme):
+    assert stated("fin/fin", README=readme, fin="", **{"fin.xz": ""}) == ("CC-BY-SA-3.0",)
+    assert stated("fin/fin.xz") == ("CC-BY-NC-SA-4.0",)
+
+
+def test_an_unpacked_archive_does_not_take_the_terms_of_the_file_beside_it(stated):
+    assert stated("fin/fin.tsv", README=TWO_FILES) == ("CC-BY-SA-3.0",)
+    assert stated("fin/fin.tsv", fin="") == ("CC-BY-NC-SA-4.0",)
+    assert stated("fin/fin.north") == ()
+
+
+@pytest.mark.parametrize(
+    "start", ["[badge](x)\n\n# fin", "## `fin`", "# Finnish\n\nThe rows of `fin` look like this:"]
+)
+def test_a_file_named_in_passing_does_not_narrow_the_terms(stated, start):
+    assert stated("fin/fin.2", README=f"{start}\n\nLicense: {SA}", fin="") == ("CC-BY-SA-3.0",)
+
+
+def test_terms_for_one_file_add_to_those_for_all(stated):
+    readme = f"# fin\n\nLicense: {NC}, see LICENSE.md\n\nsavo_words has nouns licensed {SA}."
+    assert stated("fin/savo_words", README=readme, savo_words="") == (
+        "CC-BY-NC-SA-4.0",
+        "CC-BY-SA-3.0",
+    )
+    assert stated("fin/fin") == ("CC-BY-NC-SA-4.0",)
+
+
+def test_no_text_breaks_the_reader_or_yields_a_licence_that_it_lacks(stated):
+    chance = random.Random(0)
+    pieces = ["#", "##", "\n", "\n\n", "fin", "`fin.xz`", "file", ":", ".", "|", "except", "-", SA]
+    for _ in range(200):
+        readme = " ".join(chance.choices(pieces, k=12))
+        assert set(stated(README=readme)) <= {"other", "CC-BY-SA-3.0" * (SA in readme)}

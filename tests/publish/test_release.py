@@ -163,6 +163,7 @@ def test_a_release_describes_itself_and_nothing_of_its_machine(released, tmp_pat
     assert card["configs"] == [{"config_name": "fin", "data_files": "parquet/fin.parquet"}]
     citation = yaml.safe_load(released.text("CITATION.cff"))
     assert (citation["version"], citation["license"]) == ("1.0", "CC-BY-SA-3.0")
+    assert json.loads(released.text(".zenodo.json"))["license"] == "cc-by-sa-3.0"
     assert released.text("upstream/fin/README.md").splitlines() == README
     assert "Successful Expectations" in released.text("gate/validation.html")
     for name, content in contents(released.folder).items():
@@ -284,6 +285,55 @@ def test_a_pulled_language_is_released_with_its_commit_and_licence(project, upst
     assert entry["input"]["sha256"] in project.text("SHA256SUMS")
     assert commit in project.text("README.md")
     assert "names Wiktionary as a source" in project.text("LICENSE.md")
+
+
+@pytest.mark.parametrize(
+    ("est", "fin", "options", "zenodo"),
+    [
+        ("n/a", "n/a", [], "notspecified"),
+        ("CC BY 4.0", "n/a", [], "other-closed"),
+        ("CC BY 4.0", "ask us first", [], "other-closed"),
+        ("CC BY 4.0", "CC BY-ND 4.0", [], "other-closed"),
+        ("CC BY 4.0", "CC BY-SA 3.0", [], "other-open"),
+        ("CC BY-SA", "CC BY-SA", [], "other-open"),
+        ("CC BY 4.0", "CC BY 4.0 for nouns and CC BY-NC 4.0 for verbs", [], "other-nc"),
+        ("CC BY 4.0", "CC BY-NC 4.0", ["--license", "fin=CC-BY-4.0"], "other-nc"),
+    ],
+)
+def test_mixed_or_unstated_terms_are_never_relicensed(
+    project, write_rows, est, fin, options, zenodo
+):
+    for lang, terms in {"est": est, "fin": fin}.items():
+        write_rows([f"License: {terms}"], f"{lang}/README.md")
+        project.audit(ROWS, f"{lang}/{lang}")
+    assert project.release("1", *options).status == 0
+    assert json.loads(project.text(".zenodo.json"))["license"] == zenodo
+    assert "license" not in yaml.safe_load(project.text("CITATION.cff"))
+    assert yaml.safe_load(project.text("README.md").split("---\n")[1])["license"] == "other"
+    package = json.loads(project.text("datapackage.json"))
+    assert "licenses" not in package
+    assert {len(resource["licenses"]) for resource in package["resources"]} == {1}
+
+
+def test_the_sheet_counts_unreviewed_suggestions(project):
+    project.claim(ROWS[0], "slip", action="replace", new_form="kalu")
+    project.claim(ROWS[1], "lemma", action="replace", field="lemma", new_lemma="kālo", safe=True)
+    project.claim(ROWS[1], "slip", action="replace", new_form="kalod")
+    project.claim(ROWS[3], "lemma", action="replace", field="lemma", new_lemma="kāru", safe=True)
+    project.claim(ROWS[3], "seen", action="replace", new_form="karo")
+    project.audit()
+    project.decide("accept", pattern="seen")
+
+    assert project.release("1", "--apply", "none").status == 0
+    assert "no row was changed" in project.text("README.md")
+    assert "not even an accepted one" in project.text("README.md")
+    assert project.release("2", "--max-flagged-rise", "1").status == 0
+    assert "--apply all" not in project.text("README.md")
+    assert "| fin | 45 | 43 | 2 | 0 | 0 | 0 | 1 | 0 |" in project.text("README.md")
+    assert project.release("3", "--apply", "all").status == 0
+    assert "| fin | 45 | 42 | 3 | 0 | 0 | 0 | 1 | 2 |" in project.text("README.md")
+    for name in ("README.md", "CITATION.cff", ".zenodo.json", "datapackage.json"):
+        assert "In 2 rows, --apply all put in a suggestion" in project.text(name)
 
 
 def test_no_licence_is_assumed(project, write_rows):
