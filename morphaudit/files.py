@@ -33,20 +33,30 @@ def refuse_to_overwrite(target: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{target} is an input, and inputs are never written to; change --out")
 
 
+def is_inside(path: Path, folder: Path) -> bool:
+    return path.resolve().is_relative_to(folder.resolve())
+
+
+def is_scratch(path: Path) -> bool:
+    return path.name.startswith(_SCRATCH)
+
+
 @contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Holds Ctrl-C back until the block ends."""
+def uninterrupted() -> Iterator[None]:
+    """Holds Ctrl-C and an ordinary `kill` back until the block ends."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
     held: list[int] = []
-    previous = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+    stops = (signal.SIGINT, signal.SIGTERM)
+    previous = [signal.signal(stop, lambda number, _: held.append(number)) for stop in stops]
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, previous)
-    if held:
-        raise KeyboardInterrupt
+        for stop, handler in zip(stops, previous, strict=True):
+            signal.signal(stop, handler)
+        for number in held:
+            signal.raise_signal(number)
 
 
 def sweep(*folders: Path, older_than: float = 0) -> None:
@@ -76,21 +86,26 @@ def scratch_folder(folder: Path) -> Iterator[Path]:
 def whole_files(folder: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     """Yields an empty folder whose files move into `folder` once all of them are written.
 
-    Other files in `folder` stay as they are.
+    Other files in `folder` stay as they are. A kill while they move may leave some missing, but
+    never files from two runs.
     """
     protected = list(inputs)
     with scratch_folder(folder) as scratch:
         yield scratch
-        staged = sorted(path for path in scratch.rglob("*") if path.is_file())
-        # What subfolders hold lands before the files that refer to it.
-        staged.sort(key=lambda path: -len(path.parts))
+        # A JSON file says whose the others are, so it moves first and is never missing.
+        staged = sorted(
+            (path for path in scratch.rglob("*") if path.is_file()),
+            key=lambda path: (path.suffix != ".json", path),
+        )
         moves = {path: folder / path.relative_to(scratch) for path in staged}
         for target in moves.values():
             refuse_to_overwrite(target, protected)
             if target.is_dir():
                 raise InputError(f"{target} is a folder, but a file of that name is to be written")
             target.parent.mkdir(parents=True, exist_ok=True)
-        with _uninterrupted():
+        with uninterrupted():
+            for target in list(moves.values())[1:]:
+                target.unlink(missing_ok=True)
             for path, target in moves.items():
                 path.replace(target)
 

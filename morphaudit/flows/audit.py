@@ -1,57 +1,35 @@
 """The audit's steps as plain functions, which the commands and the Prefect flows both call."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from morphaudit.curation.audit import Audit
+from morphaudit.curation.audit_options import Options, write_options
 from morphaudit.curation.coverage import coverage
 from morphaudit.curation.selection import Apply
-from morphaudit.curation.store import DECISIONS_FILE, is_ours, save_audit
+from morphaudit.curation.store import read_summary, save_audit
 from morphaudit.errors import InputError
-from morphaudit.files import refuse_strangers, whole_file, whole_files
+from morphaudit.files import refuse_strangers, scratch_folder, whole_file
+from morphaudit.flows.continuity import continued
 from morphaudit.flows.evidence import Sources, open_speller, read_witnesses
+from morphaudit.flows.job import Job
+from morphaudit.flows.landing import Overtaken, land
+from morphaudit.folder_swap import locked
 from morphaudit.progress import progress
 from morphaudit.reports.audit_pages import index_page, report_page
 from morphaudit.reports.html import is_our_page
+from morphaudit.reports.wording import printable
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.sources.discovery import unpacked_name
-from morphaudit.sources.unimorph import read_dataset
 from morphaudit.validators.run import validate
 from morphaudit.workers import ordered_map
 
 _SMALL_BYTES = 50 << 20
 _WORTH_SPREADING = 10
-
-
-@dataclass(frozen=True)
-class Job:
-    """One file to audit. It holds only paths and settings, so it can travel to a worker."""
-
-    name: str
-    path: Path
-    out: Path
-    lang: str | None = None
-    sources: Sources = field(default_factory=Sources)
-    decisions: Path | None = None
-    apply: Apply = "safe"
-    origin: Mapping[str, str] = field(default_factory=dict)  # repository and commit, if pulled
-
-    @property
-    def folder(self) -> Path:
-        return self.out / self.name
-
-    @property
-    def decisions_file(self) -> Path | None:
-        """The file named, or else the one that review keeps in the output folder."""
-        reviewed = self.out / DECISIONS_FILE
-        return self.decisions or (reviewed if reviewed.exists() else None)
-
-    @property
-    def inputs(self) -> tuple[Path, ...]:
-        return (self.path, *self.sources.paths, *filter(None, [self.decisions_file]))
 
 
 @dataclass
@@ -78,43 +56,54 @@ def audit_dataset(
     return audit
 
 
-def audit_file(job: Job) -> dict[str, Any]:
-    """Audits one file into its folder, and returns its summary."""
+def audit_file(job: Job) -> tuple[dict[str, Any], list[str]]:
+    """Audits one file into its folder. Returns its summary, and notes on what was there before."""
     if not job.folder.is_dir():
         refuse_strangers([job.folder], "an audit")
-    dataset = read_dataset(job.path, job.lang, job.name)
-    audit = audit_dataset(dataset, job.sources, job.decisions_file, job.apply)
+    read_summary(job.folder)  # refuses a newer version's audit before the work is done
+    dataset = job.read()
+    audit = audit_dataset(dataset, job.sources, job.decisions_file, job.apply or "safe")
     audit.summary["input"] |= job.origin
     audit.summary["evidence"] = job.sources.checksums()
     audit.summary["coverage"] = coverage(dataset, audit.witnesses)
-    with whole_files(job.folder, job.inputs) as staging:
-        save_audit(audit, staging)
+    named = job.sources.by_role | ({"wiktionary": ()} if job.chose_wiktionary else {})
+    options = Options(job.path, job.decisions_file, named, job.sample, job.formerly)
+    with scratch_folder(job.folder.resolve().parent) as scratch:
+        staging = scratch / "folder"
+        (staging / "state").mkdir(parents=True)
         (staging / "report.html").write_text(report_page(audit), "utf-8", "backslashreplace")
-        if not is_ours(job.folder):
-            refuse_strangers(
-                [job.folder / path.relative_to(staging) for path in staging.rglob("*.*")],
-                "an audit",
-            )
-    return audit.summary
+        write_options(options, staging, job.folder)
+        save_audit(audit, staging)
+        return audit.summary, land(job, staging)
+
+
+def tell(notes: Sequence[str]) -> None:
+    for note in notes:
+        print(f"morphaudit: {printable(note)}", file=sys.stderr)
 
 
 def write_index(out: Path, outcome: Outcome) -> None:
     index = out / "index.html"
     if not is_our_page(index):
         refuse_strangers([index], "an audit")
-    with whole_file(index) as staged:
+    with locked(out), whole_file(index) as staged:
         page = index_page(out, outcome.failures, outcome.skipped)
         staged.write_text(page, "utf-8", "backslashreplace")
 
 
-def _attempt(job: Job) -> dict[str, Any] | str:
+def _attempt(job: Job) -> tuple[dict[str, Any] | str, list[str]]:
+    """The summary, or why there is none, and the notes."""
     try:
         return audit_file(job)
+    except Overtaken:
+        plan = continued([job], job.out)
+        result, notes = _attempt(plan.jobs[0]) if plan.jobs else (plan.failures.popitem()[1], [])
+        return result, plan.notes + notes
     except InputError as error:
-        return str(error)
+        return str(error), []
 
 
-def _attempts(jobs: Sequence[Job]) -> Iterator[tuple[Job, dict[str, Any] | str]]:
+def _attempts(jobs: Sequence[Job]) -> Iterator[tuple[Job, tuple[dict[str, Any] | str, list[str]]]]:
     """Many small files are spread over the cores. A large one keeps them busy by itself."""
     small = [job for job in jobs if _is_small(job)]
     if len(small) < _WORTH_SPREADING:
@@ -133,7 +122,8 @@ def audit_all(jobs: Sequence[Job], out: Path, skipped: Mapping[Path, str]) -> Ou
     """Audits each file. One that can't be read is named in the outcome and stops no other."""
     outcome = Outcome(skipped=skipped)
     with progress("Data sets", len(jobs)) as advance:
-        for job, result in _attempts(jobs):
+        for job, (result, notes) in _attempts(jobs):
+            tell(notes)
             if isinstance(result, str):
                 outcome.failures[job.name] = result
             else:

@@ -1,6 +1,7 @@
 """Reads the outside sources that a data set is audited against."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from morphaudit.errors import InputError
@@ -21,13 +22,37 @@ class Sources:
         spelling = (self.hunspell,) if self.hunspell else ()
         return (*self.wiktionary, *self.treebank, *self.reference, *spelling)
 
+    @property
+    def by_role(self) -> dict[str, tuple[Path, ...]]:
+        return vars(self) | {"hunspell": (self.hunspell,) if self.hunspell else ()}
+
+    @classmethod
+    def from_roles(cls, roles: Mapping[str, Sequence[Path]]) -> "Sources":
+        lists = (tuple(roles.get(role, ())) for role in ("wiktionary", "treebank", "reference"))
+        wiktionary, treebank, reference = lists
+        return cls(wiktionary, treebank, reference, next(iter(roles.get("hunspell", ())), None))
+
     def checksums(self) -> list[dict[str, str]]:
-        roles = vars(self) | {"hunspell": filter(None, [self.hunspell])}
         return [
-            {"role": role, "name": path.absolute().name, "sha256": content_key(path)}
-            for role, paths in roles.items()
+            {
+                "role": role,
+                "name": path.absolute().name,
+                "sha256": content_key(hunspell_files(path)[0] if role == "hunspell" else path),
+            }
+            for role, paths in self.by_role.items()
             for path in paths
         ]
+
+
+def hunspell_files(path: Path) -> list[Path]:
+    """A dictionary is two files, and is named by either or by their common name."""
+    base = path.with_suffix("") if path.suffix in (".dic", ".aff") else path
+    return [Path(f"{base}.dic"), Path(f"{base}.aff")]
+
+
+def source_paths(sources: Sources) -> list[Path]:
+    spelling = hunspell_files(sources.hunspell) if sources.hunspell else []
+    return [*replace(sources, hunspell=None).paths, *spelling]
 
 
 def read_witnesses(sources: Sources, dataset: Dataset) -> tuple[Witness, ...]:

@@ -1,14 +1,16 @@
 """Turns an audit and its decisions into a release: whole, or not at all."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
 from morphaudit import __version__
 from morphaudit.curation import release_manifest as manifests
+from morphaudit.curation.audit_parts import read_seal
 from morphaudit.curation.release_gate import WITHDRAWN, run_gate
 from morphaudit.curation.release_manifest import MANIFEST, Manifest, read_manifest
 from morphaudit.curation.release_metrics import gate_figures
@@ -17,6 +19,8 @@ from morphaudit.curation.store import audit_folders, decisions_path, read_summar
 from morphaudit.errors import InputError
 from morphaudit.files import checksum, scratch_folder
 from morphaudit.flows.diff import diff_files
+from morphaudit.flows.job import Saved
+from morphaudit.flows.placement import is_stale_twin
 from morphaudit.flows.release_dataset import Staged, data_paths, stage_dataset
 from morphaudit.progress import progress
 from morphaudit.reports.diff_output import write_reports
@@ -24,6 +28,9 @@ from morphaudit.reports.diff_summary import summarise, whole_report
 from morphaudit.reports.release_description import write_description
 from morphaudit.reports.release_gate import explain, write_data_docs
 from morphaudit.reports.release_terms import cautions
+
+Entry = dict[str, Any]  # a data set in a manifest
+Pair = tuple[Entry | None, Entry | None]
 
 
 class VersionExists(InputError):
@@ -53,8 +60,9 @@ def release(
     """Writes `out/version` if the gate passes. `previous` defaults to the version before it."""
     settings = settings or ReleaseSettings()
     folder = _new_folder(out, version)
-    summaries = _summaries(audit_dir)
-    _check_names(settings, list(summaries.values()))
+    seals, audits = _seals(audit_dir), _audits(audit_dir)
+    summaries = [saved.summary for saved in audits]
+    _check_names(settings, summaries)
     decisions = _decisions(audit_dir, decisions)
     previous = previous or manifests.previous_release(out, version)
     earlier = read_manifest(previous) if previous else None
@@ -63,12 +71,14 @@ def release(
 
     with _scratch(out) as scratch:
         staging, site = scratch / "release", scratch / "site"
-        paths, staged = data_paths(summaries.values()), []
+        paths, staged = data_paths(summaries), []
         with progress("Releasing", len(summaries)) as advance:
-            for source, summary in summaries.items():
-                data = paths[summary["name"]]
-                staged.append(stage_dataset(source, data, staging, decisions, settings))
+            for saved in audits:
+                data = paths[saved.summary["name"]]
+                staged.append(stage_dataset(saved, data, staging, decisions, settings))
                 advance(1)
+        if _seals(audit_dir) != seals:
+            raise InputError(f"{audit_dir} was audited again meanwhile; run the release again")
         manifest = {
             "format": manifests.FORMAT,
             "format_version": manifests.FORMAT_VERSION,
@@ -80,7 +90,8 @@ def release(
             "previous": None,
             "datasets": [each.entry for each in staged],
         }
-        figures = _figures(manifest, earlier)
+        pairs = _paired(earlier, manifest, audits)
+        figures = _figures(pairs)
         causes = {(s.entry["name"], name): why for s in staged for name, why in s.causes.items()}
         failures = [
             explain(breach, figures, causes.get((breach.dataset, breach.figure), ""))
@@ -91,7 +102,7 @@ def release(
             report = whole_report("input", version, [each.diff for each in staged])
             write_reports(report, staging / "diff")
             if previous and earlier:
-                _compare_with(previous, earlier, manifest, staging)
+                _compare_with(previous, earlier, manifest, pairs, staging)
             write_description(manifest, staging)
             _publish(staging, folder)
     return Released(folder, manifest, failures, _notes(staged))
@@ -109,7 +120,7 @@ def same_inputs(audit_dir: Path, out: Path, decisions: Path | None = None) -> Pa
     ]
     now = [
         (each["name"], each["input"]["sha256"], each.get("evidence", []), each["morphaudit"])
-        for each in _summaries(audit_dir).values()
+        for each in (saved.summary for saved in _audits(audit_dir))
     ]
     return newest if then == now else None
 
@@ -134,13 +145,19 @@ def _exists(folder: Path) -> VersionExists:
     return VersionExists(f"{folder} exists, and is never written over; choose another version")
 
 
-def _summaries(audit_dir: Path) -> dict[Path, dict[str, Any]]:
-    found = {folder: read_summary(folder) or {} for folder in audit_folders(audit_dir)}
-    seen: dict[str, Path] = {}
-    for folder, summary in found.items():
-        if (twin := seen.setdefault(summary["name"], folder)) != folder:
-            raise InputError(f"{twin} and {folder} are audits of one data set; remove one")
-    return found
+def _seals(audit_dir: Path) -> list[dict[str, str]]:
+    return [read_seal(folder) for folder in audit_folders(audit_dir)]
+
+
+def _audits(audit_dir: Path) -> list[Saved]:
+    audits = [Saved(folder, read_summary(folder) or {}) for folder in audit_folders(audit_dir)]
+    for one, other in permutations(audits, 2):
+        both = f"{one.folder} and {other.folder} are audits of one data set"
+        if one.summary["name"] == other.summary["name"]:
+            raise InputError(f"{both}; remove one")
+        if is_stale_twin(one, other):
+            raise InputError(f"{both}; remove one, or audit {other.file} again")
+    return audits
 
 
 def _check_names(settings: ReleaseSettings, summaries: Sequence[dict[str, Any]]) -> None:
@@ -156,13 +173,7 @@ def _decisions(audit_dir: Path, named: Path | None) -> Path | None:
     if named and not named.is_file():
         raise InputError(f"{named}: no such file")
     path = named or decisions_path(audit_dir)
-    if path.exists():
-        return path
-    for summary in _summaries(audit_dir).values():
-        if summary.get("review", {}).get("decisions"):
-            used = summary["review"]["file"]
-            raise InputError(f"the audit's decisions, {used}, are gone; name them with --decisions")
-    return None
+    return path if path.exists() else None
 
 
 def _described(path: Path | None) -> dict[str, str] | None:
@@ -182,28 +193,44 @@ def _scratch(out: Path) -> Iterator[Path]:
                 folder.rmdir()
 
 
-def _by_file(manifest: Manifest | None) -> dict[str, dict[str, Any]]:
-    return {entry["files"]["data"]: entry for entry in manifest["datasets"]} if manifest else {}
+def _paired(earlier: Manifest | None, manifest: Manifest, audits: Sequence[Saved]) -> list[Pair]:
+    """Each data set's entries in the previous release and in this one, whatever its name was."""
+    left = list(earlier["datasets"]) if earlier else []
+    formerly = {saved.summary["name"]: saved.options.formerly for saved in audits}
+    before: dict[str, Entry] = {}
+    tests: tuple[Callable[[Entry, Entry], bool], ...] = (
+        lambda old, new: old["name"] == new["name"] and old["lang"] in (None, new["lang"]),
+        lambda old, new: old["name"] in formerly[new["name"]],
+        lambda old, new: old["files"]["data"] == new["files"]["data"] and new["name"] not in before,
+    )
+    for is_same in tests:
+        for new in manifest["datasets"]:
+            for old in [old for old in left if is_same(old, new)]:
+                before.setdefault(new["name"], old)
+                left.remove(old)
+    kept: list[Pair] = [(before.get(new["name"]), new) for new in manifest["datasets"]]
+    return kept + [(old, None) for old in left]
 
 
-def _figures(manifest: Manifest, earlier: Manifest | None) -> dict[str, dict[str, float]]:
-    then, figures = _by_file(earlier), {}
-    for path, entry in _by_file(manifest).items():
-        figures[entry["name"]] = gate_figures(entry["metrics"], then.pop(path, {}).get("metrics"))
-    for path, entry in then.items():
-        figures[path if entry["name"] in figures else entry["name"]] = WITHDRAWN
+def _figures(pairs: Sequence[Pair]) -> dict[str, dict[str, float]]:
+    figures: dict[str, dict[str, float]] = {}
+    for old, new in pairs:
+        if new:
+            figures[new["name"]] = gate_figures(new["metrics"], old and old["metrics"])
+        elif old:
+            figures[old["files"]["data"] if old["name"] in figures else old["name"]] = WITHDRAWN
     return figures
 
 
-def _compare_with(previous: Path, earlier: Manifest, manifest: Manifest, staging: Path) -> None:
-    then, now, datasets = _by_file(earlier), _by_file(manifest), []
-    for path, entry in (then | now).items():
-        old, new = (
-            previous / path if path in then else None,
-            staging / path if path in now else None,
-        )
+def _compare_with(
+    previous: Path, earlier: Manifest, manifest: Manifest, pairs: Sequence[Pair], staging: Path
+) -> None:
+    datasets = []
+    for then, now in pairs:
+        old = previous / then["files"]["data"] if then else None
+        new = staging / now["files"]["data"] if now else None
         only_in = None if old and new else "old" if old else "new"
-        datasets.append(summarise(entry["name"], diff_files(old, new), only_in))
+        datasets.append(summarise((now or then or {})["name"], diff_files(old, new), only_in))
     report = whole_report(earlier["version"], manifest["version"], datasets)
     write_reports(report, staging / "diff" / "previous")
     manifest["previous"] = {"version": earlier["version"], "sha256": checksum(previous / MANIFEST)}

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,16 +17,18 @@ from morphaudit.curation.diff import diff_rows
 from morphaudit.curation.release_log import change_log, open_findings
 from morphaudit.curation.release_metrics import measure, open_errors, unaccounted
 from morphaudit.curation.release_settings import ReleaseSettings
-from morphaudit.curation.store import load_audit, read_summary
+from morphaudit.curation.store import load_audit
 from morphaudit.errors import InputError
+from morphaudit.fingerprints import content_key
+from morphaudit.flows.job import Saved, checkout_of
 from morphaudit.parquet import write_frame
 from morphaudit.reports.diff_summary import Summary, summarise
 from morphaudit.reports.wording import counted, review_state
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, FINDINGS
-from morphaudit.sources.discovery import unpacked_name
+from morphaudit.sources.discovery import dataset_name, unpacked_name
 from morphaudit.sources.licences import Terms, read_terms
-from morphaudit.sources.unimorph import parse_dataset
+from morphaudit.sources.unimorph import parse_dataset, read_dataset
 
 _ROW_GROUP = 250_000
 _NAMED_RULES = 4
@@ -42,15 +45,20 @@ class Staged:
 def data_paths(summaries: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     """Each data set's path in the release: `data/ron/ron`, as in a checkout of UniMorph."""
     paths: dict[str, str] = {}
-    for summary in summaries:
+    # The first of several namesakes has its file's name, and keeps its path when others join it.
+    for summary in sorted(summaries, key=lambda s: s["name"] != dataset_name(_path(s))):
         lang = summary["lang"] or "und"
-        name = unpacked_name(Path(summary["input"]["path"]))
+        name = unpacked_name(_path(summary))
         name = lang if name.lower() in (f"{lang}.tsv", f"{lang}.txt") else name
         path = f"data/{lang}/{_portable(name)}"
         if path.lower() in map(str.lower, paths.values()):
             path = f"data/{lang}/{_portable(summary['name'])}"
         paths[summary["name"]] = _unused(path, paths.values())
     return paths
+
+
+def _path(summary: Mapping[str, Any]) -> Path:
+    return Path(summary["input"]["path"])
 
 
 def _portable(name: str) -> str:
@@ -66,15 +74,13 @@ def _unused(path: str, taken: Iterable[str]) -> str:
 
 
 def stage_dataset(
-    folder: Path, data: str, staging: Path, decisions: Path | None, settings: ReleaseSettings
+    saved: Saved, data: str, staging: Path, decisions: Path | None, settings: ReleaseSettings
 ) -> Staged:
-    """Writes the data set that was audited into `folder`, with `data` as its path."""
-    summary, audit = read_summary(folder) or {}, load_audit(folder)
+    """Writes an audited data set, with `data` as its path."""
+    folder, summary, audit = saved.folder, saved.summary, load_audit(saved.folder)
     audit = replace(audit, apply=settings.apply or audit.apply)
     audit = apply_decisions(audit, decisions) if decisions else audit
     given, name = audit.dataset, summary["name"]
-    if hashlib.sha256(given.content).hexdigest() != summary["input"]["sha256"]:
-        raise InputError(f"the audit of {name} does not match its own input; run it again")
     released = _read_back(b"".join(audit.rewrite.corrected()), given)
     log = change_log(audit)
     still_open, errors = open_findings(audit, log), open_errors(audit, released, log)
@@ -91,8 +97,8 @@ def stage_dataset(
             records.write_ndjson(stream)
 
     source = summary["input"]
-    repository = _setting(settings.upstream, given) or _checkout(source)
-    terms = read_terms(given.path, given.lang, repository)
+    repository = _setting(settings.upstream, given) or checkout_of(given.path, source)
+    terms = read_terms(saved.options.input or given.path, given.lang, repository)
     if _setting(settings.upstream, given) and not terms.notices:
         raise InputError(f"{repository} has no README or licence file")
     notices = {f"upstream/{stem}/{_portable(n)}": text for n, text in terms.notices.items()}
@@ -108,6 +114,7 @@ def stage_dataset(
         "input": {
             "name": given.path.name,
             **{key: source.get(key) for key in ("sha256", "repository", "commit")},
+            "since_audit": _since_audit(saved),
         },
         "evidence": summary.get("evidence", []),
         "sources": [
@@ -135,7 +142,7 @@ def stage_dataset(
         "open_errors": _by_rule(errors),
         "rows_lost": _by_rule(log.filter(pl.col("released_line").is_null())),
     }
-    return Staged(entry, diff, causes, _notes(audit))
+    return Staged(entry, diff, causes, _notes(audit, saved, entry["input"]["since_audit"]))
 
 
 def _place(staging: Path, path: str) -> Path:
@@ -188,10 +195,17 @@ def _setting(values: Mapping[str, Any], dataset: Dataset) -> Any:
     return values.get(dataset.name) or values.get(dataset.lang or "")
 
 
-def _checkout(source: Mapping[str, Any]) -> Path | None:
-    """The top of a pulled repository, which lies in a folder named after its commit."""
-    above = Path(source["path"]).parents
-    return next((up for up in above if up.parent.name == source.get("commit")), None)
+def _since_audit(saved: Saved) -> str:
+    """Whether the input is `unchanged`, `changed` or `gone`."""
+    if saved.file is None or not saved.file.is_file():
+        return "gone"
+    audited = saved.source["sha256"]
+    with suppress(InputError):
+        if content_key(saved.file) == audited:
+            return "unchanged"
+        if hashlib.sha256(read_dataset(saved.file).content).hexdigest() == audited:
+            return "unchanged"
+    return "changed"
 
 
 def _wiktionary(audit: Audit, terms: Terms) -> dict[str, Any]:
@@ -213,8 +227,12 @@ def _by_rule(rows: pl.DataFrame) -> str:
     return ", ".join(named + ["…"] * (counts.height > _NAMED_RULES))
 
 
-def _notes(audit: Audit) -> list[str]:
+def _notes(audit: Audit, saved: Saved, since_audit: str) -> list[str]:
     notes = []
+    if since_audit != "unchanged":
+        state = "has changed since the audit" if since_audit == "changed" else "is gone"
+        path = saved.options.input or audit.dataset.path
+        notes.append(f"Its input, {path}, {state}. The release is of the data as it was audited.")
     review = audit.summary.get("review", {})
     if any(review.get(key) for key in ("disputed", "new", "stale", "torn_lines")):
         notes.append(f"Its review is not settled: {review_state(review)}.")

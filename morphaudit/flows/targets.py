@@ -9,8 +9,9 @@ from pathlib import Path
 
 from morphaudit.curation.selection import Apply
 from morphaudit.errors import InputError
-from morphaudit.flows.audit import Job
-from morphaudit.flows.evidence import Sources
+from morphaudit.flows.continuity import Plan, continued
+from morphaudit.flows.evidence import Sources, source_paths
+from morphaudit.flows.job import Job, Keep, saved_audits
 from morphaudit.progress import progress
 from morphaudit.schema.profile import known_languages
 from morphaudit.sources.discovery import discover, language_of
@@ -27,12 +28,13 @@ class Request:
     lang: str | None = None
     sources: Sources = field(default_factory=Sources)
     decisions: Path | None = None
-    apply: Apply = "safe"
+    apply: Apply | None = None
     sample: int | None = None
     services: Services = field(default_factory=Services)
     by_language: Mapping[str, Sources] = field(default_factory=dict)
     base: Path = Path()  # where relative data sets are
     exclude: Sequence[str] = ()  # patterns of language codes and data set names
+    keep: Keep = "all"
 
     def excludes(self, name: str) -> bool:
         return any(fnmatchcase(name, pattern) for pattern in self.exclude)
@@ -48,26 +50,7 @@ class Request:
 
     def job(self, name: str, path: Path, lang: str | None) -> Job:
         sources = self.sources_for(lang or language_of(path))
-        return Job(name, path, self.out, lang, sources, self.decisions, self.apply)
-
-
-@dataclass
-class Plan:
-    jobs: list[Job] = field(default_factory=list)
-    skipped: dict[Path, str] = field(default_factory=dict)
-    failures: dict[str, str] = field(default_factory=dict)  # language -> why it wasn't pulled
-    notes: list[str] = field(default_factory=list)
-
-
-def hunspell_files(path: Path) -> list[Path]:
-    """A dictionary is two files, and is named by either or by their common name."""
-    base = path.with_suffix("") if path.suffix in (".dic", ".aff") else path
-    return [Path(f"{base}.dic"), Path(f"{base}.aff")]
-
-
-def source_paths(sources: Sources) -> list[Path]:
-    spelling = hunspell_files(sources.hunspell) if sources.hunspell else []
-    return [*replace(sources, hunspell=None).paths, *spelling]
+        return Job(name, path, self.out, lang, sources, self.decisions, self.apply, keep=self.keep)
 
 
 def located(path: str | Path, base: Path) -> Path:
@@ -120,7 +103,9 @@ def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None
     plan.jobs = [job for job in plan.jobs if not request.excludes(job.name)]
     if not plan.jobs and not plan.failures:
         raise InputError(f"no inflection file in {', '.join(request.datasets)}")
-    return plan
+    going_on = continued(plan.jobs, request.out)
+    failures, notes = plan.failures | going_on.failures, plan.notes + going_on.notes
+    return Plan(going_on.jobs, plan.skipped, failures, notes)
 
 
 def _languages(targets: Sequence[Path | Language | None], services: Services) -> list[Language]:
@@ -146,13 +131,13 @@ def plan_language(request: Request, language: Language) -> Plan:
         return Plan(skipped={checkout.folder: "a repository with no inflection file"})
     plan = Plan(skipped=found.skipped)
     sources = request.sources_for(language.iso)
-    if not sources.wiktionary:
+    size, chose_wiktionary = request.sample, not sources.wiktionary
+    if chose_wiktionary:
+        size = _earlier_sample(request, language) if size is None else size
         dumps = {kind: path for kind in KINDS if (path := pulled_dump(kind))}
         wiktionary = list(dumps.values())
-        if dumps.keys() <= {"xml"} and request.sample != 0:
-            if sample := pull_sample(
-                checkout, found.files.values(), request.sample, request.services
-            ):
+        if dumps.keys() <= {"xml"} and size != 0:
+            if sample := pull_sample(checkout, found.files.values(), size, request.services):
                 wiktionary.append(sample)
             else:
                 where = "the cache" if request.services.offline else "Wiktionary"
@@ -161,8 +146,17 @@ def plan_language(request: Request, language: Language) -> Plan:
     origin = {"repository": checkout.repository, "commit": checkout.commit}
     for name, path in found.files.items():
         job = request.job(_prefixed(name, language), path, language.iso)
-        plan.jobs.append(replace(job, sources=sources, origin=origin))
+        job = replace(job, sources=sources, origin=origin)
+        plan.jobs.append(replace(job, sample=size, chose_wiktionary=chose_wiktionary))
     return plan
+
+
+def _earlier_sample(request: Request, language: Language) -> int | None:
+    """The size of sample that the language was audited with; 0 if it had a Wiktionary named."""
+    audits = saved_audits(request.out, f"{language.iso}*") if request.keep == "all" else []
+    for options in (old.options for old in audits if old.source.get("commit")):
+        return 0 if (options.sources or {}).get("wiktionary") else options.sample or None
+    return None
 
 
 def _prefixed(name: str, language: Language) -> str:

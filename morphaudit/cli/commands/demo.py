@@ -16,8 +16,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.flows.audit import Job, audit_all
+    from morphaudit.flows.audit import audit_all, tell
+    from morphaudit.flows.continuity import continued
     from morphaudit.flows.evidence import Sources
+    from morphaudit.flows.job import Job
     from morphaudit.reports.audit_terminal import print_outcome
 
     example = Path(str(files("morphaudit") / "example"))
@@ -26,6 +28,9 @@ def run(args: argparse.Namespace) -> int:
     sources = Sources(wiktionary=(example / "wiktionary.ndjson",))
     datasets = sorted(example.glob("*.tsv"))
     jobs = [Job(path.stem, path, args.out, path.stem, sources) for path in datasets]
-    outcome = audit_all(jobs, args.out, {})
+    plan = continued(jobs, args.out)
+    tell(plan.notes)
+    outcome = audit_all(plan.jobs, args.out, {})
+    outcome.failures |= plan.failures
     print_outcome(args.out, outcome.summaries, outcome.failures, outcome.skipped)
     return 2 if outcome.failures else 0

@@ -20,6 +20,7 @@ from morphaudit.files import sweep
 from morphaudit.flows.scheduled import tasks, webhook
 from morphaudit.flows.scheduled.settings import Settings, read_settings
 from morphaudit.flows.scheduled.work import audit_and_record
+from morphaudit.folder_swap import locked
 from morphaudit.reports.history_text import headline, run_text
 from morphaudit.reports.html import is_our_page
 from morphaudit.reports.wording import counted, printable
@@ -73,7 +74,8 @@ def _only_run_in(out: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"another run is writing to {out}") from None
     with held:
-        sweep(out, folder, folder / "runs", folder / "faults")
+        with locked(out):
+            sweep(out, folder, folder / "runs", folder / "faults")
         yield
 
 

@@ -13,14 +13,13 @@ from pathlib import Path
 from typing import Any
 
 import morphaudit
+from morphaudit.curation.audit_parts import STAMP, parts_in
 from morphaudit.curation.history import Inputs
-from morphaudit.files import checksum, sweep, whole_file
+from morphaudit.files import checksum, whole_file
 from morphaudit.fingerprints import content_key
-from morphaudit.flows.audit import Job
-from morphaudit.flows.targets import source_paths
+from morphaudit.flows.evidence import source_paths
+from morphaudit.flows.job import Job
 from morphaudit.sources.discovery import language_of
-
-_STAMP = "state/made-from.json"
 
 
 class Fingerprints:
@@ -73,38 +72,19 @@ def _digest(parts: Iterable[str]) -> str:
 
 
 def is_current(job: Job, inputs: Inputs) -> bool:
-    stamp = _read_json(job.folder / _STAMP)
-    if not stamp or stamp["inputs"] != inputs:
+    stamp = _read_json(job.folder / STAMP)
+    if not stamp or stamp["inputs"] != inputs or job.earlier != (job.name,):
         return False
-    try:
-        return bool(stamp["outputs"] == _describe(job.folder, stamp["outputs"]))
-    except FileNotFoundError:
-        return False
-
-
-def unstamp(job: Job) -> None:
-    """Comes before an audit, whose files land one by one and might be cut off halfway."""
-    with suppress(FileNotFoundError, NotADirectoryError):
-        (job.folder / _STAMP).unlink()
-    sweep(job.folder, job.folder / "state")
+    return bool(stamp["outputs"] == _outputs(job.folder))
 
 
 def stamp(job: Job, inputs: Inputs) -> None:
-    files = (path for path in job.folder.rglob("*") if path.is_file())
-    names = [path.relative_to(job.folder).as_posix() for path in files]
-    outputs = _describe(job.folder, [name for name in names if _is_output(name)])
-    with whole_file(job.folder / _STAMP) as staged:
-        staged.write_text(json.dumps({"inputs": inputs, "outputs": outputs}))
+    with whole_file(job.folder / STAMP) as staged:
+        staged.write_text(json.dumps({"inputs": inputs, "outputs": _outputs(job.folder)}))
 
 
-def _is_output(name: str) -> bool:
-    written = ("corrected.", "changes.", "findings.", "patterns.", "summary.", "report.", "state/")
-    return name.startswith(written) and name != _STAMP
-
-
-def _describe(folder: Path, names: Iterable[str]) -> dict[str, int | str]:
-    sizes = {name: (folder / name).stat().st_size for name in names}
-    return {**sizes, "summary.json": checksum(folder / "summary.json")}
+def _outputs(folder: Path) -> dict[str, str]:
+    return {name: content_key(folder / name) for name in parts_in(folder) if name != STAMP}
 
 
 def _read_json(path: Path) -> Any:

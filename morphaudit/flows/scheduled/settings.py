@@ -27,8 +27,8 @@ from pydantic import (
 from morphaudit.curation.release_settings import ReleaseSettings
 from morphaudit.curation.selection import Apply
 from morphaudit.errors import InputError
-from morphaudit.flows.evidence import Sources
-from morphaudit.flows.targets import Request, classify, hunspell_files, located
+from morphaudit.flows.evidence import Sources, hunspell_files
+from morphaudit.flows.targets import Request, classify, located
 from morphaudit.schema.iso import iso_code
 from morphaudit.sources.pull.services import Services, is_web_address, load_services
 
@@ -217,6 +217,7 @@ class Settings(SourceSettings):
             {lang: own.sources for lang, own in self.languages.items()},
             self._base,
             self.exclude,
+            keep="decisions",  # the settings say all else, so that a source can be taken out
         )
 
 

@@ -14,19 +14,20 @@ from prefect.client.schemas.objects import State
 from morphaudit.curation.history import History, Inputs, Run
 from morphaudit.curation.store import audit_folders, read_patterns
 from morphaudit.errors import InputError
-from morphaudit.files import whole_files
-from morphaudit.flows.audit import Job, Outcome, audit_file, write_index
+from morphaudit.files import sweep, whole_files
+from morphaudit.flows.audit import Outcome, audit_file, write_index
+from morphaudit.flows.continuity import Plan
 from morphaudit.flows.evidence import Sources, read_witnesses
+from morphaudit.flows.job import Job
 from morphaudit.flows.scheduled import freshness
 from morphaudit.flows.scheduled.settings import ScheduledRelease
-from morphaudit.flows.targets import Plan, Request, plan_language
+from morphaudit.flows.targets import Request, plan_language
 from morphaudit.reports.history_page import history_page
 from morphaudit.reports.history_text import dataset_markdown, run_markdown
 from morphaudit.sources.pull import dumps
 from morphaudit.sources.pull.names import Language
 from morphaudit.sources.pull.services import Services
 from morphaudit.sources.pull.web import Unavailable
-from morphaudit.sources.unimorph import read_dataset
 
 if TYPE_CHECKING:
     from morphaudit.flows.release import Released
@@ -66,19 +67,21 @@ def pull_dump(kind: str, services: Services) -> Path:
 def reparse(job: Job, shard: Path, cache: Path) -> None:
     """Reads one file of Wiktionary into the cache of readings, where the audit finds it."""
     os.environ["MORPHAUDIT_CACHE"] = str(cache)  # a worker's own default may lie elsewhere
-    read_witnesses(Sources(wiktionary=(shard,)), read_dataset(job.path, job.lang, job.name))
+    read_witnesses(Sources(wiktionary=(shard,)), job.read())
 
 
 @task(task_run_name="audit {job.name}", **_STEP)
-def audit(job: Job, inputs: Inputs, cache: Path) -> None:
+def audit(job: Job, inputs: Inputs, cache: Path) -> list[str]:
+    """Returns notes on what the folder held before."""
     os.environ["MORPHAUDIT_CACHE"] = str(cache)
     if inputs["program"] != freshness.program_checksum():
         raise InputError("the worker runs another version of morphaudit than the flow")
-    freshness.unstamp(job)
-    summary = audit_file(job)
+    sweep(job.folder / "state")
+    summary, notes = audit_file(job)
     freshness.stamp(job, inputs)
     key = "-".join(re.findall("[a-z0-9]+", f"morphaudit {job.name.lower()}"))
     create_markdown_artifact(dataset_markdown(summary, read_patterns(job.folder, 15)), key)
+    return notes
 
 
 @task(task_run_name="report", **_STEP)

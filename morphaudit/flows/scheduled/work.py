@@ -1,6 +1,5 @@
 """The work of one run: pull, hand out the audits that are due, record and report."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +10,13 @@ from prefect.futures import PrefectFuture
 from morphaudit.curation.history import History, Inputs, Run
 from morphaudit.errors import InputError
 from morphaudit.files import cache_folder
-from morphaudit.flows.audit import Job
+from morphaudit.flows.audit import tell
+from morphaudit.flows.continuity import Plan
+from morphaudit.flows.job import Job
 from morphaudit.flows.scheduled import freshness, tasks, webhook
 from morphaudit.flows.scheduled.runners import task_runner
 from morphaudit.flows.scheduled.settings import Settings
-from morphaudit.flows.targets import Plan, Request, make_plan
+from morphaudit.flows.targets import Request, make_plan
 from morphaudit.progress import progress
 from morphaudit.sources.pull.dumps import pulled_dump
 from morphaudit.sources.pull.names import Language
@@ -25,8 +26,7 @@ from morphaudit.sources.wiktionary.recognise import Format, recognise
 def audit_and_record(history: History, settings: Settings, accept: bool) -> Run:
     request, failures = _with_dumps(settings)
     plan = make_plan(request, _pull)
-    for note in plan.notes:
-        print(f"morphaudit: {note}", file=sys.stderr)
+    tell(plan.notes)
     failures |= plan.failures
 
     fingerprints = freshness.Fingerprints()
@@ -103,7 +103,8 @@ def _audit(jobs: Sequence[Job], inputs: dict[str, Inputs], settings: Settings) -
             audits[job.name] = submit(tasks.audit, job, inputs=inputs[job.name])
         for name in list(audits):
             try:
-                audits.pop(name).result()  # Dask redoes a lost worker's tasks while we hold them
+                # Dask redoes a lost worker's tasks while we hold them.
+                tell(audits.pop(name).result())
             except Exception as error:
                 reason = _explain(error)
                 failures[name] = reason if name in reason else f"{name}: {reason}"

@@ -208,7 +208,7 @@ from fnmatch import fnmatch
 from morphaudit.cli.main import main
 
 def watch(event, args):
-    if event == "os.rename" and fnmatch(args[1], sys.argv[1]):
+    if event in ("os.rename", "os.link") and fnmatch(args[1], sys.argv[1]):
         os.kill(os.getpid(), signal.SIGKILL)
 
 sys.addaudithook(watch)
@@ -221,7 +221,7 @@ main(sys.argv[2:])
     [
         "*/ron.tar.gz",
         "*/refs.json",
-        "*/out/ron/patterns.jsonl",
+        "*/folder/patterns.jsonl",
         "*/history/faults/2-*",
         "*/history/runs/*2.json",
         "*/out/history.md",

@@ -1,0 +1,3 @@
+from tests.flows.project import project, stored
+
+__all__ = ["project", "stored"]
