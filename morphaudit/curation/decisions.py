@@ -11,6 +11,7 @@ from morphaudit.curation.audit import Audit
 from morphaudit.curation.decisions_drift import (
     STANDS,
     describe_stale,
+    held_back,
     is_new,
     patterns_decided_whole,
     placed,
@@ -18,14 +19,9 @@ from morphaudit.curation.decisions_drift import (
     unproposed,
 )
 from morphaudit.curation.decisions_file import read_log
-from morphaudit.curation.decisions_votes import (
-    Votes,
-    concerning,
-    decide,
-    keyed_subjects,
-    standing,
-)
-from morphaudit.curation.store import read_summary
+from morphaudit.curation.decisions_reach import Reach, by_origin
+from morphaudit.curation.decisions_rows import Rows
+from morphaudit.curation.decisions_votes import Votes, among, decide, standing
 from morphaudit.schema.frames import FINDINGS, STATUSES, conform
 
 _STALE_LISTED = 20
@@ -38,28 +34,35 @@ def apply_decisions(audit: Audit, path: Path) -> Audit:
     """
     log, dataset = read_log(path), audit.dataset
     found = proposals(audit.found)
-    decisions = concerning(standing(log.decisions), dataset)
-    votes = Votes(decisions, keyed_subjects(log, dataset, found))
+    reach, decisions = Reach(Rows(dataset), found), standing(log.decisions)
+    subjects, doubts = reach.subjects(log)
+    votes = Votes(reach.concerning(decisions), subjects)
     left = unproposed(dataset, found["key"], votes)
     findings = pl.concat([found, placed(left)])
-    decided = settle(findings, votes, patterns_decided_whole(found, votes, dataset.name))
+    whole = patterns_decided_whole(found, votes, dataset.name)
+    decided = settle(findings, votes, is_new(whole, held_back(left, doubts)))
     result = replace(audit, decided=conform(decided, FINDINGS))
 
     stale = left.drop_nulls("stale")
-    siblings = [
-        name
-        for name in stale["made_on"].unique()
-        if name != dataset.name and read_summary(path.parent / name)
-    ]
-    review = _summary(decided, stale.filter(~pl.col("made_on").is_in(siblings)), votes)
-    result.summary["review"] = {"file": str(path.absolute()), **review, "torn_lines": len(log.torn)}
+    result.summary["review"] = {
+        "file": str(path.absolute()),
+        **_summary(decided, stale.filter("own"), votes, whole),
+        "elsewhere": by_origin(elsewhere(decisions, votes, stale)),
+        "torn_lines": len(log.torn),
+    }
     return result
 
 
-def settle(findings: pl.DataFrame, votes: Votes, decided_whole: pl.Series) -> pl.DataFrame:
+def elsewhere(decisions: pl.DataFrame, votes: Votes, stale: pl.DataFrame) -> pl.DataFrame:
+    """The decisions on other data sets that are not wholly in force on this one."""
+    unused = votes.subjects.filter(among("key", stale.filter(~pl.col("own"))["key"]))["number"]
+    used = votes.decisions.filter(pl.col("own") | ~among("number", unused))
+    return decisions.filter(~among("number", used["number"]))
+
+
+def settle(findings: pl.DataFrame, votes: Votes, new: pl.Expr) -> pl.DataFrame:
     """The findings as decided, ready for selection, with `new` set."""
     accepted = pl.col("status") == "accepted"
-    new = is_new(decided_whole)
     # Selection takes a row's safe fixes first, and then goes by order: the prevailing decision's.
     return (
         decide(findings, votes)
@@ -75,13 +78,17 @@ def settle(findings: pl.DataFrame, votes: Votes, decided_whole: pl.Series) -> pl
     )
 
 
-def _summary(decided: pl.DataFrame, stale: pl.DataFrame, votes: Votes) -> dict[str, Any]:
+def _summary(
+    decided: pl.DataFrame, stale: pl.DataFrame, votes: Votes, decided_whole: pl.Series
+) -> dict[str, Any]:
     statuses = dict(decided["status"].value_counts().iter_rows())
+    joined = decided.filter("new", among("pattern", decided_whole)).height
     return {
         "decisions": votes.decisions["id"].n_unique(),
         "reviewers": votes.decisions["reviewer"].unique().sort().to_list(),
         **{status: statuses.get(status, 0) for status in STATUSES},
-        "new": decided["new"].sum(),
+        "new": joined,
+        "held": decided["new"].sum() - joined,
         "stale": stale.height,
         "stale_examples": describe_stale(stale.head(_STALE_LISTED), votes).to_dicts(),
         "agreement": agreements(judgements(votes)["answers"].value_counts()),

@@ -3,16 +3,25 @@
 import polars as pl
 
 from morphaudit.curation.decisions_votes import FIXED, KEY, OWN_FIX, ROW, Votes, among, decide
+from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.frames import FIELDS, FINDINGS, NEW_FIELDS, TARGET_CATEGORIES, conform
+from morphaudit.schema.frames import (
+    FIELDS,
+    FINDINGS,
+    NEW_FIELDS,
+    TARGET_CATEGORIES,
+    by_distinct,
+    conform,
+)
 
 _KEYED = pl.Schema([*FINDINGS.items(), ("key", pl.UInt64()), ("proposed", pl.Boolean())])
+_FATE = pl.Schema({"stale": pl.String, "outcome": pl.String, "own": pl.Boolean})
 
 # What only a decision brought up is dropped again unless someone wants it.
 STANDS = pl.col("proposed") | pl.col("status").is_in(["accepted", "disputed"])
 
 _ACTION = pl.col("action")
-_RESULT = pl.struct(FIXED).hash()
+_BY_REVIEWER = pl.col("rule") == OWN_FIX
 
 
 def proposals(findings: pl.DataFrame) -> pl.DataFrame:
@@ -31,18 +40,17 @@ def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
     reviewers' own fixes, and those that the rules or sources of this audit do not propose.
     """
     about = votes.decisions.select(
-        "number", "rank", "pattern", "rule", "title", made_on="dataset", category="found_as"
+        "number", "rank", "pattern", "rule", "title", "own", category="found_as"
     )
     left = votes.subjects.filter(~among("key", keys)).join(about, on="number")
-    left = left.sort("rank").unique("key", keep="last", maintain_order=True)
+    left = left.with_columns(pl.col("own").any().over("key"))
+    left = left.sort("rank", maintain_order=True).unique("key", keep="last", maintain_order=True)
     rows = dataset.rows if left.height else dataset.rows.clear()
-    rows = rows.select("line", row=ROW)
-    own = pl.col("rule") == OWN_FIX
     left = left.with_columns(
         row=ROW,
         line=pl.lit(None, pl.UInt32),
         cause=pl.lit(""),
-        message=pl.when(own)
+        message=pl.when(_BY_REVIEWER)
         .then(pl.lit("A reviewer corrected this row."))
         .otherwise(pl.lit("Decided in review, though no rule proposes it in this audit.")),
         severity=pl.when(_ACTION == "add").then(pl.lit("info")).otherwise(pl.lit("error")),
@@ -52,33 +60,44 @@ def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
         applied=False,
         proposed=False,
     )
-    stale = _why_stale(decide(left, votes.on(left["key"])), rows["row"])
-    left = left.with_columns(stale).drop("line")
+    decided = decide(left, votes.on(left["key"]))
+    left = left.with_columns(_why_stale(decided, rows), outcome=decided["status"]).drop("line")
     on_lines = (
-        left.filter(pl.col("stale").is_null(), own | _ACTION.is_not_null())
-        .join(rows, on="row", maintain_order="left_right")
+        left.filter(pl.col("stale").is_null())
+        .join(rows.select("line", row=ROW), on="row", maintain_order="left_right")
         .filter(_ACTION.ne_missing("add") | pl.col("key").is_first_distinct())
     )
     return conform(
         pl.concat([on_lines, left.drop_nulls("stale")], how="diagonal"),
-        pl.Schema([*_KEYED.items(), ("stale", pl.String()), ("made_on", pl.String())]),
+        pl.Schema([*_KEYED.items(), *_FATE.items()]),
     )
 
 
-def _why_stale(decided: pl.DataFrame, rows: pl.Series) -> pl.Series:
+def _in_cells(rows: pl.DataFrame) -> pl.Series:
+    """A hash for each row, however its bundle is written."""
+    return rows.with_columns(by_distinct(rows["features"], bundle.cell)).select(ROW).to_series()
+
+
+def _why_stale(decided: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
     accepted = pl.col("status") == "accepted"
-    facts = decided.select(
-        "row",
-        result=_RESULT,
-        gone=~among("row", rows) & (pl.col("field") != "file"),
-        moves=accepted & _ACTION.eq_missing("replace") & (pl.col("row") != _RESULT),
-        made=_ACTION.is_not_null() & among(_RESULT, rows) & (accepted | (_ACTION == "add")),
+    lemmas = pl.concat([decided["lemma"], decided["new_lemma"]])
+    rows = rows.filter(among("lemma", lemmas).fill_null(True))
+    gone = ~among("row", rows.select(ROW).to_series()) & (pl.col("field") != "file")
+    facts = decided.with_columns(
+        gone=gone, row=_in_cells(decided), result=_in_cells(decided.select(FIXED))
+    ).select(
+        *("row", "result", "gone"),
+        moves=accepted & _ACTION.eq_missing("replace") & (pl.col("row") != pl.col("result")),
+        made=_ACTION.is_not_null()
+        & among("result", _in_cells(rows))
+        & (accepted | (_ACTION == "add")),
         adds=_ACTION.eq_missing("add"),
         drops=accepted & _ACTION.eq_missing("drop"),
         # A repeated or badly laid out line can be mended while its three fields stay the same.
         layout=(_ACTION.eq_missing("drop") | pl.col("new_text").is_not_null())
         & ~pl.col("category").is_in(TARGET_CATEGORIES)
         & ~pl.col("edited"),
+        idle=~_BY_REVIEWER & ~(STANDS & _ACTION.is_not_null()),
     )
     # Once upstream has moved a form into a cell, the fix for that cell's old row must not move it.
     while True:
@@ -93,7 +112,7 @@ def _why_stale(decided: pl.DataFrame, rows: pl.Series) -> pl.Series:
         .then(pl.lit("fixed upstream"))
         .when(gone)
         .then(pl.lit("row gone"))
-        .when("layout")
+        .when(pl.col("layout") | pl.col("idle"))
         .then(pl.lit("no longer flagged"))
     ).to_series()
 
@@ -123,8 +142,16 @@ def patterns_decided_whole(findings: pl.DataFrame, votes: Votes, dataset: str) -
     return pl.concat([whole.filter(is_direct)["pattern"], moved["pattern"], renamed])
 
 
-def is_new(decided_whole: pl.Series) -> pl.Expr:
-    return (pl.col("status") == "open") & among("pattern", decided_whole)
+def held_back(left: pl.DataFrame, doubts: pl.DataFrame) -> pl.Series:
+    """The keys of the safe fixes that a verdict among the `unproposed` may have been against."""
+    outcome = pl.col("outcome")
+    is_unplaced = (outcome == "accepted") & (pl.col("stale") == "row gone")
+    against = left.filter(outcome.is_in(["rejected", "deferred", "disputed"]) | is_unplaced)
+    return doubts.filter(among("key", against["key"]))["doubtful"]
+
+
+def is_new(decided_whole: pl.Series, held: pl.Series) -> pl.Expr:
+    return (pl.col("status") == "open") & (among("pattern", decided_whole) | among("key", held))
 
 
 def describe_stale(stale: pl.DataFrame, votes: Votes) -> pl.DataFrame:

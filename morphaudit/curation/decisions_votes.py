@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from morphaudit.curation.decisions_file import Log
-from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.decision_model import EDITS, SCOPES
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, TARGET_CATEGORIES
 
@@ -46,35 +44,10 @@ def standing(decisions: pl.DataFrame) -> pl.DataFrame:
     return kept.sort(pl.col("scope").cast(pl.Enum(SCOPES)), "time", "id", "number")
 
 
-def concerning(decisions: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
-    """Decisions hold for a whole language; where that is unknown, for the data set's name."""
-    same_language = pl.col("lang") == pl.lit(dataset.lang, pl.String)
-    about = decisions.filter(same_language.fill_null(pl.col("dataset") == dataset.name))
-    return about.with_row_index("rank")
-
-
-def keyed_subjects(log: Log, dataset: Dataset, found: pl.DataFrame) -> pl.DataFrame:
-    """The subjects of the decisions on a data set, with the `key` of the findings they mean."""
-    about = concerning(log.decisions, dataset).select("number", "pattern", "found_as")
-    subjects = log.subjects.join(about, on="number").with_columns(KEY)
-    # A finding without a fix is told by its pattern, unless new rules have done away with that.
-    homeless = subjects.filter(_ACTION.is_null(), pl.col("field") != "file")
-    if homeless.height:
-        homeless = homeless.filter(
-            pl.col("pattern") != OWN_FIX, ~among("pattern", found["pattern"].unique())
-        )
-        heirs = found.filter(_ACTION.is_null()).select(*FIELDS, "field", "key", found_as="category")
-        moved = homeless.drop("key").join(
-            heirs, on=[*FIELDS, "field", "found_as"], nulls_equal=True
-        )
-        subjects = pl.concat([subjects, moved.select(subjects.columns)])
-    return subjects.drop("pattern", "found_as")
-
-
 @dataclass(frozen=True)
 class Votes:
     decisions: pl.DataFrame  # those `standing` and `concerning` a data set; `rank` is the position
-    subjects: pl.DataFrame  # from `keyed_subjects`
+    subjects: pl.DataFrame  # from `Reach.subjects`
 
     def on(self, keys: pl.Series) -> "Votes":
         """The votes on some keys, enough to settle them: the subjects' text is left behind."""

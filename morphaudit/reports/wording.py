@@ -1,8 +1,10 @@
 """Numbers and text as every report words them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+_NAMED_DATASETS = 5
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -33,8 +35,20 @@ def review_state(review: Mapping[str, Any]) -> str:
         "deferred": "deferred",
         "disputed": "disputed",
         "new": "new in a decided pattern",
+        "held": "held back by an earlier verdict",
         "stale": "stale",
         "torn_lines": "unreadable in the decisions file",
     }
-    counts = (f"{review[key]:,} {label}" for key, label in labels.items() if review[key])
-    return ", ".join(counts) or "no decision concerns this data set"
+    counts = [f"{review[key]:,} {label}" for key, label in labels.items() if review.get(key)]
+    state = ", ".join(counts) or "no decision concerns this data set"
+    if others := review.get("elsewhere"):
+        return f"{state}; {decisions_elsewhere(others)}"
+    return state
+
+
+def decisions_elsewhere(origins: Sequence[Mapping[str, Any]]) -> str:
+    """Names the data sets whose decisions are not in force."""
+    count = counted(sum(each["decisions"] for each in origins), "decision is", "decisions are")
+    names = list(dict.fromkeys(origin["dataset"] for origin in origins))
+    more = f" and {len(names) - _NAMED_DATASETS} more" if len(names) > _NAMED_DATASETS else ""
+    return f"{count} about other data ({', '.join(names[:_NAMED_DATASETS])}{more})"

@@ -1,5 +1,7 @@
 """The frames that a decisions file is read into, and their pandera models."""
 
+from typing import Any
+
 import pandera.polars as pa
 import polars as pl
 
@@ -29,6 +31,7 @@ DECISIONS = pl.Schema(
             "rule",
             "title",
             "found_as",  # the category that the rule gave
+            "sample",  # lemmas and forms of the data set, a pair a line
         ),
         pl.String,
     )
@@ -37,39 +40,39 @@ DECISIONS = pl.Schema(
 # What a decision is about: a row, and what was proposed for it.
 SUBJECT = (*FIELDS, "field", "action", *NEW_FIELDS, "new_text")
 
-_ONE_FIELD = r"^[^\t\r\n]*$"
-_UTC = r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$"
+# For each field, its other values in the rows that shared the other two, with tabs between.
+NEIGHBOURS = ("other_lemmas", "other_forms", "other_features")
+
+# What every line but an undo must have.
+REQUIRED = ("scope", "dataset", "pattern", "rule", "title", "found_as")
+
+
+# A field's description completes the sentence "It must be ...".
+def _one_of(values: tuple[str, ...], nullable: bool = True) -> Any:
+    return pa.Field(isin=values, nullable=nullable, description=f"one of {', '.join(values)}")
+
+
+def _text_without(characters: str) -> Any:
+    description = "text without a tab or a line break"
+    return pa.Field(str_matches=f"^[^{characters}]*$", nullable=True, description=description)
 
 
 class Decisions(pa.DataFrameModel):
-    id: str = pa.Field(ne="")
-    time: str = pa.Field(str_matches=_UTC)
-    reviewer: str = pa.Field(ne="")
-    verdict: str = pa.Field(isin=VERDICTS, nullable=True)
-    scope: str = pa.Field(isin=SCOPES, nullable=True)
-    category: str = pa.Field(isin=CATEGORIES, nullable=True)
-    found_as: str = pa.Field(isin=CATEGORIES, nullable=True)
-    edit_action: str = pa.Field(isin=ACTIONS, nullable=True)
-    edit_lemma: str = pa.Field(str_matches=_ONE_FIELD, nullable=True)
-    edit_form: str = pa.Field(str_matches=_ONE_FIELD, nullable=True)
-    edit_features: str = pa.Field(str_matches=_ONE_FIELD, nullable=True)
-
-    @pa.check("time")
-    @classmethod
-    def is_a_real_time(cls, data: pa.PolarsData) -> pl.LazyFrame:
-        parsed = pl.col("time").str.to_datetime("%Y-%m-%dT%H:%M:%S%.fZ", strict=False)
-        return data.lazyframe.select(parsed.is_not_null())
-
-    @pa.dataframe_check
-    @classmethod
-    def names_its_scope_dataset_and_pattern(cls, data: pa.PolarsData) -> pl.LazyFrame:
-        named = pl.col("scope", "dataset", "pattern", "rule", "title", "found_as").is_not_null()
-        return data.lazyframe.select(pl.col("undoes").is_not_null() | pl.all_horizontal(named))
+    id: str = pa.Field(ne="", description="some text that names the step")
+    reviewer: str = pa.Field(ne="", description="a name")
+    verdict: str = _one_of(VERDICTS)
+    scope: str = _one_of(SCOPES)
+    category: str = _one_of(CATEGORIES)
+    found_as: str = _one_of(CATEGORIES)
+    edit_action: str = _one_of(ACTIONS)
+    edit_lemma: str = _text_without(r"\t\r\n")
+    edit_form: str = _text_without(r"\t\r\n")
+    edit_features: str = _text_without(r"\t\r\n")
 
 
 class Subjects(pa.DataFrameModel):
-    field: str = pa.Field(isin=(*FIELDS, "row", "file"))
-    action: str = pa.Field(isin=ACTIONS, nullable=True)
-    new_lemma: str = pa.Field(str_matches=r"^[^\t\n]*$", nullable=True)
-    new_form: str = pa.Field(str_matches=r"^[^\t\n]*$", nullable=True)
-    new_features: str = pa.Field(str_matches=r"^[^\t\n]*$", nullable=True)
+    field: str = _one_of((*FIELDS, "row", "file"), nullable=False)
+    action: str = _one_of(ACTIONS)
+    new_lemma: str = _text_without(r"\t\n")
+    new_form: str = _text_without(r"\t\n")
+    new_features: str = _text_without(r"\t\n")

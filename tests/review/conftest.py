@@ -9,6 +9,7 @@ import pytest
 import requests
 
 from morphaudit.curation.decisions_journal import Journal, decision
+from morphaudit.curation.decisions_rows import Rows
 from morphaudit.curation.store import load_audit
 from morphaudit.reports.review.desk import Desk
 from morphaudit.reports.review.server import listen, web_server
@@ -45,6 +46,7 @@ class Project:
         self.cli, self.write_rows, self.out = cli, write_rows, out
         self.decisions = out / "decisions.jsonl"
         self.rows, self.claims = [], []
+        self.is_bare = False  # whether decisions lack the optional neighbours and sample
         for lemma in NOUNS:
             self.add_noun(lemma)
         monkeypatch.setattr("morphaudit.flows.audit.validate", self._validate)
@@ -87,7 +89,12 @@ class Project:
         audit = load_audit(self.folder)
         chosen = audit.found.filter(pattern=pattern, **({"lemma": lemma} if lemma else {}))
         scope = "rows" if lemma else "pattern"
-        record = decision(audit.dataset, chosen, scope, verdict, **values)
+        rows = Rows(audit.dataset)
+        if self.is_bare:
+            record = decision(audit.dataset, chosen, scope, verdict, **values)
+        else:
+            record = decision(audit.dataset, rows.with_neighbours(chosen), scope, verdict, **values)
+            record |= {"sample": rows.sample}
         return Journal(self.decisions).write(by, [record]).decisions["id"][0]
 
     @property

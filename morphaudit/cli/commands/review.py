@@ -86,8 +86,12 @@ def run(args: argparse.Namespace) -> int:
 
         print_status(desk)
     if not (args.filled or args.export or args.upstream or args.status):
+        from morphaudit.reports.review.other_views import unreached
         from morphaudit.reports.review.server import listen, serve
+        from morphaudit.reports.wording import printable
 
+        if notice := unreached(desk):
+            print(printable(notice))
         with listen(args.port) as listener:
             serve(desk, listener, not args.no_browser)
     return 0

@@ -120,8 +120,14 @@ def as_shown(
             }
             shown = replace(earlier, **changes)
         findings = binder.findings(part["id"])
-        yield decision(binder.dataset, findings, scope, verdict, category, note, shown)
+        yield _decision(binder, findings, scope, verdict, category, note, shown)
         note = None if scope == "pattern" else note
+
+
+def _decision(binder: Binder, findings: pl.DataFrame, *said: Any) -> Record:
+    """With what it takes to know the rows and their file again once they have changed."""
+    record = decision(binder.dataset, binder.rows.with_neighbours(findings), *said)
+    return {**record, "sample": binder.rows.sample}
 
 
 def correct(desk: Desk, asked: Correct) -> dict[str, Any]:
@@ -139,7 +145,7 @@ def correct(desk: Desk, asked: Correct) -> dict[str, Any]:
         field=pl.lit("row"),
     )
     finding = conform(finding, FINDINGS)
-    record = decision(binder.dataset, finding, "rows", None, asked.category, asked.note, asked.edit)
+    record = _decision(binder, finding, "rows", None, asked.category, asked.note, asked.edit)
     if adds:
         # A row can gain several variants, so the added row is the subject rather than an edit.
         new = {f"new_{name}": record.get(f"edit_{name}") for name in FIELDS}
@@ -149,7 +155,7 @@ def correct(desk: Desk, asked: Correct) -> dict[str, Any]:
         triple = {name: new[f"new_{name}"] or row[name].item() for name in FIELDS}
         if binder.dataset.rows.filter(**triple).height:
             raise InputError("the paradigm already has that row")
-        record = decision(binder.dataset, added, "rows", "accept", asked.category, asked.note)
+        record = _decision(binder, added, "rows", "accept", asked.category, asked.note)
     return {"step": desk.record(asked.reviewer, [record]), "count": 1}
 
 

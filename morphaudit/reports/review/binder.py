@@ -10,6 +10,7 @@ from morphaudit.curation.agreement import judgements
 from morphaudit.curation.decisions import settle
 from morphaudit.curation.decisions_drift import (
     STANDS,
+    held_back,
     is_new,
     patterns_decided_whole,
     placed,
@@ -17,7 +18,9 @@ from morphaudit.curation.decisions_drift import (
     unproposed,
 )
 from morphaudit.curation.decisions_file import Log
-from morphaudit.curation.decisions_votes import Votes, among, concerning, decide, keyed_subjects
+from morphaudit.curation.decisions_reach import Reach
+from morphaudit.curation.decisions_rows import Rows
+from morphaudit.curation.decisions_votes import Votes, among, decide
 from morphaudit.curation.store import SUGGESTIONS_FILE, load_audit
 from morphaudit.errors import InputError
 from morphaudit.reports.review.testimony import Testimony
@@ -45,6 +48,7 @@ class Binder:
     def __init__(self, folder: Path, log: Log, standing: pl.DataFrame) -> None:
         self.audit = load_audit(folder)
         self.dataset = self.audit.dataset
+        self.rows = Rows(self.dataset)
         self.profile = load_profile(self.dataset.lang)
         suggested = _read_suggestions(folder / SUGGESTIONS_FILE, self.dataset)
         self._proposed = proposals(pl.concat([self.audit.found, suggested])).rechunk()
@@ -57,8 +61,9 @@ class Binder:
         return self.profile.name if self.dataset.lang else self.dataset.name
 
     def reread(self, log: Log, standing: pl.DataFrame) -> None:
-        subjects = keyed_subjects(log, self.dataset, self._proposed)
-        self.votes = Votes(concerning(standing, self.dataset), subjects)
+        self.reach = Reach(self.rows, self._proposed)
+        subjects, self._doubts = self.reach.subjects(log)
+        self.votes = Votes(self.reach.concerning(standing), subjects)
         self.judged = judgements(self.votes)
         self._place_unproposed()
         touched = self.index.filter(pl.col("status") != "open")["key"]
@@ -66,12 +71,13 @@ class Binder:
 
     def absorb(self, added: Log, standing: pl.DataFrame) -> None:
         """Takes in new lines of the file, and settles only the findings that they touch."""
-        before, after = self.votes.decisions, concerning(standing, self.dataset)
+        subjects, doubts = self.reach.subjects(added)
+        before, after = self.votes.decisions, self.reach.concerning(standing)
         numbers = pl.concat([before["number"], after["number"]])
         changed = numbers.filter(numbers.is_unique())
         if changed.is_empty():
             return
-        subjects = keyed_subjects(added, self.dataset, self._proposed)
+        self._doubts = pl.concat([self._doubts, doubts])
         self.votes = Votes(after, pl.concat([self.votes.subjects, subjects]))
         keys = self.votes.subjects.select("key", "number").filter(among("number", changed))["key"]
         rejudged = judgements(self.votes.on(keys))
@@ -85,7 +91,7 @@ class Binder:
     def _place_unproposed(self) -> None:
         left = unproposed(self.dataset, self._proposed["key"], self.votes)
         self.stale = left.drop_nulls("stale")
-        self._placed = placed(left)
+        self._placed, self._held = placed(left), held_back(left, self._doubts)
         count = self._proposed.height
         tail = self._indexed(self._placed, count)
         self.index = pl.concat([self.index.head(count), tail], rechunk=True)
@@ -119,7 +125,7 @@ class Binder:
             self.index[name].clone().scatter(touched, verdicts[name]) for name in _VERDICT
         )
         self.decided_whole = patterns_decided_whole(self._proposed, self.votes, self.dataset.name)
-        new = is_new(self.decided_whole.cast(pl.Categorical))
+        new = is_new(self.decided_whole.cast(pl.Categorical), self._held)
         # What the views list: the index without withdrawn fixes, and with "new" as a status.
         self.listed = self.index.with_columns(
             status=pl.when(new).then(pl.lit("new", pl.Categorical)).otherwise("status")
@@ -165,11 +171,12 @@ class Binder:
         findings = self.findings(
             self.index.select("id", "line").filter(self._on_lines(lines))["id"]
         )
-        return settle(findings, self.votes.on(findings["key"]), self.decided_whole)
+        new = is_new(self.decided_whole, self._held)
+        return settle(findings, self.votes.on(findings["key"]), new)
 
     def prepare_views(self) -> None:
         """Builds now what the first search or paradigm would otherwise wait for."""
-        _ = self.lemmas, self.spellings, self.tally
+        _ = self.lemmas, self.spellings, self.tally, self.rows.all
 
 
 def tally(listed: pl.LazyFrame) -> pl.DataFrame:

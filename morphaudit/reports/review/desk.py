@@ -3,11 +3,14 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
+from morphaudit.curation.decisions import elsewhere
 from morphaudit.curation.decisions_file import Record
 from morphaudit.curation.decisions_journal import Journal
+from morphaudit.curation.decisions_reach import by_origin
 from morphaudit.curation.decisions_votes import standing
 from morphaudit.curation.store import SUGGESTIONS_FILE, audit_folders
 from morphaudit.errors import InputError
@@ -58,20 +61,23 @@ class Desk:
         added = self.journal.write(reviewer, records)
         before, self.standing = self.standing, standing(self.journal.log.decisions)
         changed = pl.concat([before, self.standing]).filter(pl.col("number").is_unique())
-        languages, names = set(changed["lang"]), set(changed["dataset"])
-        for name, binder in self.binders.items():
-            if name in names or binder.dataset.lang in languages:
+        languages = set(changed["lang"])
+        for binder in self.binders.values():
+            if None in (binder.dataset.lang, *languages) or binder.dataset.lang in languages:
                 binder.absorb(added, self.standing)
         return str(added.decisions["id"][0])
 
     def stale(self) -> list[tuple[Binder, pl.DataFrame]]:
-        """Each data set's stale decisions, less those that its language's other data sets use."""
+        """Each data set's stale decisions, less those made on its language's other data sets."""
         return [
-            (binder, binder.stale.filter(self._belongs_to(binder)))
+            (binder, binder.stale.filter("own"))
             for binder in self.binders.values()
             if binder.stale.height
         ]
 
-    def _belongs_to(self, binder: Binder) -> pl.Expr:
-        made_on = pl.col("made_on")
-        return (made_on == binder.dataset.name) | ~made_on.is_in(list(self.binders))
+    def unreached(self) -> list[dict[str, Any]]:
+        """The decisions on data sets that the audit lacks, counted for each."""
+        left = self.standing
+        for binder in self.binders.values():
+            left = elsewhere(left, binder.votes, binder.stale)
+        return by_origin(left)

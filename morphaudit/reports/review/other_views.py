@@ -20,10 +20,16 @@ from morphaudit.reports.review.queue_view import (
     with_examples,
 )
 from morphaudit.reports.review.rows import described_change, described_rows
+from morphaudit.reports.wording import decisions_elsewhere
 from morphaudit.schema.decision_model import EDITS
 from morphaudit.schema.frames import CATEGORIES, FIELDS
 
 _PARADIGM_ROWS = 400
+
+
+def unreached(desk: Desk) -> str | None:
+    origins = desk.unreached()
+    return f"{decisions_elsewhere(origins)}, which this audit lacks." if origins else None
 
 
 def overview(desk: Desk) -> dict[str, Any]:
@@ -35,6 +41,7 @@ def overview(desk: Desk) -> dict[str, Any]:
         "file": str(desk.journal.path).encode(errors="replace").decode(),
         "progress": progress_of(pl.concat(tallies).select("status", "count").collect()),
         "stale": sum(stale.height for _, stale in desk.stale()),
+        "elsewhere": unreached(desk),
         "torn": desk.journal.log.torn,
         "categories": CATEGORIES,
         "datasets": len(desk.binders),
