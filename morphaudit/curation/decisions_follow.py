@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from morphaudit.curation.decisions_rows import NOW, ROW_NOW, Rows
 from morphaudit.curation.decisions_votes import KEY, OWN_FIX, ROW, among
 from morphaudit.schema import bundle
-from morphaudit.schema.decision_model import SUBJECT
+from morphaudit.schema.decision_model import NEIGHBOURS, SUBJECT
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, TARGET_CATEGORIES, by_distinct
 
 DOUBTS = pl.Schema({"key": pl.UInt64, "doubtful": pl.UInt64})
@@ -65,6 +65,35 @@ def follow(
     )
 
 
+def exported_as(shown: pl.DataFrame, found: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+    """The findings that the `lost` rows of a workbook may mean, put back on the rows as shown."""
+    absent = (*NEIGHBOURS, "time", *(f"accepted_{name}" for name in FIELDS))
+    shown = shown.with_columns(*(pl.lit(None, pl.String).alias(name) for name in absent), row=ROW)
+    lost = shown.filter("lost").with_columns(
+        gone=~among("row", rows.dataset.rows.select(ROW).to_series())
+    )
+    moves = rows.successors(shown.with_columns(time=pl.lit("")), lost.filter("gone")["row"])
+    lost = _moved(lost, moves).select(*FIELDS, "pattern", "now_lemma", now=ROW_NOW)
+    found = found.with_columns(now=ROW, now_lemma="lemma").drop(FIELDS)
+    places = ((~_OF_FILE, ["now"]), (_OF_FILE, ["pattern"]), (_OF_PARADIGM, ["now_lemma"]))
+    return pl.concat(
+        lost.join(found.filter(kind), on, suffix="_heir").select(
+            *FIELDS, *found.drop("now", "now_lemma").columns
+        )
+        for kind, on in places
+    ).unique(maintain_order=True)
+
+
+def _moved(subjects: pl.DataFrame, moves: pl.DataFrame) -> pl.DataFrame:
+    """With each row as it is NOW, where that is `sure`, and otherwise as it was."""
+    return subjects.join(
+        moves.filter("sure"), on="row", how="left", maintain_order="left"
+    ).with_columns(
+        *(pl.when("sure").then(f"now_{n}").otherwise(n).alias(f"now_{n}") for n in FIELDS),
+        pl.col("sure").fill_null(False),
+    )
+
+
 def _questions(lost: pl.DataFrame, moves: pl.DataFrame, rows: Rows) -> pl.DataFrame:
     """A row for each key, since verdicts on one question must stay together to stay disputed.
 
@@ -94,13 +123,8 @@ def _questions(lost: pl.DataFrame, moves: pl.DataFrame, rows: Rows) -> pl.DataFr
             pl.col(list(flags)).any(),
             category=pl.col("found_as").last(),
         )
-        .join(moves.filter("sure"), on="row", how="left", maintain_order="left")
-        .with_columns(pl.col("sure").fill_null(False))
-        .with_columns(
-            pl.when("sure").then(f"now_{name}").otherwise(name).alias(f"now_{name}")
-            for name in FIELDS
-        )
     )
+    asked = _moved(asked, moves)
     then, now = rows.plain(asked), rows.plain(asked, "now_")
     return asked.with_columns(
         (then[f"plain_{name}"] == now[f"plain_{name}"]).alias(f"same_{name}") for name in FIELDS

@@ -26,13 +26,29 @@ LINES = VERSION_1.splitlines(keepends=True)
         b"".join(random.Random(1).sample(LINES * 2, 10)),
         b"<<<<<<< HEAD\n%b=======\n%b>>>>>>> other\n" % (LINES[0], b"".join(LINES[1:])),
         VERSION_1 + b"\0" * 100,
+        VERSION_1.decode().replace("\n", "\r\n").encode("utf-16"),
+        VERSION_1.replace(b"10:01:00.000000Z", b"12:01+02:00").replace(
+            b"2027-01-02T10:02:00.000000Z", b"20270102T050200,1234567-0500"
+        ),
     ],
-    ids=["frozen", "windows", "shuffled", "conflict", "power-cut"],
+    ids=["frozen", "windows", "shuffled", "conflict", "power-cut", "powershell", "offsets"],
 )
 def test_version_1_reads_however_it_was_saved_or_merged(project, tmp_path, content):
     (tmp_path / "old.jsonl").write_bytes(content)
     assert project.audit("--decisions", tmp_path / "old.jsonl").relabelled == ["casă", "țară"]
     assert ("școală", "școli", "N;PL;INDF") in project.corrected
+
+
+def test_the_later_verdict_prevails_across_time_zones(project):
+    later = LINES[1].replace(b"10:01:00.000000Z", b"06:00:00-05:00").replace(b"reject", b"accept")
+    project.audit().decisions.write_bytes(later + LINES[1].replace(b".000000Z", b"+00:00"))
+    assert project.audit().relabelled == ["masă"]
+
+
+def test_a_file_in_utf_16_can_be_added_to(project):
+    project.audit().decisions.write_text(VERSION_1.decode(), "utf-16")
+    project.decide("reject", lemma="casă", by="A")
+    assert project.audit().relabelled == ["țară"]
 
 
 @settings(max_examples=15)
@@ -49,12 +65,14 @@ def test_a_line_cut_anywhere_is_ignored_and_harms_no_later_one(tmp_path_factory,
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (b'"reject"', b'"maybe"', ":2: not a valid decision: `verdict`"),
+        (b'"reject"', b'"maybe"', '`verdict` is "maybe", but must be one of accept, reject, defer'),
         (b'"reviewer":"A",', b"", ":2: not a valid decision: `reviewer`"),
-        (b'"scope":"rows",', b"", ":2: not a valid decision"),
-        (b'"N;SG;DEF"', b'"N\\tSG"', ":2: not a valid decision: `new_features`"),
+        (b'"scope":"rows",', b"", ":2: not a valid decision: `scope` is missing"),
+        (b'"N;SG;DEF"', b'"N\\tSG"', "but must be text without a tab or a line break"),
         (b'"reject",', b'"reject"', ":2: not a decision"),
         (b"2027-01", b"2027-13", ":2: not a valid decision: `time`"),
+        (b".000000Z", b"", 'is "2027-01-02T10:01:00", but must be a time with Z or its offset'),
+        ("masă".encode(), b"mas\xe3", ":2: not a decision: the line is not in UTF-8"),
         (b'"masa"', b"7", ":2: not a valid decision: `form` is 7, but must be text"),
         (b'"masa"', b'[["a"]]', "must be text"),
         (b'"masa","features":"N;PL;DEF"', b'["a"],"features":["b","c"]', "differ in length"),

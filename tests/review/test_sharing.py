@@ -1,5 +1,6 @@
 """Spreadsheets, and the files for upstream."""
 
+import csv
 import subprocess
 from datetime import datetime
 
@@ -91,10 +92,52 @@ def test_one_unreadable_answer_imports_nothing(project, export, column, value, c
     assert cause in run.err
 
 
+def as_text(sheets, title, encoding="utf-8", separator=","):
+    path = sheets.path.with_suffix(".csv")
+    with path.open("w", encoding=encoding, errors="replace", newline="") as stream:
+        csv.writer(stream, delimiter=separator).writerows(sheets.book[title].values)
+    return sheets.project.command("--import", path)
+
+
+@pytest.mark.parametrize("saved", [("utf-8", ","), ("utf-8-sig", ";"), ("utf-16", "\t")])
+def test_the_rows_sheet_comes_back_as_text(project, export, saved):
+    sheets = export()
+    sheets.cell("Rows", "decision", lemma="țară").value = "accept"
+    assert "holds one sheet" in as_text(sheets, "Rows", *saved).out
+    assert project.audit().relabelled == ["țară"]
+
+
+def test_text_that_lost_letters_or_rows_is_refused(project, export):
+    project.claim(TYPO, "odd")
+    sheets = export("--where", "rule=odd")
+    sheets.cell("Rows", "your form", lemma="lup").value = "lupșori"
+    assert "a letter may be lost" in as_text(sheets, "Rows", "cp1252").err
+    assert "without its rows" in as_text(sheets, "Patterns").err
+    assert not project.decisions.exists()
+
+
+def test_a_workbook_still_counts_once_its_rows_are_respelt_or_sorted(project, export):
+    note = {"field": "features", "category": "schema", "cause": "convention: older spellings"}
+    project.claim(project.rows[0], "older", **note)
+    project.claim(project.rows[4], "gaps", field="row", category="extraction")
+    sheets = export()
+    for pattern in ("swapped", "older", "gaps"):
+        sheets.cell("Patterns", "decision", pattern=pattern).value = "reject"
+    moved = {row: row for row in project.rows} | {project.rows[2]: ("casa", "casa", "N;DEF;PL")}
+    project.rows = list(moved.values())
+    moved |= {project.rows[0]: project.rows[9], project.rows[4]: project.rows[5]}
+    project.claims = [(moved[row], said) for row, said in project.claims]
+    project.audit()
+    assert "skipped" not in sheets.send_back().out
+    assert project.audit().findings.is_empty()
+
+
 def test_a_workbook_is_never_overwritten_and_other_files_are_refused(project, export):
     path = export().path
     assert "may hold decisions" in project.command("--export", path).err
-    assert "not an .xlsx" in project.command("--import", project.input).err
+    assert "no sheet has a decision column" in project.command("--import", project.input).err
+    path.write_bytes(path.read_bytes()[:-100])
+    assert "not an .xlsx" in project.command("--import", path).err
     assert "FACET=VALUE" in project.command("--export", path.with_stem("b"), "--where", "a=b").err
 
 

@@ -118,6 +118,8 @@ def _import(desk: "Desk", path: Path) -> None:
         except InputError as error:
             raise InputError(f"{path}: {error}; nothing was imported") from error
     print(f"Recorded {desk.reviewer}'s decisions on {counted(result['count'], 'finding')}.")
+    if result["one_sheet"]:
+        print("A text file holds one sheet. For decisions on whole patterns, import the .xlsx.")
     for place in result["unmatched"]:
         print(f"{place}: skipped, since the audit no longer has this finding")
 

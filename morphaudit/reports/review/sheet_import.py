@@ -2,26 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
 from typing import IO, Any, NamedTuple
-from zipfile import BadZipFile, ZipFile
-from zlib import error as ZlibError
+from zipfile import is_zipfile
 
 import polars as pl
-from openpyxl import load_workbook
 from openpyxl.utils import get_column_letter
 
 from morphaudit.curation.decisions_file import Record
+from morphaudit.curation.decisions_follow import exported_as
 from morphaudit.curation.decisions_journal import Edit
 from morphaudit.errors import InputError
 from morphaudit.reports.review.actions import as_shown
+from morphaudit.reports.review.binder import Binder
 from morphaudit.reports.review.desk import Desk
 from morphaudit.reports.review.sheet_export import FORMAT_VERSION, SEALED, TYPED, digests, seal
+from morphaudit.reports.review.sheet_tables import Cell, Table, tables
 from morphaudit.schema.decision_model import SCOPES, VERDICTS
 from morphaudit.schema.frames import CATEGORIES, FIELDS
 
 MAX_BYTES = 100 << 20
-_MAX_UNPACKED_BYTES = 1 << 30
 _SYNONYMS = {"accepted": "accept", "rejected": "reject", "deferred": "defer", "dropped": "drop"}
 
 
@@ -38,12 +37,14 @@ class Line(NamedTuple):
     dataset: str
     pattern: str
     digest: str
+    row: tuple[str | None, ...]  # the lemma, form and features shown
     said: Said | None
 
 
 def import_decisions(desk: Desk, stream: IO[bytes], reviewer: str) -> dict[str, Any]:
     """Records all of a workbook's decisions as one step or, where one can't be read, none."""
-    lines = list(_read(stream))
+    is_workbook = is_zipfile(stream)
+    lines = list(_read(stream, is_workbook))
     by_pattern = defaultdict(list)
     for line in lines:
         if line.digest:
@@ -58,7 +59,7 @@ def import_decisions(desk: Desk, stream: IO[bytes], reviewer: str) -> dict[str, 
                 raise InputError(f"{line.place}: the Rows sheet has no row of this pattern")
             groups[line.kind, line.said, line.dataset] += rows
 
-    known = {name: _findings(desk, name) for name in {dataset for _, _, dataset in groups}}
+    known = {name: _findings(desk, name, lines) for name in {dataset for _, _, dataset in groups}}
     records: list[Record] = []
     found: set[str] = set()
     missing: set[str] = set()
@@ -78,46 +79,63 @@ def import_decisions(desk: Desk, stream: IO[bytes], reviewer: str) -> dict[str, 
                 raise InputError(f"{group[0].place}: {error}") from error
     step = desk.record(reviewer, records) if records else None
     unmatched = [line.place for line in lines if line.place in missing]
-    return {"step": step, "count": len(found), "unmatched": unmatched}
+    return {"step": step, "count": len(found), "unmatched": unmatched, "one_sheet": not is_workbook}
 
 
-def _findings(desk: Desk, dataset: str) -> dict[str, dict[str, tuple[int, int | None]]]:
+def _findings(
+    desk: Desk, dataset: str, lines: list[Line]
+) -> dict[str, dict[str, tuple[int, int | None]]]:
     """For each digest and pattern, the finding's id and the decision whose edit it shows."""
     found: defaultdict[str, dict[str, tuple[int, int | None]]] = defaultdict(dict)
     if binder := desk.binders.get(dataset):
-        named = binder.listed.with_columns(digests(binder.findings(binder.listed["id"])))
-        for digest, pattern, id_, edit in named.select(
-            "digest", "pattern", "id", "edit"
-        ).iter_rows():
-            found[digest][pattern] = id_, edit
+        findings = binder.findings(binder.listed["id"]).with_columns(binder.listed["edit"])
+        named = findings.with_columns(digests(findings))
+        earlier = _as_exported(binder, named, [line for line in lines if line.dataset == dataset])
+        for part in (named, earlier):
+            for digest, pattern, id_, edit in part["digest", "pattern", "id", "edit"].iter_rows():
+                found[digest][pattern] = id_, edit
     return found
 
 
-def _read(stream: IO[bytes]) -> Iterator[Line]:
-    tables = 0
-    try:
-        with ZipFile(stream) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-                raise InputError("the workbook unpacks to more than 1 GiB")
-        with closing(load_workbook(stream, read_only=True)) as book:
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()
-                rows = enumerate(sheet.iter_rows(), 1)
-                # Anything may stand above the header, and columns may have been moved.
-                for _, cells in rows:
-                    names = [str(cell.value).strip().lower() for cell in cells]
-                    if "decision" in names:
-                        if "id" not in names:
-                            raise InputError(f"the sheet {sheet.title} has lost its id column")
-                        tables += 1
-                        yield from _lines(sheet.title, names, rows)
-    except (BadZipFile, ZlibError, KeyError, ValueError, SyntaxError, OSError) as error:
-        raise InputError(f"not an .xlsx workbook ({error}); save it in that format") from error
-    if not tables:
+def _as_exported(binder: Binder, named: pl.DataFrame, lines: list[Line]) -> pl.DataFrame:
+    """The findings whose rows have changed since the export, with the digest that they had."""
+    shown = pl.DataFrame(
+        [(*line.row, line.pattern, line.digest) for line in lines if line.digest],
+        dict.fromkeys((*FIELDS, "pattern", "digest"), pl.String),
+        orient="row",
+    )
+    lost = ~pl.col("digest").is_in(named["digest"].implode())
+    if shown.filter(lost).is_empty():
+        return named.clear()
+    earlier = exported_as(shown.with_columns(lost=lost), named, binder.rows)
+    return earlier.with_columns(digests(earlier)).filter(lost)
+
+
+def _read(stream: IO[bytes], is_workbook: bool) -> Iterator[Line]:
+    is_found = False
+    for table in tables(stream):
+        is_found = True
+        for line in _lines(table):
+            if not is_workbook:
+                _check_saved_as_text(line)
+            yield line
+    if not is_found:
         raise InputError("no sheet has a decision column; export a queue and fill that in")
 
 
-def _lines(title: str, names: list[str], rows: Iterator[tuple[int, Any]]) -> Iterator[Line]:
+def _check_saved_as_text(line: Line) -> None:
+    if not line.digest:
+        raise InputError("this is the Patterns sheet without its rows; save the workbook as .xlsx")
+    edit = line.said and line.said.edit
+    # Excel's plain CSV has a question mark for each letter that the system's code page lacks.
+    if edit and "?" in f"{edit.lemma}{edit.form}":
+        raise InputError(f"{line.place} has a ? where a letter may be lost; save it as .xlsx")
+
+
+def _lines(table: Table) -> Iterator[Line]:
+    title, names, rows = table
+    if "id" not in names:
+        raise InputError(f"the sheet {title} has lost its id column")
     columns = {name: names.index(name) for name in (*TYPED, "id") if name in names}
     for number, cells in rows:
         texts = {
@@ -146,13 +164,16 @@ def _lines(title: str, names: list[str], rows: Iterator[tuple[int, Any]]) -> Ite
                 f"{place} was changed outside the yellow columns, or sorted apart from its id; "
                 "put corrections under your lemma, your form or your features"
             )
-        yield Line(place, kind, dataset, pattern, digest, _said(texts, place) if texts else None)
+        row = tuple(None if shown.get(name) is None else str(shown[name]) for name in FIELDS)
+        yield Line(
+            place, kind, dataset, pattern, digest, row, _said(texts, place) if texts else None
+        )
 
 
-def _text(cell: Any, name: str, place: str) -> str:
+def _text(cell: Cell, name: str, place: str) -> str:
     if cell.value is None:
         return ""
-    if cell.data_type != "s" and name != "note":
+    if not cell.is_text and name != "note":
         raise InputError(
             f"{place} is a number, date or formula ({cell.value}); format it as text and retype it"
         )
