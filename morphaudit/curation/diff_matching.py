@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 import polars as pl
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cpdist
 
+from morphaudit.curation.diff_spelling import bare, distances, look_alikes, shape, slips
 from morphaudit.schema import bundle
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, without_marks
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
 
 # Rows that share a key are compared in groups of this size, so that no key costs quadratic time.
 _RIVALS = 12
@@ -17,7 +16,7 @@ _OLD = ("old", "line", *FIELDS, "cell")
 _NEW = ("new", "new_line", *NEW_FIELDS, "new_cell")
 _WORD = r"[\p{L}\p{N}]"
 
-Ranking = Callable[[pl.DataFrame], pl.DataFrame]
+Costing = Callable[[pl.DataFrame], pl.DataFrame]  # adds a `cost` to each possible pair
 
 
 class _Unmatched:
@@ -29,7 +28,7 @@ class _Unmatched:
         self.came = came.select(*columns, home="lemma").with_row_index("new")
         self.matched: list[pl.DataFrame] = []
 
-    def pairs(self, keys: list[str], best_first: Ranking) -> pl.DataFrame:
+    def pairs(self, keys: list[str], with_cost: Costing) -> pl.DataFrame:
         """Rows that agree on `keys`, one to one."""
         key = pl.struct(keys).hash()
         group = pl.int_range(pl.len()).over("key") // _RIVALS
@@ -39,17 +38,12 @@ class _Unmatched:
         gone, came = (_rivals_in_order(side).with_columns(group=group) for side in (gone, came))
         came = came.rename(dict(zip(_OLD[1:], _NEW[1:], strict=True))).drop("home")
         options = gone.join(came, on=["key", "group"], maintain_order="left_right")
-        options = options.select(*_OLD, *_NEW).with_columns(
+        options = options.select("key", "group", *_OLD, *_NEW).with_columns(
             votes=pl.len().over("cell", "new_cell"),
             alone=pl.col("old").is_unique() & pl.col("new").is_unique(),
         )
-        chosen = [options.filter("alone")]
-        options = best_first(options.filter(~pl.col("alone"))).select(options.columns)
-        while options.height:
-            best = options.filter(pl.col("old", "new").is_first_distinct().pipe(pl.all_horizontal))
-            chosen.append(best)
-            options = options.filter(~_among(best["old"]), ~_among(best["new"]))
-        return pl.concat(chosen)
+        rivals = with_cost(options.filter(~pl.col("alone")))
+        return pl.concat([options.filter("alone"), _uncrossed(rivals).select(options.columns)])
 
     def settle(self, pairs: pl.DataFrame, kind: str) -> None:
         self.matched.append(pairs.select(*_OLD, *_NEW, kind=pl.lit(kind)))
@@ -67,21 +61,63 @@ def _rivals_in_order(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([rows.filter(~shared), rows.filter(shared).sort("lemma", "cell", "form")])
 
 
-def _nearest(field: str) -> Ranking:
-    def best_first(options: pl.DataFrame) -> pl.DataFrame:
-        old, new = options[field].to_list(), options[f"new_{field}"].to_list()
-        distance = pl.Series(cpdist(old, new, scorer=Levenshtein.distance))
-        return options.with_columns(distance=distance).sort("distance", maintain_order=True)
+def _uncrossed(options: pl.DataFrame) -> pl.DataFrame:
+    """Takes the cheapest pairs first, then lets any two trade partners while that costs less."""
+    options = options.sort("cost", maintain_order=True)
+    taken, rest = [options.clear()], options
+    while rest.height:
+        taken.append(rest.filter(pl.col("old", "new").is_first_distinct().pipe(pl.all_horizontal)))
+        rest = rest.filter(~_among(taken[-1]["old"]), ~_among(taken[-1]["new"]))
+    group, pair = ["key", "group"], ["old", "new"]
+    costs = options.select(*pair, "cost", order=pl.int_range(pl.len()))
+    chosen = pl.concat(taken).select(*group, *pair)
+    final = []
+    while chosen.height:
+        held = chosen.join(costs, on=pair)
+        trades = (
+            held.join(held, on=group, suffix="_b")
+            .filter(pl.col("order") < pl.col("order_b"))
+            .join(costs.select("old", new_b="new", first="cost"), on=["old", "new_b"])
+            .join(costs.select("new", old_b="old", second="cost"), on=["old_b", "new"])
+            .with_columns(
+                gain=pl.col("cost") + pl.col("cost_b") - pl.col("first") - pl.col("second")
+            )
+            .filter(pl.col("gain") > 0)
+            .sort(-pl.col("gain"), "order", "order_b")
+            .unique(group, keep="first")
+        )
+        final.append(chosen.join(trades, on=group, how="anti"))
+        traded = pl.concat(
+            [
+                trades.select(*group, "old", new="new_b"),
+                trades.select(*group, old="old_b", new="new"),
+            ]
+        )
+        others = chosen.join(trades, on=group, how="semi").filter(~_among(traded["old"]))
+        chosen = pl.concat([others, traded])
+    return options.join(pl.concat([chosen, *final]), on=pair, how="semi", maintain_order="left")
 
-    return best_first
+
+def _nearest(field: str) -> Costing:
+    """Costs are squared, so that two like edits cost less than a small and a large one."""
+
+    def with_cost(options: pl.DataFrame) -> pl.DataFrame:
+        texts = options.select(field, f"new_{field}")
+        # Where every letter changes in case, only the bare texts tell rivals apart.
+        apart = distances(*texts) + distances(*texts.select(bare(pl.all())))
+        return options.with_columns(cost=apart**2)
+
+    return with_cost
 
 
 def _nearest_cell(options: pl.DataFrame) -> pl.DataFrame:
+    """The fewest tags change, and among equals, the move is the commonest."""
     old, new = (pl.col(name).str.extract_all(r"[\w.]+") for name in ("cell", "new_cell"))
     moves = options.select("cell", "new_cell").unique()
-    moves = moves.with_columns(distance=old.list.set_symmetric_difference(new).list.len())
-    ranked = options.join(moves, on=["cell", "new_cell"], maintain_order="left")
-    return ranked.sort("distance", "votes", descending=[False, True], maintain_order=True)
+    apart = old.list.set_symmetric_difference(new).list.len().cast(pl.Int64)
+    moves = moves.with_columns(cost=apart**2 * 2**32)
+    costed = options.join(moves, on=["cell", "new_cell"], maintain_order="left")
+    return costed.with_columns(pl.col("cost") - pl.col("votes"))
 
 
 def match_rows(
@@ -128,35 +164,20 @@ def _follow_lemmas(left: _Unmatched, old_lemmas: pl.Series, new_lemmas: pl.Serie
         .filter(2 * pl.col("shared") >= pl.min_horizontal("went", "came"))
     )
     left.settle(pairs.join(renames, on=["lemma", "new_lemma"], how="semi"), "changed-lemma")
-    alike = _respelt(left.gone.filter(_among(vanished["lemma"])), left.came)
+    alike = look_alikes(vanished.filter(_among(left.gone["lemma"]))["lemma"], left.came["lemma"])
     likeliest = renames.filter(_among(vanished["lemma"]), _among(left.gone["lemma"])).sort(
         "shared", "new_lemma", descending=[True, False]
     )
     homes = pl.concat([likeliest.select(alike.columns), alike]).unique("lemma", keep="first")
+    gone = left.gone.filter(_among(vanished["lemma"]), ~_among(homes["lemma"]))
+    taken = pl.concat([homes["new_lemma"], renames["new_lemma"]])
+    came = left.came.filter(_among(fresh["lemma"]), ~_among(taken, "lemma"))
+    if gone.height and came.height:
+        homes = pl.concat([homes, slips(gone, came)])
     if homes.height:
         home = pl.col("lemma").replace(homes["lemma"], homes["new_lemma"])
         left.gone = left.gone.with_columns(home=home)
         left.settle(left.pairs(["home", "form", "cell"], _nearest("lemma")), "changed-lemma")
-
-
-def _bare(text: pl.Expr) -> pl.Expr:
-    return without_marks(text).str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]", "")
-
-
-def _respelt(gone: pl.DataFrame, came: pl.DataFrame) -> pl.DataFrame:
-    """Lemmas that differ only in case, marks or punctuation, the most alike first.
-
-    Such a respelling reaches the forms too, so no shared form gives it away.
-    """
-    lemma = pl.col("lemma")
-    old, new = (rows.select(lemma.unique()) for rows in (gone, came))
-    return pl.concat(
-        old.with_columns(key=key)
-        .join(new.select(new_lemma=lemma, key=key).unique("key", keep="none"), on="key")
-        .filter(pl.col("key") != "")
-        .drop("key")
-        for key in (lemma.str.to_lowercase(), without_marks(lemma), _bare(lemma))
-    )
 
 
 def _match_within_paradigms(left: _Unmatched) -> None:
@@ -183,10 +204,12 @@ def _match_within_paradigms(left: _Unmatched) -> None:
         # Quotes or the like, around the form and the features at once.
         tags = pl.col("cell").str.extract_all(r"\w+").list.sort().list.join(";")
         left.gone, left.came = (
-            rows.with_columns(letters=_bare(pl.col("form")), tags=tags)
+            rows.with_columns(letters=bare(shape(pl.col("form"))), tags=tags)
             for rows in (left.gone, left.came)
         )
         left.settle(left.pairs(["home", "letters", "tags"], _nearest("form")), "changed-form")
+        # A form tidied and moved to another cell at once.
+        left.settle(left.pairs(["home", "letters"], _nearest_cell), "relabelled")
 
 
 def _unpaired(rows: pl.DataFrame, other: pl.DataFrame, verb: str) -> pl.DataFrame:

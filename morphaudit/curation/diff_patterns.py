@@ -8,8 +8,8 @@ from functools import partial
 
 import polars as pl
 
+from morphaudit.curation.diff_spelling import cut_and_put, shape
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, without_marks
-from morphaudit.validators.evidence.edits import shared_end, shared_start
 
 KINDS = {
     "relabelled": "Cells relabelled",
@@ -122,32 +122,16 @@ def _respellings(rows: pl.DataFrame, field: str) -> pl.DataFrame:
 
 def _edits(pairs: pl.DataFrame) -> pl.DataFrame:
     """For each `old` and `new` text, the `edit` between them and which `sort` of edit it is."""
-    old, new, start = pl.col("old"), pl.col("new"), pl.col("start")
-    cut, put = pl.col("cut"), pl.col("put")
-    old_size, new_size = old.str.len_chars().cast(pl.Int64), new.str.len_chars().cast(pl.Int64)
-    pairs = pairs.with_columns(
-        start=shared_start(pairs["old"], pairs["new"]).cast(pl.Int64),
-        end=shared_end(pairs["old"], pairs["new"]).cast(pl.Int64),
-    )
-    end = pl.min_horizontal("end", old_size - start, new_size - start)
-    pairs = pairs.with_columns(
-        cut=old.str.slice(start, old_size - start - end),
-        put=new.str.slice(start, new_size - start - end),
-    )
-    # One letter that is replaced wherever it stands is one edit.
-    first_cut, first_put = cut.str.head(1), put.str.head(1)
-    throughout = (cut != "") & (cut.str.split(first_cut).list.join(first_put) == put)
-    pairs = pairs.with_columns(
-        cut=pl.when(throughout).then(first_cut).otherwise(cut),
-        put=pl.when(throughout).then(first_put).otherwise(put),
-    )
+    pairs = cut_and_put(pairs)
     distinct = pairs.select("cut", "put").unique()
     said = [_said(_quoted(went), _quoted(came)) for went, came in distinct.iter_rows()]
     pairs = pairs.join(distinct.with_columns(edit=pl.Series(said)), on=["cut", "put"])
-    return pairs.select("old", "new", "edit", sort=_sort_of_edit(old, new, cut, put))
+    return pairs.select("old", "new", "edit", sort=_sort_of_edit())
 
 
-def _sort_of_edit(old: pl.Expr, new: pl.Expr, cut: pl.Expr, put: pl.Expr) -> pl.Expr:
+def _sort_of_edit() -> pl.Expr:
+    old, new, cut, put = map(pl.col, ("old", "new", "cut", "put"))
+
     def same_without(characters: str) -> pl.Expr:
         return cut.str.replace_all(characters, "") == put.str.replace_all(characters, "")
 
@@ -167,6 +151,7 @@ def _sort_of_edit(old: pl.Expr, new: pl.Expr, cut: pl.Expr, put: pl.Expr) -> pl.
         "punctuation or symbols": same_without(r"[^\p{L}\p{M}\p{N}]"),
         "letter case": cut.str.to_lowercase() == put.str.to_lowercase(),
         "diacritics": without_marks(cut) == without_marks(put),
+        "letters that look the same": shape(cut) == shape(put),
         "one kept of two forms that were written as one": was_two,
     }
     named = (pl.when(holds).then(pl.lit(name)) for name, holds in sorts.items())

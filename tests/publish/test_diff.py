@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import morphaudit
 from morphaudit.curation.diff import diff_rows
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS
 
@@ -87,6 +88,56 @@ def test_syncretic_forms_go_to_the_nearest_cell():
 def test_a_relabelling_stays_one_where_a_form_changes_too():
     new = edited(lambda a, b, c: (a, b.replace("kaloten", "kaloden"), swap_number(c)))
     assert read_as(ROWS, new)[0] == ("Cells relabelled: PL ↔ SG", 23)
+
+
+def pairs_of(old, new):
+    return set(diff_rows(frame(old), frame(new)).changes.select("form", "new_form").rows())
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        {"haslenhasselen": "haslen", "haslenshasselens": "haslens"},
+        {"aab": "a", "aabaab": "aab c", "aabaabaab": "aabaa c"},
+        {"kalob": "KALOB", "kaloä": "KALOÄ", "kaloC": "KALOC", "Kaloy": "KALOY"},
+    ],
+)
+def test_a_cells_forms_are_not_paired_crosswise(forms):
+    old, new = ([("x", form, "N;SG") for form in side] for side in (forms, forms.values()))
+    assert pairs_of(old, new[::-1]) == set(forms.items())
+
+
+def declined(*lemmas):
+    return [(lemma, lemma + end, cell) for lemma in lemmas for cell, end in ENDINGS.items()]
+
+
+UNRELATED = ["".join(random.Random(n).choices("bdklmnprstaeiou", k=8)) for n in range(90)]
+
+
+@pytest.mark.parametrize(
+    ("lemmas", "others"),
+    [
+        ({"aйдoo": "айдоо"}, 0),
+        ({"қaлу": "қалу", "қoлу": "қолу", "Iэ": "ӏэ"}, 45),
+        ({"recieve": "receive", "adress": "address"}, 5),
+        ({"straße": "strasse", "fuß": "fuss", "gruß": "gruss", "größe": "grösse"}, 45),
+        ({"vîntdecîmp": "vântdecâmp", "mînă": "mână", "cîine": "câine"}, 45),
+    ],
+)
+def test_a_paradigm_respelt_throughout_is_corrected_not_replaced(lemmas, others):
+    old, new = declined(*lemmas), declined(*lemmas.values())
+    gone, came = declined(*UNRELATED[:others]), declined(*UNRELATED[45 : 45 + others])
+    paired = {pair for pair in pairs_of(old + gone, came + new) if all(pair)}
+    assert paired == {(before[1], after[1]) for before, after in zip(old, new, strict=True)}
+
+
+def test_among_many_lemmas_one_near_pair_is_chance():
+    old, new = declined("lake", *UNRELATED[:45]), declined("like", *UNRELATED[45:])
+    assert read_as(old, new) == [("Paradigms added", 184), ("Paradigms removed", 184)]
+
+
+def test_a_form_tidied_and_moved_at_once_is_one_change():
+    assert pairs_of([("ox", "*oxen", "N;SG")], [("ox", "oxen", "N;PL")]) == {("*oxen", "oxen")}
 
 
 words = st.text("abá-", min_size=1, max_size=2)
@@ -225,3 +276,18 @@ def test_a_maintainers_fix_reads_as_what_was_done(cli, corpus, pair, done):
     largest = report["datasets"][0]["patterns"][: len(done)]
     assert all(words in pattern["title"] for words, pattern in zip(done, largest, strict=True))
     assert sum(pattern["rows"] for pattern in largest) >= 0.95 * report["changes"]
+
+
+def test_the_danish_fix_keeps_each_row_on_its_line(corpus):
+    changes = morphaudit.diff(*(corpus / "history/dan-4eba572" / n for n in ("before", "after")))
+    assert changes.changes["line"].equals(changes.changes["new_line"])
+
+
+@pytest.mark.parametrize("name", ["kir/kir", "kaz/kaz.sm", "ady/ady", "dan/dan", "est/est"])
+def test_an_audits_fixes_are_paired_as_they_were_made(corpus, name):
+    path = corpus / "unimorph" / name
+    rows, corrected = morphaudit.read(path), morphaudit.audit(path, apply="all").corrected
+    made = set(rows.join(corrected, on="line").select("form", "form_right").rows())
+    changes = morphaudit.diff(rows, corrected.drop("line")).changes
+    assert "added-paradigm" not in changes["kind"]
+    assert set() < set(changes.select("form", "new_form").drop_nulls().rows()) <= made
