@@ -1,7 +1,8 @@
 """The record of an output folder's runs.
 
 `history/runs/` holds one JSON file a run, never changed. `history/faults/` holds each data set's
-faults as of its last audit. A run counts once its file lands, so one cut short leaves no trace.
+faults as of its last audit, and those no longer flagged whose rows have not changed. A run counts
+once its file lands, so one cut short leaves no trace.
 """
 
 import json
@@ -17,13 +18,15 @@ import polars as pl
 
 from morphaudit import __version__
 from morphaudit.curation.history_changes import compare, follow, gravity, read_faults
-from morphaudit.curation.store import read_summary
+from morphaudit.curation.history_losses import with_copies, with_fates
+from morphaudit.curation.history_upgrade import upgraded_faults, upgraded_run
+from morphaudit.curation.store import load_audit, read_summary
 from morphaudit.errors import InputError
 from morphaudit.files import whole_file
 from morphaudit.parquet import read_frame, write_frame
 
 FORMAT = "morphaudit-run"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FOLDER = "history"
 
 _CAUSES = {
@@ -51,16 +54,26 @@ class History:
         self.out, self.folder = out, out / FOLDER
         self.runs: list[Run] = []
         self._latest: dict[str, _Past] = {}
-        self._ever: defaultdict[str, set[str]] = defaultdict(set)
+        # By data set, the kind of the last change to each pattern.
+        self._last: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for path in sorted(self.folder.glob("runs/[0-9]*.json")):
             self._replay(_read_run(path))
 
     def _replay(self, run: Run) -> None:
+        if run["format_version"] == 1:
+            run = upgraded_run(run, self._returns)
         self.runs.append(run)
         for name, entry in run["datasets"].items():
             if entry["audited"]:
                 self._latest[name] = _Past(entry, run["run"])
-                self._ever[name].update(entry["patterns"])
+                self._last[name] |= {each["pattern"]: each["kind"] for each in entry["changes"]}
+
+    def _returns(self, name: str, because: Sequence[str]) -> dict[str, str]:
+        """A pattern is back only if it was fixed, and the data has changed again."""
+        return {
+            pattern: "back" if kind == "fixed" and "data" in because else "reflagged"
+            for pattern, kind in self._last[name].items()
+        }
 
     def record(
         self,
@@ -114,18 +127,23 @@ class History:
     def _entry(self, name: str, inputs: Inputs, number: int) -> dict[str, Any]:
         summary = read_summary(self.out / name) or {}
         faults, patterns = read_faults(self.out / name)
+        audit = load_audit(self.out / name)
+        faults = with_copies(faults, audit.dataset.rows)
         past, changes, because = self._latest.get(name), [], []
         if past is None:  # what the first audit finds is known from the start
-            faults = faults.with_columns(since=pl.lit(0, pl.UInt32))
+            faults = followed = faults.with_columns(since=pl.lit(0, pl.UInt32))
         else:
-            before = _read_faults_file(self._faults_file(name, past.run))
-            faults, lost = follow(before, faults, number)
-            gained = faults.filter(pl.col("since") == number)
-            changes = compare(gained, lost, past.entry["patterns"], patterns, self._ever[name])
             old = past.entry["inputs"]
             because = sorted({why for key, why in _CAUSES.items() if old[key] != inputs[key]})
+            before = _read_faults_file(self._faults_file(name, past.run))
+            faults, lost = follow(before, faults, number)
+            lost = with_fates(lost, faults, audit, because)
+            returns = self._returns(name, because)
+            changes = compare(before, faults, lost, past.entry["patterns"], patterns, returns)
+            unchanged = lost.filter(pl.col("fate") != "changed").with_columns(flagged=False)
+            followed = pl.concat([faults.drop("gained"), unchanged.drop("fate")], how="diagonal")
         with whole_file(self._faults_file(name, number)) as staged:
-            write_frame(faults, staged)
+            write_frame(followed, staged)
         errors = faults.filter(pl.col("severity") == "error")["since"].value_counts().sort("since")
         return {
             "inputs": dict(inputs),
@@ -177,7 +195,7 @@ def _read_run(path: Path) -> Run:
 
 def _read_faults_file(path: Path) -> pl.DataFrame:
     try:
-        return read_frame(path)
+        return upgraded_faults(read_frame(path))
     except (OSError, pl.exceptions.PolarsError):
         raise _damaged(path) from None
 

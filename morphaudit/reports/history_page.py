@@ -7,7 +7,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from morphaudit.curation.history import Run, changes_of, first_audits, has_news, new_errors
-from morphaudit.reports.history_text import KIND_LABELS, headline, size_change
+from morphaudit.reports.history_text import (
+    KIND_LABELS,
+    headline,
+    is_mended,
+    size_change,
+    what_became,
+)
 from morphaudit.reports.html import render
 
 MOST_RUNS = 20
@@ -53,6 +59,8 @@ def history_page(runs: Sequence[Run]) -> str:
         first_audits=first_audits,
         headline=headline,
         size_change=size_change,
+        what_became=what_became,
+        is_mended=is_mended,
     )
 
 

@@ -11,10 +11,19 @@ from morphaudit.reports.wording import counted, percent, printable
 KIND_LABELS = {
     "back": "back again",
     "new": "new",
+    "reflagged": "flagged again",
     "grown": "grown",
     "changed": "changed",
     "shrunk": "shrunk",
+    "unflagged": "no longer flagged",
+    "rejected": "rejected in review",
     "fixed": "fixed",
+}
+_FATE_LABELS = {
+    "changed": "changed or removed",
+    "rejected": "rejected in review",
+    "regrouped": "unchanged and now in another pattern",
+    "unflagged": "unchanged but no longer flagged",
 }
 _MOST_LISTED = 12
 _LONGEST_TEXT = 300
@@ -42,11 +51,34 @@ def headline(run: Run) -> str:
 
 
 def size_change(change: Mapping[str, Any]) -> str:
-    gained, lost = change["gained"]["count"], change["lost"]["count"]
-    if change["kind"] in ("new", "back", "fixed"):
-        return counted(gained or lost, "row")
-    steps = [f"{sign}{count:,}" for sign, count in (("+", gained), ("−", lost)) if count]
-    return f"{' '.join(steps)}, now {counted(change['rows'], 'row')}"
+    unit, sides = change.get("unit", "row"), (change["gained"], change["lost"])
+    gained, lost = (side["count"] for side in sides)
+    if change["kind"] not in ("grown", "changed", "shrunk"):
+        return counted(gained or lost, unit) if gained or lost else "the whole file"
+    noun = unit if gained or lost else "finding"
+    counts = (gained, lost) if gained or lost else (side["findings"] for side in sides)
+    steps = (sign + counted(n, noun) for sign, n in zip("+−", counts, strict=True) if n)
+    return f"{' '.join(steps)}, now {counted(change['rows'], unit)}"
+
+
+def what_became(change: Mapping[str, Any]) -> str:
+    """Of the rows that a pattern lost, where its kind doesn't say it all."""
+    lost = change["lost"]
+    fates = {label: lost[fate] for fate, label in _FATE_LABELS.items() if lost[fate]}
+    if change["kind"] == "fixed" or not fates:
+        return ""
+    said = ", ".join(f"{count:,} {label}" for label, count in fates.items())
+    if change["kind"] in ("unflagged", "rejected") and is_mended(change):
+        return f"{said}, but others left it earlier without changing"
+    return said
+
+
+def is_mended(change: Mapping[str, Any]) -> bool:
+    """Whether the pattern only lost rows, and all of them because they changed."""
+    lost = change["lost"]
+    return change["kind"] == "fixed" or (
+        not change["gained"]["findings"] and 0 < lost["changed"] == lost["count"]
+    )
 
 
 def run_markdown(run: Run) -> str:
@@ -105,6 +137,8 @@ def _sections(run: Run, text: Callable[[object], str]) -> dict[str, list[str]]:
 
 def _change_line(change: Mapping[str, Any], text: Callable[[object], str]) -> str:
     line = f"{text(change['dataset'])}: {text(change['title'])} ({size_change(change)})"
+    if fates := what_became(change):
+        line += f"; {fates}"
     for side, verb in (("gained", "now"), ("lost", "was")):
         for row in change[side]["examples"][:1]:
             if row["line"]:

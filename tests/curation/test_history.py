@@ -1,51 +1,58 @@
 import json
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
 
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from morphaudit.curation.audit import Audit
 from morphaudit.curation.history import History, changes_of, has_news, new_errors
+from morphaudit.curation.store import save_audit
 from morphaudit.errors import InputError
 from morphaudit.reports.history_page import history_page
 from morphaudit.reports.history_text import run_markdown, run_text
+from morphaudit.schema.frames import FINDINGS
+from morphaudit.sources.unimorph import parse_dataset
 
 VERSION_1 = Path(__file__).with_name("history-version-1")
 FIELD = {"tags": "features"}
 
 
-def record(out, faults, tolerate=False, failures=(), title="Stray space", **inputs):
-    """Records a run in which data set `ron` has these faults: pattern, form, severity, line."""
-    findings = [
-        {
-            "line": rest[1] if rest[1:] else line,
-            "lemma": "lup",
-            "form": form,
-            "features": "N;PL",
-            "pattern": pattern,
-        }
-        | {
-            "severity": (*rest, "error")[0],
-            "rule": "a-rule",
-            "field": FIELD.get(pattern, "form"),
-            "title": title,
-        }
+def record(
+    out, faults, tolerate=False, failures=(), title="Stray space", rows=(), rejected=(), **inputs
+):
+    """Records a run in which data set `ron` has these faults: pattern, form, severity, line.
+
+    It has 100 rows: those of the faults, the forms in `rows`, and others.
+    """
+    claims = [
+        {"line": rest[1] if rest[1:] else line, "severity": (*rest, "error")[0]}
+        | {"lemma": "lup", "form": form, "features": "N;PL", "pattern": pattern}
+        | {"rule": "a-rule", "field": FIELD.get(pattern, "form"), "title": title}
+        | {"category": "format", "safe": False}
+        | {"status": "rejected" if form in rejected else "open"}
         for line, (pattern, form, *rest) in enumerate(faults or (), 1)
     ]
-    patterns = {finding["pattern"]: finding for finding in findings}.values()
-    summary = {"format": "morphaudit-audit", "format_version": 1, "rows": 100}
-    (out / "ron").mkdir(parents=True, exist_ok=True)
-    for name, objects in {
-        "findings.jsonl": findings,
-        "patterns.jsonl": patterns,
-        "summary.json": [summary | {"flagged_rows": len(findings)}],
-    }.items():
-        (out / "ron" / name).write_text("".join(f"{json.dumps(item)}\n" for item in objects))
-    inputs = {"sha256": str(faults), "sources": [], "decisions": "", "program": "1"} | inputs
+    forms = {claim["line"]: claim["form"] for claim in claims} | dict(enumerate(rows, 80))
+    shown = (re.sub(r"[\n\x1b]", "", forms.get(line, f"lup{line}")) for line in range(1, 101))
+    text = "".join(f"lup\t{form}\tN;PL\n" for form in shown)
+    dataset = parse_dataset(text.encode(), out / "ron.tsv", "ron", "ron")
+    found = pl.DataFrame(claims, FINDINGS)
+    shutil.rmtree(out / "ron", ignore_errors=True)
+    save_audit(Audit(dataset, found, found, apply="none"), out / "ron")
+    checksum = str(sorted(forms.values()))
+    inputs = {
+        "sha256": checksum,
+        "sources": [],
+        "decisions": str(rejected or ""),
+        "program": "1",
+    } | inputs
     datasets = {} if faults is None else {"ron": inputs | {"lang": "ron", "apply": "safe"}}
-    return History(out).record(datasets, dict.fromkeys(failures, "it failed"), tolerate)
+    return History(out).record(datasets, dict.fromkeys(failures, "it failed"), tolerate, ["ron"])
 
 
 def kinds(run):
@@ -74,9 +81,7 @@ def test_tells_each_kind_of_change(tmp_path):
     assert len(list(tmp_path.glob("history/faults/*"))) == 1
 
 
-FAULTS = st.lists(
-    st.tuples(st.sampled_from("pq"), st.sampled_from(["a", "b", "", None])), max_size=6
-)
+FAULTS = st.lists(st.tuples(st.sampled_from("pq"), st.sampled_from(["a", "b", ""])), max_size=6)
 
 
 @settings(max_examples=25)
@@ -115,6 +120,71 @@ def test_mending_a_form_does_not_make_its_rows_other_fault_new(tmp_path):
     assert kinds(run) == {"tags": "changed", "space": "fixed"}
     assert [row["form"] for row in changes_of(run)[0]["gained"]["examples"]] == ["c"]
     assert new_errors(run) == {"ron": 1}
+
+
+def fates(run):
+    (change,) = changes_of(run)
+    names = ("changed", "rejected", "regrouped", "unflagged")
+    return change["kind"], {name: change["lost"][name] for name in names if change["lost"][name]}
+
+
+A, B, C = (("p", form) for form in "abc")
+
+
+@pytest.mark.parametrize(
+    ("faults", "more", "expected"),
+    [
+        ([], {}, ("fixed", {"changed": 3})),
+        ([], {"rows": "abc", "program": "2"}, ("unflagged", {"unflagged": 3})),
+        ([], {"rows": "abcd"}, ("unflagged", {"unflagged": 3})),
+        ([], {"rows": "a"}, ("unflagged", {"changed": 2, "unflagged": 1})),
+        ([A, B, C], {"rejected": ["a", "b", "c"]}, ("rejected", {"rejected": 3})),
+        ([A, B], {"rejected": ["b"]}, ("shrunk", {"changed": 1, "rejected": 1})),
+        ([A, B, (*C, "info")], {"program": "2"}, ("shrunk", {"unflagged": 1})),
+    ],
+)
+def test_a_pattern_is_fixed_only_when_its_rows_changed(tmp_path, faults, more, expected):
+    record(tmp_path, [A, B, C])
+    run = record(tmp_path, faults, **more)
+    assert fates(run) == expected
+    page = history_page(History(tmp_path).runs)
+    for said in (run_text(run).lower(), run_markdown(run).lower(), page[page.index("<main") :]):
+        assert ("fixed" in said) == (expected[0] == "fixed")
+
+
+def test_rows_that_new_rules_group_otherwise_are_not_fixed(tmp_path):
+    record(tmp_path, [A])
+    run = record(tmp_path, [("q", "a")], program="2")
+    assert kinds(run) == {"q": "new", "p": "unflagged"}
+    assert "1 unchanged and now in another pattern" in run_text(run)
+
+
+def test_what_was_never_fixed_is_neither_back_nor_a_new_error(tmp_path):
+    record(tmp_path, [A, B])
+    record(tmp_path, [], rows="ab", sources=["none"])
+    run = record(tmp_path, [A, B], rows="c")
+    assert (kinds(run), new_errors(run)) == ({"p": "reflagged"}, {})
+    assert changes_of(run)[0]["gained"]["count"] == 2
+
+
+def test_mending_the_last_flagged_row_does_not_fix_those_that_left_earlier(tmp_path):
+    record(tmp_path, [A, B])
+    record(tmp_path, [A], rows="b", program="2")
+    run = record(tmp_path, [], rows="b", program="2")
+    assert fates(run) == ("unflagged", {"changed": 1})
+    assert "others left it earlier" in run_text(run)
+
+
+def test_removing_a_repeat_fixes_it_though_its_twin_stays(tmp_path):
+    record(tmp_path, [A], rows="a")
+    assert fates(record(tmp_path, [], rows="a")) == ("fixed", {"changed": 1})
+
+
+def test_a_row_with_two_findings_counts_once(tmp_path):
+    twice = [(*A, "error", 1), (*A, "error", 1)]
+    record(tmp_path, [])
+    assert "(1 row)" in run_text(record(tmp_path, twice))
+    assert "(−1 finding, now 1 row)" in run_text(record(tmp_path, twice[:1], program="2"))
 
 
 def test_a_failure_is_news_once_and_fixes_nothing(tmp_path):
@@ -156,10 +226,21 @@ def test_version_1_opens_and_goes_on(tmp_path):
     assert "Run 2" in history_page(History(tmp_path).runs)
 
 
+def test_version_1_fixed_nothing_in_data_that_stayed_the_same(tmp_path):
+    shutil.copytree(VERSION_1, tmp_path / "history")
+    path = tmp_path / "history/runs/000002.json"
+    run = json.loads(path.read_bytes())
+    run["datasets"]["ron"]["because"] = ["sources"]
+    path.write_text(json.dumps(run))
+    assert kinds(History(tmp_path).runs[1]) == {"late": "new", "fixed": "unflagged"}
+    run = record(tmp_path, [("fixed", "b")], rows="a")
+    assert kinds(run) == {"fixed": "reflagged", "kept": "unflagged", "late": "fixed"}
+
+
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("runs/000002.json", '{"format": "morphaudit-run", "format_version": 2}', "newer"),
+        ("runs/000002.json", '{"format": "morphaudit-run", "format_version": 3}', "newer"),
         ("runs/000002.json", "{", "damaged"),
         ("faults/2-ron.parquet", "", "damaged"),
     ],
