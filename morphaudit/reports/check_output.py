@@ -11,13 +11,13 @@ import polars as pl
 
 from morphaudit.reports.wording import counted, printable
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, SEVERITIES
+from morphaudit.schema.frames import FIELDS, FINDINGS, NEW_FIELDS, SEVERITIES
 
 _NAMED_SKIPS = 8
 _PATTERNS_A_RULE = 8
 _JSON_ROWS = 100_000
-_NOUNS = dict(zip(SEVERITIES, ("error", "warning", "note"), strict=True))
-_LEVELS = dict(zip(SEVERITIES, ("error", "warning", "notice"), strict=True))
+NOUNS = dict(zip(SEVERITIES, ("error", "warning", "note"), strict=True))
+LEVELS = dict(zip(SEVERITIES, ("error", "warning", "notice"), strict=True))
 
 
 def closing_lines(
@@ -27,7 +27,7 @@ def closing_lines(
         names = ", ".join(str(path) for path in list(skipped)[:_NAMED_SKIPS])
         more = f" and {len(skipped) - _NAMED_SKIPS:,} more" if len(skipped) > _NAMED_SKIPS else ""
         yield printable(f"Skipped, as they hold no inflections: {names}{more}")
-    found = [counted(counts[name], noun) for name, noun in _NOUNS.items() if counts[name]]
+    found = [counted(counts[name], noun) for name, noun in NOUNS.items() if counts[name]]
     verdict = f": {', '.join(found) or 'no faults'}" if files else ""
     yield f"Checked {counted(rows, 'row')} in {counted(files, 'file')}{verdict}."
 
@@ -56,7 +56,7 @@ def _grouped(findings: pl.DataFrame, limit: int) -> Iterator[dict[str, Any]]:
             yield last | {"more": size - len(indices), "others": others}
 
 
-def _sentence(finding: dict[str, Any]) -> str:
+def sentence(finding: dict[str, Any]) -> str:
     new = ", ".join(f"“{finding[name][:80]}”" for name in NEW_FIELDS if finding[name])
     fixes = {"replace": new, "drop": "drop the row"}
     fix = fixes.get(finding["action"])
@@ -78,17 +78,20 @@ def as_text(dataset: Dataset, findings: pl.DataFrame, limit: int) -> Iterator[st
         yield printable(f"{dataset.path}: read as {layout.kind}, in the order {order}")
     for finding in _grouped(findings, limit):
         place = f"{dataset.path}:{finding['line'] or 1}"
-        said = f"{finding['rule']} {_sentence(finding)} [{finding['severity']}]"
+        said = f"{finding['rule']} {sentence(finding)} [{finding['severity']}]"
         yield printable(f"{place}: {said}")
         if left_out := _left_out(finding):
             yield f"  {left_out}"
 
 
+def path_text(path: Path) -> str:
+    return str(path).encode(errors="backslashreplace").decode()
+
+
 def as_json(dataset: Dataset, findings: pl.DataFrame) -> Iterator[str]:
     """Runs of objects, one a line and parted by commas, as the items of an array."""
     internal = ("cause", "support", "against", "page", "new_text", "status", "decided_by")
-    file = str(dataset.path).encode(errors="backslashreplace").decode()
-    shown = findings.select(pl.lit(file).alias("file"), pl.exclude(internal))
+    shown = findings.select(pl.lit(path_text(dataset.path)).alias("file"), pl.exclude(internal))
     for part in shown.iter_slices(_JSON_ROWS):
         yield part.write_ndjson().rstrip("\n").replace("\n", ",\n")
 
@@ -110,11 +113,17 @@ def json_end(
     return f"\n], {json.dumps(rest)[1:]}"
 
 
-def as_annotations(dataset: Dataset, findings: pl.DataFrame, limit: int) -> Iterator[str]:
+def unreadable_file(message: str) -> pl.DataFrame:
+    """Why a file can't be read, as a finding."""
+    message = message.encode(errors="backslashreplace").decode()
+    return pl.DataFrame([{"rule": "unreadable", "severity": "error", "message": message}], FINDINGS)
+
+
+def as_annotations(path: Path, findings: pl.DataFrame, limit: int) -> Iterator[str]:
     for finding in _grouped(findings, limit):
-        message = f"{_sentence(finding)} {_left_out(finding)}".rstrip()
-        level = _LEVELS[finding["severity"]]
-        yield annotation(level, dataset.path, finding["line"] or 1, finding["rule"], message)
+        message = f"{sentence(finding)} {_left_out(finding)}".rstrip()
+        level = LEVELS[finding["severity"]]
+        yield annotation(level, path, finding["line"] or 1, finding["rule"], message)
 
 
 def annotation(level: str, path: Path, line: int, title: str, message: str) -> str:

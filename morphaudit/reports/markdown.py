@@ -6,9 +6,9 @@ from morphaudit.reports.wording import printable
 
 
 def prose(text: object) -> str:
-    """Text without markup, in which GitHub finds no link, issue or person to notify."""
+    """Text without markup, in which GitHub finds no link, emoji, issue or person to notify."""
     escaped = re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", printable(str(text)))
-    return re.sub(r"@|:(?=//)|(?<=www)(?=\.)", "\\g<0>\N{WORD JOINER}", escaped)
+    return re.sub(r"@|:(?=//|[a-z]+:)|(?<=www)(?=\.)", "\\g<0>\N{WORD JOINER}", escaped)
 
 
 def code(text: str | None, in_table: bool = False) -> str:

@@ -12,6 +12,19 @@ from morphaudit.validators.registry import rules
 WALK = ("walk", "walked", "V;PST")
 
 
+@pytest.fixture(autouse=True)
+def outside_github(monkeypatch):
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+
+
+@pytest.fixture
+def summary(outside_github, monkeypatch, tmp_path_factory):
+    path = tmp_path_factory.mktemp("runner") / "summary"
+    path.write_text("Earlier text\n")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(path))
+    return path
+
+
 def test_a_clean_file(cli, write_rows):
     assert cli("check", write_rows([WALK])) == (0, "Checked 1 row in 1 file: no faults.\n", "")
 
@@ -59,6 +72,36 @@ def test_data_stays_text_in_annotations_and_terminals(cli, write_rows):
     assert all(re.match(r"::\w+ file=\S+/a%2Cb%3A c.tsv,line=1,title=", a) for a in annotations)
     assert "5%250A<U+000D>::x<U+001B>" in "".join(annotations)
     assert not re.search("[\r\x1b]", cli("check", path).out)
+
+
+def test_what_github_would_not_annotate_is_in_the_step_summary(cli, write_rows, summary):
+    rows = [(f"w{n}", f"w{n}s ", "N;PL") for n in range(12)] + [("x", "*xs", "N;PL")]
+    paths = [write_rows(rows, f"{n}.tsv") for n in range(3)] + [write_rows(["\0"], "bad.tsv")]
+    status, out, _ = cli("check", *paths, "--format", "github")
+    annotated = re.findall(r"::(\w+) file=\S+/(\w+).tsv,line=(\d+)", out)
+    levels = [level for level, _, _ in annotated]
+    assert (status, levels.count("error"), levels.count("warning")) == (2, 10, 3)
+    assert {file for level, file, _ in annotated if level == "error"} == {"0", "1", "2", "bad"}
+    text = summary.read_text("utf-8")
+    listed = re.findall(r"/(\w+).tsv` \| (\d+) ", text)
+    every = [(str(file), str(line)) for file in range(3) for line in range(1, 14)]
+    assert sorted([*listed, *(each[1:] for each in annotated)]) == sorted([*every, ("bad", "1")])
+    assert text.startswith("Earlier text\n") and "annotations: 27 errors." in text
+    assert "27 more findings" in out
+
+
+def test_the_step_summary_keeps_data_as_text_and_within_its_limit(cli, write_rows, summary):
+    form = "<b>[x](http://x.test)|@ana:o:ж "
+    path = write_rows([(f"w{n}", form, "N;PL") for n in range(20_000)])
+    out = cli("check", path, "--format", "github", "--limit", 0).out
+    text = summary.read_text("utf-8")
+    assert 900_000 < summary.stat().st_size < 1024 * 1024
+    assert not any(markup in text for markup in ("<b>", "[x](", "http://", ")|", "@ana", ":o:"))
+    total, omitted = (
+        int(re.search(pattern, where)[1].replace(",", ""))
+        for pattern, where in ((r"tells of (\S+)", out), (r"no room for (\S+)", text))
+    )
+    assert text.count("data.tsv") + omitted == total
 
 
 def test_check_starts_lightly_in_any_locale(write_rows):

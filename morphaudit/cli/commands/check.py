@@ -1,8 +1,10 @@
 """Check files for format and schema faults, quickly enough for every commit."""
 
 import argparse
+import os
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from morphaudit.cli.options import add_language
@@ -16,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--format",
         choices=("text", "json", "github"),
         default="text",
-        help="github writes annotations for GitHub Actions (default: text)",
+        help="github writes annotations and a step summary for GitHub Actions (default: text)",
     )
     parser.add_argument(
         "--limit",
@@ -41,11 +43,16 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _print(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(f"{line}\n" for line in lines)
+
+
 def run(args: argparse.Namespace) -> int:
     import polars as pl
 
     from morphaudit.curation.counts import tally
     from morphaudit.reports import check_output as output
+    from morphaudit.reports.check_github import Step
     from morphaudit.reports.rule_reference import rule_named
     from morphaudit.reports.wording import printable
     from morphaudit.schema.frames import SEVERITIES
@@ -59,6 +66,15 @@ def run(args: argparse.Namespace) -> int:
     counts: Counter[str] = Counter()
     unreadable: dict[str, str] = {}
     rows, separator = 0, "\n"
+    summary = os.environ.get("GITHUB_STEP_SUMMARY") if args.format == "github" else None
+    step = Step(Path(summary), args.limit) if summary else None
+
+    def annotate(path: Path, findings: pl.DataFrame) -> None:
+        if step:
+            step.add(path, findings)
+        else:
+            _print(output.as_annotations(path, findings, args.limit))
+
     if args.format == "json":
         print('{"format_version": 1, "findings": [', end="")
     for name, path in found.files.items():
@@ -69,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
             sys.stdout.flush()
             print(f"morphaudit: {printable(str(error))}", file=sys.stderr)
             if args.format == "github":
-                print(output.annotation("error", path, 1, "unreadable", str(error)))
+                annotate(path, output.unreadable_file(str(error)))
             continue
         findings = check(dataset).filter(~pl.col("rule").is_in(ignored))
         rows += dataset.rows.height
@@ -78,14 +94,18 @@ def run(args: argparse.Namespace) -> int:
             for items in output.as_json(dataset, findings):
                 print(separator, items, sep="", end="")
                 separator = ",\n"
+        elif args.format == "github":
+            annotate(path, findings)
         else:
-            lines = output.as_text if args.format == "text" else output.as_annotations
-            sys.stdout.writelines(f"{line}\n" for line in lines(dataset, findings, args.limit))
+            _print(output.as_text(dataset, findings, args.limit))
     files = len(found.files) - len(unreadable)
     if args.format == "json":
         print(output.json_end(files, rows, counts, unreadable, found.skipped))
     else:
-        print(*output.closing_lines(files, rows, counts, found.skipped), sep="\n")
+        closing = list(output.closing_lines(files, rows, counts, found.skipped))
+        if step:
+            _print(step.finish(closing[-1]))
+        _print(closing)
     if unreadable:
         return 2
     return int(bool(counts["error"] or (args.strict and counts["warning"])))
