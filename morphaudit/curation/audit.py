@@ -77,13 +77,18 @@ class Audit:
             "speller": self.speller,
         }
 
-    def _describe(self, witness: Witness, lemmas: pl.Series) -> dict[str, Any]:
+    def covers(self, lemmas: pl.Series, *witnesses: Witness) -> int:
+        """How many of the lemmas any of the witnesses has."""
         title = load_profile(self.dataset.lang).title(pl.col("lemma"))
-        known = witness.attestations.select(pl.col("lemma").unique()).select(title).to_series()
+        known = pl.concat([lemmas.clear(), *(w.attestations["lemma"].unique() for w in witnesses)])
+        titles = known.to_frame().select(title).to_series()
+        return int(lemmas.to_frame().select(title.is_in(titles.implode()).sum()).item())
+
+    def _describe(self, witness: Witness, lemmas: pl.Series) -> dict[str, Any]:
         return {
             "name": witness.name,
             "kind": witness.kind,
             "attestations": witness.attestations.height,
-            "lemmas_covered": lemmas.to_frame().select(title.is_in(known.implode()).sum()).item(),
+            "lemmas_covered": self.covers(lemmas, witness),
             "coverage": dict(witness.coverage),
         }

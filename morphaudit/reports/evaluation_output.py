@@ -25,7 +25,7 @@ FILES = (HTML_FILE, MARKDOWN_FILE, JSON_FILE, SUGGESTIONS_FILE)
 
 _WORDS = ("lemma", "features", "gold", "prediction", "corrected", "form")
 _MEANINGS = {
-    "target": "The gold is wrong or incomplete, whatever the system said.",
+    "target": "The audit finds the gold wrong or incomplete, whatever the system said.",
     "silly": "No pattern in the evidence gives the form.",
     "allomorphy": "A pattern of the language, applied to a lemma or a cell that doesn't take it.",
     "spelling": "The right form, but for a convention of spelling.",

@@ -9,6 +9,8 @@ from morphaudit.reports.wording import counted, percent
 
 _LISTED_CHANGES = 5
 _FEW_ROWS = 5000
+# With fewer than these, an interval is too rough to rule out chance.
+_FEW_ITEMS, _FEW_RESAMPLES = 30, 100
 _WORD_CLASSES = {"N": "Noun", "V": "Verb", "ADJ": "Adjective"}
 
 Row = Mapping[str, Any]
@@ -60,7 +62,7 @@ def score_tables(evaluation: Evaluation) -> list[Table]:
         ]
 
     drawn = summary["bootstrap"]
-    return [
+    both = [
         Table(
             f"On the gold as given: {counted(summary['items'], 'item')}",
             [*header, "Missing", "Extra", "Repeated"],
@@ -76,22 +78,33 @@ def score_tables(evaluation: Evaluation) -> list[Table]:
             "wrong before and right now. Lost: the system had repeated the gold's error.",
         ),
     ]
+    return both if _is_rescored(evaluation) else both[:1]
+
+
+def _is_rescored(evaluation: Evaluation) -> bool:
+    """Whether corrected gold differs from the given, in more than variants that no one gave."""
+    summary, scores = evaluation.summary, evaluation.scores
+    is_mended = summary["faulty_items"] or summary["corrected_items"] < summary["items"]
+    is_felt = (scores["correct"] != scores["corrected_correct"]).any()
+    return bool(summary["corrected_items"] and (is_mended or is_felt))
 
 
 def comparison_table(evaluation: Evaluation) -> Table:
+    leads = {"lead": "Lead as given"}
+    if _is_rescored(evaluation):
+        leads["corrected_lead"] = "Lead when corrected"
     rows = [
         [
             row["system"],
             row["other"],
-            _ranged(row, "lead", "+.2f", 100),
-            _ranged(row, "corrected_lead", "+.2f", 100),
+            *(_ranged(row, lead, "+.2f", 100) for lead in leads),
             _share(row["overlap"]),
         ]
         for row in evaluation.comparisons.iter_rows(named=True)
     ]
     return Table(
         "Systems in pairs",
-        ["System", "Against", "Lead as given", "Lead when corrected", "Error overlap"],
+        ["System", "Against", *leads.values(), "Error overlap"],
         rows,
         "Leads are in points of accuracy. One whose interval includes 0 may be chance.",
         labels=2,
@@ -103,20 +116,30 @@ def paper_tables(evaluation: Evaluation) -> list[Table]:
     summary, scores = evaluation.summary, evaluation.scores.to_dicts()
     faults = summary["target_errors"]
     classes = ["✓" if tag in summary["word_classes"] else "✗" for tag in _WORD_CLASSES]
+    if not summary["word_classes"]:
+        classes = ["–"] * len(classes)
+    several = len(scores) > 1
+    blamed = [
+        "–" if kind == "wiktionary" and not (count or summary["sourced_items"]) else f"{count:,}"
+        for kind, count in faults.items()
+    ]
     totals = {name: evaluation.scores[name].sum() for name in CATEGORIES}
     return [
         Table(
             "Table 2: raw error counts",
-            ["Language", *_WORD_CLASSES.values(), *(row["system"] for row in scores), "Overlap"],
+            ["Language", *_WORD_CLASSES.values(), *(row["system"] for row in scores)]
+            + ["Overlap"] * several,
             [
                 [
                     language(evaluation),
                     *classes,
                     *(f"{row['errors']:,}" for row in scores),
-                    _share(summary["overlap"]),
+                    *[_share(summary["overlap"])] * several,
                 ]
             ],
-            "Overlap: of the items that any system gets wrong, the share that all do.",
+            "An error is a prediction that differs from the gold as given."
+            + " Overlap: of the items with any system's error, the share with one by each."
+            * several,
             labels=4,
         ),
         Table(
@@ -124,30 +147,41 @@ def paper_tables(evaluation: Evaluation) -> list[Table]:
             ["System", *map(str.capitalize, CATEGORIES)],
             [[row["system"], *_counts(row, *CATEGORIES)] for row in scores]
             + [["Total", *_counts(totals | {"target": sum(faults.values())}, *CATEGORIES)]]
-            * (len(scores) > 1),
-            "The total counts a target error once, however many systems it affects.",
+            * several,
+            "The total counts a target error once, however many systems it affects." * several,
         ),
         Table(
             "Table 5: target errors",
             ["Language", *(kind.replace("-", " ").capitalize() for kind in faults)],
-            [[language(evaluation), *_counts(faults, *faults)]],
-            "Items that some system gets wrong. Unattributed: no source says whose fault it is.",
+            [[language(evaluation), *blamed]],
+            "Items that some system gets wrong. Unattributed: no source says whose fault it is."
+            + " Only an outside source could show an error of Wiktionary's." * ("–" in blamed),
         ),
     ]
 
 
 def ranking(evaluation: Evaluation) -> list[str]:
-    if not evaluation.summary["corrected_items"]:
+    summary, scores = evaluation.summary, evaluation.scores
+    if not summary["corrected_items"]:
         return ["No item is left in the corrected gold."]
+    if not _is_rescored(evaluation):
+        return ["Nothing in the gold was corrected, so there are no corrected scores to compare."]
+    if scores.height == 1:
+        return []
     changed = evaluation.comparisons.filter("order_changes")
     if changed.is_empty():
-        return ["The ranking is the same on corrected gold."] * (evaluation.scores.height > 1)
+        if scores["rank"].n_unique() == 1:
+            return ["The systems tie, both on the gold as given and on corrected gold."]
+        differing = counted(summary["changed_items"], "item")
+        return [f"The ranking is the same on corrected gold, which differs in {differing}."]
+    is_ample = summary["corrected_items"] >= _FEW_ITEMS
+    is_ample &= summary["bootstrap"]["resamples"] >= _FEW_RESAMPLES
     lines = ["The ranking changes on corrected gold."]
     for row in changed.head(_LISTED_CHANGES).iter_rows(named=True):
         lead, pair = row["corrected_lead"], (row["system"], row["other"])
         ahead, behind = pair if lead > 0 else pair[::-1]
         is_clear = row["corrected_lead_low"] > 0 or row["corrected_lead_high"] < 0
-        margin = "more than chance would give" if is_clear else "which may be chance"
+        margin = "more than chance would give" if is_clear and is_ample else "which may be chance"
         lines.append(
             f"{ahead} now leads {behind} by {100 * abs(lead):.2f} points, {margin}."
             if lead
@@ -163,10 +197,18 @@ def basis(evaluation: Evaluation) -> Iterator[str]:
     summary = evaluation.summary
     sources = ", ".join(summary["sources"]) or "no outside source"
     left_out = summary["items"] - summary["corrected_items"]
-    yield (
-        f"The audit ({sources}) finds fault with {counted(summary['faulty_items'], 'item')}; "
-        f"{left_out:,} left out."
-    )
+    if summary["faulty_items"]:
+        count = evaluation.corrections["corrected_gold"].count()
+        fixed = f"{count:,}" if count else "none"
+        found = f"fault with {counted(summary['faulty_items'], 'item')}, and corrects {fixed}"
+    else:
+        found = "no fault in the gold, which does not prove it right"
+    yield f"The audit ({sources}) finds {found}."
+    if left_out:
+        yield f"The corrected gold leaves out {counted(left_out, 'item')}."
+    if summary["sourced_items"] is not None:
+        known = f"{summary['sourced_items']:,} of {counted(summary['items'], 'item')}"
+        yield f"The sources of forms have the lemma of {known}."
     if summary["unmarked_items"]:
         yield (
             f"In {counted(summary['unmarked_items'], 'item')}, the lemma may lack its marks, so "
@@ -174,7 +216,12 @@ def basis(evaluation: Evaluation) -> Iterator[str]:
         )
     if summary["unaudited_rows"]:
         yield f"The audit lacks {counted(summary['unaudited_rows'], 'gold row')}, taken as right."
-    advice = ""
-    if summary["evidence_rows"] < _FEW_ROWS:
-        advice = " With so few, many errors seem silly: give the training data with --train."
-    yield f"Patterns are attested by {counted(summary['evidence_rows'], 'row')}.{advice}"
+    scores = evaluation.scores
+    if missing := int(scores["missing"].sum()):
+        absent = counted(missing, "missing prediction")
+        yield f"The scores count {absent} as wrong. The tables of errors do not."
+    if evaluation.errors.height:
+        advice = ""
+        if summary["evidence_rows"] < _FEW_ROWS and scores["silly"].sum():
+            advice = " With so few, errors may seem silly that more data would explain (--train)."
+        yield f"Patterns are attested by {counted(summary['evidence_rows'], 'row')}.{advice}"

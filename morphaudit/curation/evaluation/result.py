@@ -74,11 +74,15 @@ def evaluate_rows(
         "language": load_profile(lang).name if lang else None,
         "items": gold.items.height,
         "corrected_items": gold.accepted["item"].n_unique(),
+        "changed_items": _changed_items(gold),
         "faulty_items": corrections.height,
         "unmarked_items": gold.items["marked_lemma"].count(),
         "unaudited_rows": gold.unaudited,
         "evidence_rows": evidence.height,
         "sources": [w.name for w in audit.witnesses] + list(filter(None, [audit.speller])),
+        "sourced_items": audit.covers(gold.items["lemma"], *audit.witnesses)
+        if audit.witnesses
+        else None,
         "word_classes": gold.items["pos"].drop_nulls().unique().sort().to_list(),
         "overlap": (wrong["len"] == len(answers)).mean() if len(answers) > 1 else None,
         "target_errors": dict.fromkeys(TARGET_KINDS, 0) | faults,
@@ -99,6 +103,13 @@ def evaluate_rows(
 def _stacked(frames: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
     named = (rows.select(pl.lit(name).alias("system"), pl.all()) for name, rows in frames.items())
     return pl.concat(named)
+
+
+def _changed_items(gold: Gold) -> int:
+    """The items that are left out, or take any other answer than the gold's."""
+    items = gold.items.join(gold.accepted, on="item", how="left")
+    differs = pl.col("answer").ne_missing(pl.col("gold")) | pl.col("marked_lemma").is_not_null()
+    return items.filter(differs)["item"].n_unique()
 
 
 def _corrections(gold: Gold, backers: pl.DataFrame) -> pl.DataFrame:
