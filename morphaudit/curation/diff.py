@@ -1,12 +1,14 @@
 """Compares two versions of a data set by what their rows mean."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
 from morphaudit.curation.diff_matching import match_rows
 from morphaudit.curation.diff_patterns import name_patterns
-from morphaudit.schema import bundle
+from morphaudit.schema.cells import cell_among, ordered_cells
 from morphaudit.schema.frames import FIELDS, by_distinct
 
 
@@ -28,7 +30,9 @@ class Diff:
 
 def diff_rows(old: pl.DataFrame, new: pl.DataFrame) -> Diff:
     """Compares frames of lemma, form and features. Without `line`, rows are numbered from 1."""
-    before, after = _distinct(old), _distinct(new)
+    olds, news = _as_text(old), _as_text(new)
+    cell = partial(cell_among, ordered_cells(olds, news))
+    before, after = _distinct(olds, cell), _distinct(news, cell)
     stays = before["meaning"].is_in(after["meaning"].implode())
     gone = before.filter(~stays)
     came = after.filter(~pl.col("meaning").is_in(before["meaning"].implode()))
@@ -38,18 +42,21 @@ def diff_rows(old: pl.DataFrame, new: pl.DataFrame) -> Diff:
     return Diff(changes, patterns, old.height, new.height, *repeats, int(rewritten.sum()))
 
 
-def _distinct(rows: pl.DataFrame) -> pl.DataFrame:
-    """The first row of each meaning, with hashes of that meaning and of how it is written."""
+def _as_text(rows: pl.DataFrame) -> pl.DataFrame:
     line = pl.col("line") if "line" in rows.columns else pl.int_range(1, pl.len() + 1)
     extra = pl.col("extra") if "extra" in rows.columns else pl.lit(None, pl.String)
-    rows = rows.select(
+    return rows.select(
         line.cast(pl.UInt32).alias("line"),
         pl.col(FIELDS).cast(pl.String).fill_null(""),
         extra.fill_null("").alias("extra"),
     )
+
+
+def _distinct(rows: pl.DataFrame, cell: Callable[[str], str]) -> pl.DataFrame:
+    """The first row of each meaning, with hashes of that meaning and of how it is written."""
     rows = rows.with_columns(
         *map(_composed, ("lemma", "form")),
-        cell=by_distinct(rows["features"], bundle.cell),
+        cell=by_distinct(rows["features"], cell),
         writing=pl.struct(*FIELDS, "extra").hash(),
     )
     rows = rows.drop("extra").with_columns(meaning=pl.struct("lemma", "form", "cell").hash())

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -86,8 +87,10 @@ def _tag_edit(old: str, new: str) -> tuple[str, str]:
         if before != after:
             went, came = ("".join(sorted(each)) or ";" for each in (before - after, after - before))
             return _quoted(went), _quoted(came)
-    before, after = (set(cell.split(";")) - {""} for cell in (old, new))
-    return ";".join(sorted(before - after)), ";".join(sorted(after - before))
+    had, has = (Counter(filter(None, cell.split(";"))) for cell in (old, new))
+    if had == has:
+        return "tags in one order", "the same tags in another"
+    return ";".join(sorted((had - has).elements())), ";".join(sorted((has - had).elements()))
 
 
 def _said(old: str, new: str) -> str:

@@ -66,3 +66,13 @@ def test_a_handful_of_items_rules_out_no_chance(said, nouns):
     gold = [(lemma, f"*{form}", cell) for lemma, form, cell in nouns[:3]] + nouns[3:5]
     text = said(gold, one=wrong_at(gold, 3, 4), two=nouns[:5])
     assert "two now leads one by 100.00 points, which may be chance" in text
+
+
+@pytest.mark.parametrize("cells", [("V;1;SG;3;PL", "V;3;SG;1;PL"), ("V;CAUS;PASS", "V;PASS;CAUS")])
+def test_the_form_of_another_order_of_tags_is_no_variant(evaluated, nouns, cells):
+    def conjugated(*endings):
+        pairs = list(zip(endings, cells, strict=True))
+        return [(stem, stem + end, cell) for stem, _, _ in nouns[::4] for end, cell in pairs]
+
+    (scores,) = evaluated(conjugated("mi", "tu"), one=conjugated("tu", "tu"))["scores"]
+    assert (scores["accuracy"], scores["corrected_accuracy"], scores["target"]) == (0.5, 0.5, 0)

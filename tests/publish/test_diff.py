@@ -90,6 +90,20 @@ def test_a_relabelling_stays_one_where_a_form_changes_too():
     assert read_as(ROWS, new)[0] == ("Cells relabelled: PL ↔ SG", 23)
 
 
+@pytest.mark.parametrize("cells", [("V;1;SG;3;PL", "V;3;SG;1;PL"), ("V;CAUS;PASS", "V;PASS;CAUS")])
+def test_forms_that_trade_an_order_of_tags_have_changed(cells):
+    def conjugated(first, second):
+        return [(a, a + end, cell) for a in LEMMAS for end, cell in (("m", first), ("t", second))]
+
+    ((title, rows),) = read_as(conjugated(*cells), conjugated(*cells[::-1]))
+    assert (title, rows) == ("Cells relabelled: tags in one order → the same tags in another", 12)
+
+
+def test_a_repeated_tag_that_goes_is_named():
+    old, new = ([("gel", "geldiydi", cell)] for cell in ("V;PST;PST", "V;PST"))
+    assert read_as(old, new) == [("Cells relabelled: PST removed", 1)]
+
+
 def pairs_of(old, new):
     return set(diff_rows(frame(old), frame(new)).changes.select("form", "new_form").rows())
 

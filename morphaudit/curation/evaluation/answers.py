@@ -22,7 +22,7 @@ class Answers(NamedTuple):
 
 
 def score(gold: Gold, system: str, predictions: pl.DataFrame) -> Answers:
-    predicted = _lemmas_first(comparable(_unquoted(predictions)), gold.items["lemma"])
+    predicted = _lemmas_first(comparable(_unquoted(predictions), gold.cell), gold.items["lemma"])
     answers = _joined(gold.items, predicted)
     if answers["prediction"].is_null().all():
         lemma, features = gold.items.select("lemma", "features").row(0)

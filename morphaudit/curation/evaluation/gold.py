@@ -1,11 +1,14 @@
 """The test items, with the answers that the gold file gives and those that its audit accepts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
 from morphaudit.curation.audit import Audit
 from morphaudit.schema import bundle
+from morphaudit.schema.cells import cell_among, ordered_cells
 from morphaudit.schema.frames import (
     FIELDS,
     NEW_FIELDS,
@@ -14,6 +17,8 @@ from morphaudit.schema.frames import (
     with_cells,
     without_marks,
 )
+
+Cells = Callable[[str], str]
 
 MEANING = ("lemma", "form", "cell")
 MOST_VARIANTS = 32  # of a cell, besides an item's own form
@@ -33,22 +38,28 @@ class Gold:
     accepted: pl.DataFrame  # item, answer, basis; an item that has none is left out
     sound: pl.DataFrame  # lemma, form, features, cell, pos: the corrected rows not in doubt
     unaudited: int  # gold rows that the audit lacks
+    cell: Cells  # keeps apart the bundles that the data tells apart by their order
 
 
 def _tidy(text: pl.Expr) -> pl.Expr:
     return text.str.strip_chars().str.normalize("NFC")
 
 
-def comparable(rows: pl.DataFrame) -> pl.DataFrame:
+def comparable(rows: pl.DataFrame, cell: Cells = bundle.cell) -> pl.DataFrame:
     """Rows in NFC and without the space around their fields, with `cell` and `pos`."""
-    return with_cells(rows.select("line", _tidy(pl.col(FIELDS).fill_null(""))))
+    rows = with_cells(rows.select("line", _tidy(pl.col(FIELDS).fill_null(""))))
+    return rows.with_columns(cell=by_distinct(rows["features"], cell))
 
 
 def corrected_gold(rows: pl.DataFrame, audit: Audit) -> Gold:
     """Takes `comparable` gold rows, which are found in the audited file by their content."""
-    audited = comparable(audit.dataset.rows).unique(MEANING, keep="first", maintain_order=True)
+    cell = partial(cell_among, ordered_cells(rows, audit.dataset.rows))
+    rows = comparable(rows, cell)
+    audited = comparable(audit.dataset.rows, cell).unique(
+        MEANING, keep="first", maintain_order=True
+    )
     unaudited = rows.join(audited, on=MEANING, how="anti").unique(MEANING, maintain_order=True)
-    data = _judged(pl.concat([audited, unaudited.with_columns(line=None)]), audit)
+    data = _judged(pl.concat([audited, unaudited.with_columns(line=None)]), audit, cell)
     rows = rows.with_columns(item="line")
     items = rows.join(data.drop("line", "features", "pos"), on=MEANING, maintain_order="left")
     sound = data.filter("sound")
@@ -60,7 +71,7 @@ def corrected_gold(rows: pl.DataFrame, audit: Audit) -> Gold:
                 answer="new_form",
                 basis=pl.lit("The data has this form too, in another row."),
             ),
-            _variants(sound, audit),
+            _variants(sound, audit, cell),
         ]
     )
     question = ["lemma", "asked_cell"]
@@ -86,7 +97,7 @@ def corrected_gold(rows: pl.DataFrame, audit: Audit) -> Gold:
         *("fault", "rule", "reason", "marked_lemma"),
         gold="form",
     )
-    return Gold(items, accepted, patterns, unaudited.height)
+    return Gold(items, accepted, patterns, unaudited.height, cell)
 
 
 def _doubts(findings: pl.DataFrame) -> pl.DataFrame:
@@ -106,7 +117,7 @@ def _doubts(findings: pl.DataFrame) -> pl.DataFrame:
     ).with_columns(of_marks=(field == "lemma") & bare.eq_missing(new_bare))
 
 
-def _judged(data: pl.DataFrame, audit: Audit) -> pl.DataFrame:
+def _judged(data: pl.DataFrame, audit: Audit, cell: Cells) -> pl.DataFrame:
     doubts, category = _doubts(audit.findings), pl.col("category")
     marks = (
         doubts.filter("of_marks")
@@ -142,13 +153,13 @@ def _judged(data: pl.DataFrame, audit: Audit) -> pl.DataFrame:
         pl.col("unfixed", "moved", "bad_lemma").fill_null(False),
     )
     # A row that belongs in another cell leaves the question as it was put, and unanswered.
-    return data.with_columns(new_cell=by_distinct(data["new_features"], bundle.cell)).with_columns(
+    return data.with_columns(new_cell=by_distinct(data["new_features"], cell)).with_columns(
         asked_cell=pl.when("moved").then("cell").otherwise("new_cell"),
         sound=~pl.col("unfixed") & (pl.col("new_form") != ""),
     )
 
 
-def _variants(sound: pl.DataFrame, audit: Audit) -> pl.DataFrame:
+def _variants(sound: pl.DataFrame, audit: Audit, cell: Cells) -> pl.DataFrame:
     """The audit adds no variant unasked, but a system that gives one is not wrong."""
     added = (
         audit.findings.filter(pl.col("action") == "add")
@@ -160,7 +171,7 @@ def _variants(sound: pl.DataFrame, audit: Audit) -> pl.DataFrame:
         )
         .join(sound, on="line", maintain_order="left")
     )
-    cells = by_distinct(added["bundle"].fill_null(added["new_features"]), bundle.cell)
+    cells = by_distinct(added["bundle"].fill_null(added["new_features"]), cell)
     return added.select(
         "lemma", asked_cell=cells, answer=pl.coalesce("variant", "new_form"), basis="basis"
     )

@@ -21,7 +21,7 @@ function drawFrame(overview) {
   session.overview = overview;
   const { progress, stale } = overview;
   const total = Object.values(progress).reduce((sum, count) => sum + count);
-  const settled = `${thousands(progress.accepted + progress.rejected)} of ${thousands(total)} settled`;
+  const settled = `Findings: ${thousands(progress.accepted + progress.rejected)} of ${thousands(total)} settled`;
   fill(byId("progress"), h("span.quiet", settled), progressBar(progress));
   fill(byId("stale-count"), stale > 0 && ` (${thousands(stale)})`);
   byId("reviewer").value ||= sessionStorage.reviewer || overview.reviewer;
