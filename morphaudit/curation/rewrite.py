@@ -22,6 +22,7 @@ class Rewrite:
     def __init__(self, dataset: Dataset, changes: pl.DataFrame) -> None:
         self._content = dataset.content
         self._layout = dataset.layout
+        self._saved_as = dataset.saved_as
         # Only the fields that differ are written, so that a damaged byte in another survives.
         differing = (
             pl.when((pl.col("change") == "add") | pl.col(new).ne_missing(pl.col(old))).then(new)
@@ -89,9 +90,19 @@ class Rewrite:
         yield content[position:]
 
     def patch(self, file_name: str) -> Iterator[bytes]:
-        """A unified diff for `git apply`, in pieces; nothing where nothing changed."""
+        """A unified diff for `git apply`, in pieces; nothing where nothing changed.
+
+        No patch fits a file that is not tab-separated UTF-8, so that file's name is left out.
+        """
         if self._after.is_empty():
             return
+        if self._saved_as:
+            file_name = "corrected.tsv"
+            yield (
+                f"The input is {self._saved_as}, so this patch does not apply to it.\n"
+                "It applies to the input as tab-separated UTF-8, which is the corrected.tsv\n"
+                "that `morphaudit audit --apply none` writes.\n\n"
+            ).encode()
         yield b"--- %b\n+++ %b\n" % (_quoted(f"a/{file_name}"), _quoted(f"b/{file_name}"))
         changed = self._after["line"].to_numpy()
         gaps = np.flatnonzero(np.diff(changed) > 2 * _CONTEXT_LINES + 1) + 1

@@ -6,6 +6,7 @@ from morphaudit.curation.conversion import Conversion, Target, convert
 from morphaudit.curation.rewrite import Rewrite
 from morphaudit.errors import InputError
 from morphaudit.files import whole_files
+from morphaudit.sources.discovery import refuse_other_formats
 from morphaudit.sources.unimorph import read_dataset
 
 
@@ -16,6 +17,7 @@ def refused_path(out: Path) -> Path:
 def convert_file(path: Path, target: Target, lang: str | None, out: Path) -> Conversion:
     if out.is_dir():
         raise InputError(f"{out} is a folder, but --out names the file to write")
+    refuse_other_formats(out)
     dataset = read_dataset(path, lang)
     conversion = convert(dataset, target)
     with whole_files(out.parent, [path]) as staging:

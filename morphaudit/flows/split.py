@@ -9,8 +9,8 @@ import polars as pl
 from morphaudit.curation.splits import PARTS, Unit, split
 from morphaudit.errors import InputError
 from morphaudit.files import refuse_to_overwrite, whole_files
-from morphaudit.schema.dataset import Layout
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.schema.dataset import Dataset, Layout
+from morphaudit.sources.unimorph import parse_dataset, read_dataset
 
 
 def split_file(path: Path, out: Path, shares: Sequence[float], by: Unit, seed: int) -> pl.DataFrame:
@@ -25,8 +25,18 @@ def split_file(path: Path, out: Path, shares: Sequence[float], by: Unit, seed: i
         for part in PARTS:
             chosen = lines.gather(placed.filter(part=part)["line"] - 1)
             content, target = b"\n".join([*head, *chosen.to_list(), b""]), out / f"{part}.tsv"
+            if dataset.layout.is_inferred and len(chosen):
+                content = _with_clear_order(content, dataset)
             refuse_to_overwrite(target, [path])
             if target.is_file() and target.read_bytes() != content:
                 raise InputError(f"{target} holds another split; remove it or change --out")
             (staging / target.name).write_bytes(content)
     return placed
+
+
+def _with_clear_order(content: bytes, whole: Dataset) -> bytes:
+    """A set with too few words to show that its forms come first gets a header that says so."""
+    if parse_dataset(content, whole.path, whole.lang, whole.name).layout.is_inferred:
+        return content
+    names = {column: name for name, column in whole.layout.columns.items()}
+    return "\t".join(names.get(n, "") for n in range(max(names) + 1)).encode() + b"\n" + content

@@ -1,11 +1,17 @@
 """A UniMorph file in memory, and the outside evidence that it is audited against."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 import polars as pl
+
+# Version 1 took quotes, R's row names and lines that begin with `# ` literally, and a sparse
+# file's first column for its lemmas. Findings that were stored with it need the same rows again.
+READING_VERSION = 2
+# Which fields a program has wrapped in quotes: `needed` is those that hold a quote or a comma.
+Quoting = Literal["none", "needed", "all"]
 
 
 @dataclass(frozen=True)
@@ -16,6 +22,9 @@ class Layout:
     form: int = 1
     features: int = 2
     kind: Literal["paradigms", "clauses", "sentences"] = "paradigms"
+    quoting: Quoting = "none"
+    is_named: bool = False  # a header names the columns
+    is_inferred: bool = False  # only the words themselves show that the form comes first
 
     @property
     def columns(self) -> dict[str, int]:
@@ -33,10 +42,16 @@ class Layout:
         cells, column, text = line.split(b"\t"), self.columns[name], value.encode()
         cells += [b""] * (column + 1 - len(cells))
         if self.lemma == self.features == column:
-            lemma, _, features = cells[column].rpartition(b" ")
+            lemma, _, features = self._unwrapped(cells[column]).rpartition(b" ")
             text = b" ".join((text, features) if name == "lemma" else (lemma, text))
+        if self.quoting == "all" or (self.quoting == "needed" and (b'"' in text or b"," in text)):
+            text = b'"%b"' % text.replace(b'"', b'""')
         cells[column] = text
         return b"\t".join(cells)
+
+    def _unwrapped(self, cell: bytes) -> bytes:
+        is_wrapped = self.quoting != "none" and cell.startswith(b'"') and cell.endswith(b'"')
+        return cell[1:-1].replace(b'""', b'"') if is_wrapped else cell
 
 
 @dataclass(frozen=True)
@@ -45,9 +60,18 @@ class Dataset:
     path: Path
     lang: str | None
     layout: Layout
-    content: bytes = field(repr=False)  # the file's bytes, decompressed and otherwise untouched
+    content: bytes = field(repr=False)  # tab-separated UTF-8: the file's own bytes, if it is that
     rows: pl.DataFrame = field(repr=False)  # frames.ROWS
     headings: Mapping[int, str] = field(default_factory=dict)  # title and header rows, by line
+    commented_out: Mapping[int, str] = field(default_factory=dict)  # rows behind a `# `, by line
+    saved_as: str | None = None  # in words, where the file is not tab-separated UTF-8
+    reading_version: int = READING_VERSION
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """What `parse_dataset` needs to read `content` in the same way again, as JSON."""
+        layout = asdict(self.layout)
+        return {"version": self.reading_version, "saved_as": self.saved_as, "layout": layout}
 
 
 @dataclass(frozen=True)

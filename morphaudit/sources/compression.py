@@ -12,7 +12,7 @@ from xopen import xopen
 
 from morphaudit.errors import InputError
 from morphaudit.progress import file_progress
-from morphaudit.sources.discovery import skip_reason
+from morphaudit.sources.skipping import skip_reason
 
 MAX_BYTES = 8 << 30
 # Real paradigms shrink by less than 50 times. Small files may expand by any amount.
@@ -26,7 +26,8 @@ _BUFFER = 1 << 18
 def open_compressed(path: Path) -> Iterator[IO[bytes]]:
     """Yields the bytes of a plain, .gz, .xz, .bz2 or .zst file, or of a .zip's one data file.
 
-    A missing, cut-off or damaged file raises InputError, also while it is being read.
+    An office document counts as plain. A missing, cut-off or damaged file raises InputError,
+    also while it is being read.
     """
     with ExitStack() as opened:
         with _reading(path):
@@ -34,7 +35,11 @@ def open_compressed(path: Path) -> Iterator[IO[bytes]]:
             raw = opened.enter_context(path.open("rb"))
             if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
                 archive = opened.enter_context(zipfile.ZipFile(raw))
-                stream = opened.enter_context(_data_file(archive, path))
+                if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+                    stream = raw
+                    raw.seek(0)
+                else:
+                    stream = opened.enter_context(_data_file(archive, path))
             else:
                 stream = opened.enter_context(xopen(raw, "rb", threads=0))
         with file_progress(path, raw.tell) as on_read:
@@ -71,8 +76,6 @@ class _Guarded(io.RawIOBase):
 
 def _data_file(archive: zipfile.ZipFile, path: Path) -> IO[bytes]:
     names = [name for name in archive.namelist() if not name.endswith("/")]
-    if {"[Content_Types].xml", "mimetype"} & set(names):
-        raise InputError(f"{path}: an office document; save it as tab-separated text in UTF-8")
     if len(names) > 1:
         names = [
             name
@@ -90,18 +93,24 @@ def _data_file(archive: zipfile.ZipFile, path: Path) -> IO[bytes]:
         raise InputError(f"{path}: the archive can't be opened ({error})") from error
 
 
+def check_size(stored: int, expanded: int) -> None:
+    if max(stored, expanded) > MAX_BYTES:
+        raise InputError(f"over the limit of {MAX_BYTES >> 30} GiB; split the file")
+    if expanded > max(_ALWAYS_ALLOWED, stored * MAX_EXPANSION):
+        raise InputError(
+            f"expands to over {MAX_EXPANSION} times its size, which is the limit; "
+            "if you trust it, decompress it first or save it as text"
+        )
+
+
 def read_whole(path: Path) -> bytes:
     """All of a file's bytes, decompressed, within the limits of size and expansion."""
     with open_compressed(path) as stream, io.BytesIO() as content:
-        stored = path.stat().st_size
-        limit = max(_ALWAYS_ALLOWED, stored * MAX_EXPANSION) if path.is_file() else MAX_BYTES
+        stored = path.stat().st_size if path.is_file() else MAX_BYTES
         while block := stream.read(_BLOCK):
             content.write(block)
-            if max(stored, content.tell()) > MAX_BYTES:
-                raise InputError(f"{path}: over the limit of {MAX_BYTES >> 30} GiB; split the file")
-            if content.tell() > limit:
-                raise InputError(
-                    f"{path}: expands to over {MAX_EXPANSION} times its size, which is the limit; "
-                    "if you trust it, decompress it first"
-                )
+            try:
+                check_size(stored, content.tell())
+            except InputError as error:
+                raise InputError(f"{path}: {error}") from None
         return content.getvalue()

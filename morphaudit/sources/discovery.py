@@ -8,23 +8,20 @@ from itertools import count
 from pathlib import Path
 
 from morphaudit.errors import InputError
+from morphaudit.schema.dataset import Layout
 from morphaudit.schema.profile import known_languages
-from morphaudit.sources.layout import find_layout
+from morphaudit.sources.compression import open_compressed, read_whole
+from morphaudit.sources.formats import as_tab_separated
+from morphaudit.sources.head import HEAD_BYTES, read_head
+from morphaudit.sources.layout import NoRowsError, NotUniMorphError
+from morphaudit.sources.skipping import COMPRESSED, skip_reason
 
-_COMPRESSED = r"(\.(gz|xz|bz2|zst|zip))?$"
 OFFICE_DOCUMENT = r"\.(xlsx?|docx?|pptx?|od[stp])$"
-_NOT_INFLECTION = {
-    "a side file": rf"[._-](derivations?|segmentations?|gloss(es)?)(\.\w+)?{_COMPRESSED}"
-    r"|\.(attestations\.tsv|lexemes\.tsv|refused)$",  # from extract and convert
-    "an office document, not tab-separated text": OFFICE_DOCUMENT,
-    "documentation": r"^(readme|licen[cs]e|copying|changelog|citation|contributing)\b"
-    r"|\.(md|rst|pdf|html?|bib|tex|cff)$",
-    "not a data file": r"^(makefile|(sha\d+|md5)sums)$|~$|\.(py|pyc|sh|ipynb|ya?ml|toml|ini"
-    r"|cfg|jsonl?|ndjson|zim|xml|diff|patch|log|lock|bak|png|jpe?g|svg|css|js|parquet)$",
-}
+_WORKBOOK = r"(?i)\.(xls[xmb]?|ods)$"
+_OTHER_FORMAT = r"(?i)\.(csv|xls[xmb]?|ods)$"
 # Names that the files at the top of an output folder have.
 _RESERVED = {"index.html", "decisions.jsonl"}
-_HEAD_CHARACTERS = 1 << 15
+_SMALL_BYTES = 1 << 10
 
 
 @dataclass
@@ -34,11 +31,25 @@ class Discovery:
 
 
 def unpacked_name(path: Path) -> str:
-    return re.sub(f"(?i){_COMPRESSED}", "", path.name, count=1)
+    return re.sub(f"(?i){COMPRESSED}", "", path.name, count=1)
+
+
+def table_name(path: Path) -> str:
+    """A name for the file's rows as tab-separated text, which claims no other format."""
+    return re.sub(_OTHER_FORMAT, ".tsv", unpacked_name(path))
+
+
+def refuse_other_formats(out: Path) -> None:
+    """For a file that is to be written as plain tab-separated text."""
+    if (name := table_name(out)) != out.name:
+        raise InputError(
+            f"{out}: the output is plain tab-separated text, which that name would hide; "
+            f"write it to {out.parent / name}"
+        )
 
 
 def dataset_name(path: Path) -> str:
-    name = re.sub(r"(?i)\.(tsv|txt)$", "", unpacked_name(path))
+    name = re.sub(r"(?i)\.(tsv|txt)$", "", table_name(path))
     return _as_name(name) or "data"
 
 
@@ -61,13 +72,6 @@ def language_of(path: Path) -> str | None:
     return None
 
 
-def skip_reason(path: Path) -> str | None:
-    """Why a file's name shows that it holds no inflections, or None if it may."""
-    return next(
-        (why for why, name in _NOT_INFLECTION.items() if re.search(name, path.name.lower())), None
-    )
-
-
 def discover(paths: Iterable[Path]) -> Discovery:
     """The data files among these files and folders. A file that is named alone is always read."""
     given = list(paths)
@@ -77,7 +81,7 @@ def discover(paths: Iterable[Path]) -> Discovery:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
         for file in _walk(path, found.skipped) if path.is_dir() else [path]:
-            if given != [file] and (reason := skip_reason(file) or _other_table(file, path)):
+            if given != [file] and (reason := skip_reason(file) or _not_data(file, path)):
                 found.skipped[file] = reason
             else:
                 files.setdefault(file.resolve(), file)
@@ -88,18 +92,40 @@ def discover(paths: Iterable[Path]) -> Discovery:
     return found
 
 
-def _other_table(file: Path, given: Path) -> str | None:
-    """A repository may keep other tables beside its data. Its own data is never passed over."""
-    repository = file.absolute().parent.name
-    is_extra = file.suffix in (".tsv", ".csv") and file.stem != repository
-    if file == given or not is_extra or repository not in known_languages():
-        return None
-    with file.open(encoding="utf-8-sig", errors="replace") as stream:
-        head = stream.read(_HEAD_CHARACTERS).split("\n")
+def layout_of(path: Path) -> Layout:
+    """From a file's start alone, where its format allows. Raises InputError as reading would."""
+    with open_compressed(path) as stream:
+        head = stream.read(HEAD_BYTES)
     try:
-        find_layout(["" if line.startswith("#") else line for line in head], [])
-    except InputError as error:
-        return f"not UniMorph: {error}" if len(head) > 10 and "\0" not in head[0] else None
+        return read_head(as_tab_separated(head)[0])[0]
+    except InputError:
+        if len(head) < HEAD_BYTES or not re.search(_OTHER_FORMAT, unpacked_name(path)):
+            raise
+    return read_head(as_tab_separated(read_whole(path))[0])[0]
+
+
+def _not_data(file: Path, given: Path) -> str | None:
+    """Why a file is passed over for what it holds: a repository keeps more than its data."""
+    repository, is_found = file.absolute().parent.name, file != given
+    is_workbook = bool(re.search(_WORKBOOK, unpacked_name(file)))
+    is_small = is_found and file.stat().st_size < _SMALL_BYTES
+    is_extra = (
+        is_found
+        and file.suffix in (".tsv", ".csv")
+        and file.stem != repository
+        and repository in known_languages()
+    )
+    if not (is_workbook or is_small or is_extra):
+        return None
+    try:
+        layout_of(file)
+    except NoRowsError:
+        return "an empty file" if is_found else None
+    except NotUniMorphError as error:
+        if is_workbook or (is_extra and file.read_bytes().count(b"\n") >= 10):
+            return f"not UniMorph: {str(error).removeprefix('not UniMorph: ')}"
+    except InputError:
+        pass  # reading the file reports it
     return None
 
 
@@ -120,14 +146,22 @@ def _walk(folder: Path, skipped: dict[Path, str]) -> Iterator[Path]:
 
 
 def _named(files: list[Path]) -> dict[str, Path]:
-    """Files of one name are told apart by their folders, whatever order they came in."""
+    """Files of one name are told apart by their endings and folders, in whatever order."""
     names = {path: dataset_name(path) for path in files}
+    # Of namesakes in one folder, the plain text file keeps the name: `ces` and `ces-xz`.
+    places = {path: (path.resolve().parent, names[path].lower()) for path in files}
+    namesakes, claimed = Counter(places.values()), set()
+    for path in sorted(files, key=lambda path: (len(path.name), path.name)):
+        if table_name(path) == path.name and places[path] not in claimed:
+            claimed.add(places[path])
+        elif namesakes[places[path]] > 1:
+            names[path] += _as_name(path.name)[len(names[path]) :].replace(".", "-")
     folders = {path: list(path.resolve().parts[1:-1]) for path in files}
     clashing = files
     while clashing:
         # Some file systems don't tell upper case from lower.
-        places = {(names[path].lower(), *folders[path]) for path in files}
-        uses = Counter(place[0] for place in places)
+        placed = {(names[path].lower(), *folders[path]) for path in files}
+        uses = Counter(place[0] for place in placed)
         clashing = [path for path in files if uses[names[path].lower()] > 1 and folders[path]]
         for path in clashing:
             names[path] = f"{_as_name(folders[path].pop())}-{names[path]}"

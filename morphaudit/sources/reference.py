@@ -22,8 +22,6 @@ def read_reference(path: Path, profile: Profile) -> Witness:
     whole = rows.with_columns(pl.col(FIELDS).str.strip_chars()).filter(
         pl.col(name) != "" for name in FIELDS
     )
-    if whole.height and whole["features"].str.contains('^".*"$').all():
-        raise InputError(f"{path}: the fields are in quotes; save it as plain tab-separated text")
     attestations = whole.with_columns(
         source=pl.lit("reference"),
         where=pl.format("{}:{}", pl.lit(path.name), "line"),

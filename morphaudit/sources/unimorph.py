@@ -1,84 +1,87 @@
 """Reads a UniMorph file as it is, so that rules can report what a CSV parser would hide."""
 
-import re
+import logging
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from morphaudit.errors import InputError
-from morphaudit.schema.dataset import Dataset, Layout
+from morphaudit.schema.dataset import READING_VERSION, Dataset, Layout
+from morphaudit.sources.column_order import is_backwards
 from morphaudit.sources.compression import read_whole
 from morphaudit.sources.discovery import dataset_name, language_of
-from morphaudit.sources.layout import CONLLU, find_layout
+from morphaudit.sources.formats import as_tab_separated
+from morphaudit.sources.head import COMMENT, QUOTED_COMMENT, ROW_LIKE, SECOND_HASH, read_head
+from morphaudit.sources.layout import CONLLU
+from morphaudit.sources.quoting import unquoted
 
 MAX_LINE_BYTES = 1 << 16
+# For an audit that was stored with no record of how its input was read.
+FIRST_READING: Mapping[str, Any] = {"version": 1}
 _BLOCK_BYTES = 8 << 20
-_HEAD_BYTES = 1 << 18
-_HEAD_LINES = 1000
-# `#` and a space, or `#` on a line without three columns: a word may begin with `#` too.
-_COMMENT = r"^#( |[^\t]*(\t[^\t]*)?\s*$)"
-_NOT_TEXT = {
-    rb"\A(\xff\xfe|\xfe\xff|(.\0){4}|(\0.){4})": "the text is UTF-16 or UTF-32; save it as UTF-8",
-    rb"\Aversion https://git-lfs": "a Git LFS pointer, not the data; run `git lfs pull`",
-    rb"\A\xd0\xcf\x11\xe0": "an Excel workbook; save it as tab-separated text in UTF-8",
-    rb"(?s)\A.{257}ustar[ \0]": "a tar archive; unpack it and give the folder",
-    rb"(?i)\A\s*<(!doctype|html|\?xml)": "a web page or XML, not the data; get the raw file",
-    rb"\A%PDF|\A([^\0]*\0){8}": "a binary file, not text",
-    rb"\A[^\n\r]*\r+[^\n\r]+\r[^\n]*\n?\Z": "the lines end in a bare carriage return "
-    "(classic Mac); save the file with LF or CRLF line ends",
-}
 
 
 def read_dataset(path: Path, lang: str | None = None, name: str | None = None) -> Dataset:
     """Raises InputError, naming the cause, for a file that isn't UniMorph."""
     content = read_whole(path)
-    return parse_dataset(content, path, lang or language_of(path), name or dataset_name(path))
+    dataset = parse_dataset(content, path, lang or language_of(path), name or dataset_name(path))
+    if dataset.layout.is_inferred:
+        logging.getLogger("morphaudit").warning(
+            "morphaudit: %s: read with the form before the lemma, as its words show; "
+            "if that is wrong, name the columns in a header row",
+            path,
+        )
+    return dataset
 
 
-def parse_dataset(content: bytes, path: Path, lang: str | None, name: str) -> Dataset:
-    """Every line becomes a row, except blank lines, comments, and headings above the data."""
+def parse_dataset(
+    content: bytes,
+    path: Path,
+    lang: str | None,
+    name: str,
+    reading: Mapping[str, Any] | None = None,
+) -> Dataset:
+    """Every line becomes a row, except blank lines, comments, and headings above the data.
+
+    With a data set's `reading`, its `content` is read as it was then, also once it is corrected.
+    """
+    known = reading or {}
+    version, saved_as = known.get("version", READING_VERSION), known.get("saved_as")
     try:
-        layout, headings = _read_head(content)
+        if not reading:
+            content, saved_as = as_tab_separated(content)
+        layout, headings = read_head(content, version)
+        layout = Layout(**known["layout"]) if "layout" in known else layout
         with ThreadPoolExecutor(min(4, pl.thread_pool_size())) as pool:
-            parts = pool.map(partial(_rows, content, layout), list(_blocks(content)))
-            rows = pl.concat(parts, rechunk=False)
+            parts = list(pool.map(partial(_rows, content, layout, version), list(_blocks(content))))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return Dataset(name, path, lang, layout, content, rows.slice(len(headings)), headings)
+    rows = pl.concat([rows for rows, _ in parts], rechunk=False)
+    rows = rows.slice(rows["line"].search_sorted(max(headings), "right") if headings else 0)
+    if not reading and _may_be_backwards(layout) and is_backwards(rows):
+        layout = replace(layout, lemma=layout.form, form=layout.lemma, is_inferred=True)
+        rows = rows.with_columns(lemma="form", form="lemma")
+    commented_out = {line: text for _, lines in parts for line, text in lines.items()}
+    return Dataset(
+        name, path, lang, layout, content, rows, headings, commented_out, saved_as, version
+    )
 
 
-def _read_head(content: bytes) -> tuple[Layout, dict[int, str]]:
-    head = content[:_HEAD_BYTES].removeprefix(BOM_UTF8)
-    if not head:
-        raise InputError("the file is empty")
-    for signature, cause in _NOT_TEXT.items():
-        if re.search(signature, head[:4096]):
-            raise InputError(cause)
-    text = head.decode(errors="replace")
-    damaged = text.count("\ufffd")
-    if damaged > 3 and 2 * damaged > len(re.findall(r"[^\0-\x7f]", text)):
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
-        raise InputError(f"the text is not UTF-8 (first at line {line}); save it as UTF-8")
-    lines = _lines(head, 1)
-    comments = lines.head(10).filter(_is_comment())["text"].to_list()
-    lines = lines.select(pl.when(~_is_comment()).then("text").otherwise(pl.lit("")))
-    texts = lines.to_series().str.strip_chars_end("\r").to_list()
-    filled = [index for index, line in enumerate(texts) if line.strip()][:_HEAD_LINES]
-    return find_layout(texts[: filled[-1] + 1] if filled else [], comments)
+def _may_be_backwards(layout: Layout) -> bool:
+    is_usual = layout.lemma < layout.form and layout.lemma < layout.features
+    return is_usual and layout.kind == "paradigms" and not layout.is_named
 
 
 @cache
 def _nulls() -> pl.Series:
     """Even nulls take 16 bytes a row, so the blocks of a file share one column of them."""
     return pl.repeat(None, _BLOCK_BYTES // 16, dtype=pl.String, eager=True)
-
-
-def _is_comment() -> pl.Expr:
-    return pl.col("text").str.contains(_COMMENT)
 
 
 def _too_long(line: int) -> InputError:
@@ -105,13 +108,25 @@ def _lines(block: bytes, first_line: int) -> pl.DataFrame:
     return lines
 
 
-def _rows(content: bytes, layout: Layout, span: tuple[int, int, int]) -> pl.DataFrame:
+def _rows(
+    content: bytes, layout: Layout, version: int, span: tuple[int, int, int]
+) -> tuple[pl.DataFrame, dict[int, str]]:
+    """A block's rows, and those that are commented out."""
     start, end, first_line = span
     block = content[start:end]
     lines, text = _lines(block, first_line), pl.col("text")
-    is_row = text.str.contains(r"\S")
+    is_quoted = layout.quoting != "none"
+    is_row = ~text.str.contains(r'^(\s|"")*$') if is_quoted else text.str.contains(r"\S")
+    commented_out = {}
     if b"#" in block:
-        is_row &= ~_is_comment()
+        is_comment = text.str.contains(COMMENT)
+        if version > 1:
+            row_like = lines.filter(is_comment).filter(text.str.contains(ROW_LIKE))
+            is_word = text.str.contains(SECOND_HASH)
+            commented_out = dict(row_like.filter(~is_word).iter_rows())
+            is_comment &= ~pl.col("line").is_in(row_like.filter(is_word)["line"].implode())
+            is_comment |= text.str.contains(QUOTED_COMMENT)
+        is_row &= ~is_comment
     if layout == CONLLU:
         # Contractions and elided words repeat what the tokens' own lines say.
         is_row &= ~text.str.contains(r"^\d+[-.]\d+\t")
@@ -120,6 +135,8 @@ def _rows(content: bytes, layout: Layout, span: tuple[int, int, int]) -> pl.Data
     width = max(layout.columns.values()) + 1
     cells = lines.filter(is_row).select("line", text.str.splitn("\t", width + 1)).unnest("text")
     fields = {name: pl.col(f"field_{column}") for name, column in layout.columns.items()}
+    if is_quoted:
+        fields = {name: unquoted(field) for name, field in fields.items()}
     if layout.lemma == layout.features:
         both = fields["lemma"].str.extract_groups(r"^(.*?)(?: ([^ ]*))?$").struct
         fields |= {"lemma": both.field("1"), "features": both.field("2")}
@@ -135,4 +152,5 @@ def _rows(content: bytes, layout: Layout, span: tuple[int, int, int]) -> pl.Data
     # Rows of one bundle then point to one copy of it.
     bundles = rows["features"].unique()
     shared = pl.Series(bundles.to_list(), dtype=pl.String)
-    return rows.with_columns(pl.col("features").replace_strict(bundles, shared, default=None))
+    features = pl.col("features").replace_strict(bundles, shared, default=None)
+    return rows.with_columns(features), commented_out

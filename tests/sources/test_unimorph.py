@@ -79,13 +79,7 @@ def test_forms_before_lemmas():
         (b"", "empty"),
         ("\n\n# only a comment\n", "no rows"),
         ("lemma\tform\tfeatures\n", "no rows"),
-        (TEXT.replace("\t", ","), "commas"),
-        (TEXT.replace("\t", ";"), "semicolons"),
-        (TEXT.replace("\t", "  "), "spaces"),
-        (TEXT.encode("utf-16"), "UTF-16"),
-        (TEXT.encode("utf-16-le"), "UTF-16"),
         ((TEXT * 3).encode("cp1252"), "not UTF-8"),
-        (TEXT.replace("\n", "\r"), "carriage return"),
         ("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "Git LFS"),
         ("<!DOCTYPE html>\n<p>a\tb\tN</p>", "web page"),
         (bytes(range(256)) * 9, "binary"),
@@ -123,7 +117,7 @@ def test_archives(tmp_path):
     assert triples(read_dataset(path)) == ROWS
     for members, cause in [
         ({"a": TEXT, "b": TEXT}, "2 data files"),
-        ({"[Content_Types].xml": ""}, "tab-separated"),
+        ({"[Content_Types].xml": ""}, "office document"),
     ]:
         path.write_bytes(zipped(members))
         with pytest.raises(InputError, match=cause):
@@ -141,7 +135,7 @@ def test_expansion_is_limited(tmp_path):
         read_dataset(path)
 
 
-FIELD = st.text(st.sampled_from('ab é"\\,\r\x0b\x85\u2028#'), max_size=4)
+FIELD = st.text(st.sampled_from("ab é\\,\r\x0b\x85\u2028#"), max_size=4)
 LINE = st.lists(FIELD, max_size=5).map("\t".join)
 
 
@@ -185,7 +179,7 @@ def test_folders(tmp_path):
     ]
     for name in names:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).touch()
+        (tmp_path / name).write_text(TEXT, "utf-8")
     (tmp_path / "old/loop").symlink_to(tmp_path)
     found = discover([tmp_path])
     assert {name: str(path.relative_to(tmp_path)) for name, path in found.files.items()} == {
@@ -193,7 +187,7 @@ def test_folders(tmp_path):
         "ron.args": "ron/ron.args",
         "old-ron": "old/ron.tsv",
         "eng": "old/eng",
-        "eng-2": "old/eng.xz",
+        "eng-xz": "old/eng.xz",
     }
     assert {path.name for path in found.skipped} == {"ron.derivations", "README.md", "ron", "loop"}
     assert discover([tmp_path / "ron", tmp_path / "old", tmp_path / "ron/ron"]).files == found.files

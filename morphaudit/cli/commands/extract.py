@@ -31,7 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from morphaudit.flows.extract import extract
     from morphaudit.reports.wording import counted, printable
+    from morphaudit.sources.discovery import refuse_other_formats
 
+    refuse_other_formats(args.out)
     result = extract(args.wiktionary, args.lang, args.out)
     found = result.coverage
     print(

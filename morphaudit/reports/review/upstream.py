@@ -97,7 +97,7 @@ class Accepted:
         others = binder.tally.filter(pl.col("status") != "accepted", pattern=pattern)["count"].sum()
         if others:
             lines += ["", f"Not accepted, and left out: {counted(int(others), 'similar row')}."]
-        if findings["applied"].any():
+        if findings["applied"].any() and not binder.dataset.saved_as:
             lines += ["", f"To make the fix: {code(f'git apply {file_stem(pattern)}.patch')}"]
         reviewers = ", ".join(
             findings["decided_by"].unique().str.split(", ").explode().unique().sort()

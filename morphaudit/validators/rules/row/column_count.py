@@ -13,6 +13,7 @@ Right:
 import polars as pl
 
 from morphaudit.schema.bundle import is_bundle
+from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.evidence.screen import is_blank, miscounted
@@ -31,7 +32,8 @@ def find(subject: Subject) -> pl.DataFrame:
     shifted, rows = rows.filter("shifted"), rows.filter(~pl.col("shifted"))
     padded, longer = rows.filter(is_blank(pl.col("extra"))), rows.filter(~is_blank(pl.col("extra")))
     claims = [_shifted(shifted.with_columns(text=text, intact=intact), list(columns))]
-    if is_convention(subject, longer.height, 0.1) or longer.height == subject.rows.height:
+    is_usual = is_convention(subject, longer.height, 0.1) or longer.height == subject.rows.height
+    if is_usual or (longer.height and _is_in_the_header(subject.dataset)):
         title = "Rows have a further column, which is not checked."
         return together(*claims, note(longer["line"][0], "row", "more", title, longer.height))
     if is_convention(subject, padded.height, 0.9):
@@ -52,6 +54,15 @@ def find(subject: Subject) -> pl.DataFrame:
             safe=True,
         ),
         _further(longer),
+    )
+
+
+def _is_in_the_header(dataset: Dataset) -> bool:
+    """Whether the header names a column after the last field, such as one for notes."""
+    if not (dataset.layout.is_named and dataset.headings):
+        return False
+    return len(dataset.headings[max(dataset.headings)].split("\t")) > 1 + max(
+        dataset.layout.columns.values()
     )
 
 

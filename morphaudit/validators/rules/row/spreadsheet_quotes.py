@@ -1,13 +1,16 @@
-"""A spreadsheet has wrapped fields in quotation marks.
+"""Some rows have their fields wrapped in quotation marks, as a spreadsheet saves them.
 
-UniMorph has no quoting, so the marks become part of the value. They are taken for a spreadsheet's
-only in a file where a bundle has them too. The fix is safe.
+A file that is quoted throughout is read without its quotes. Where only some rows are, the marks
+become part of the value. They are taken for a spreadsheet's only in a file where a bundle has them
+too. The fix is safe.
 
 Wrong:
     "walk" | "walked" | "V;PST"
+    walk | walks | V;PRS;3;SG
 
 Right:
     walk | walked | V;PST
+    walk | walks | V;PRS;3;SG
 """
 
 import polars as pl
