@@ -25,7 +25,7 @@ def split_file(path: Path, out: Path, shares: Sequence[float], by: Unit, seed: i
         for part in PARTS:
             chosen = lines.gather(placed.filter(part=part)["line"] - 1)
             content, target = b"\n".join([*head, *chosen.to_list(), b""]), out / f"{part}.tsv"
-            if dataset.layout.is_inferred and len(chosen):
+            if dataset.layout.order == "inferred" and len(chosen):
                 content = _with_clear_order(content, dataset)
             refuse_to_overwrite(target, [path])
             if target.is_file() and target.read_bytes() != content:
@@ -36,7 +36,7 @@ def split_file(path: Path, out: Path, shares: Sequence[float], by: Unit, seed: i
 
 def _with_clear_order(content: bytes, whole: Dataset) -> bytes:
     """A set with too few words to show that its forms come first gets a header that says so."""
-    if parse_dataset(content, whole.path, whole.lang, whole.name).layout.is_inferred:
+    if parse_dataset(content, whole.path, whole.lang, whole.name).layout.order == "inferred":
         return content
     names = {column: name for name, column in whole.layout.columns.items()}
     return "\t".join(names.get(n, "") for n in range(max(names) + 1)).encode() + b"\n" + content

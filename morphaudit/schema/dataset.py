@@ -12,6 +12,14 @@ import polars as pl
 READING_VERSION = 2
 # Which fields a program has wrapped in quotes: `needed` is those that hold a quote or a comma.
 Quoting = Literal["none", "needed", "all"]
+# How the order of lemma and form is known: a header has `named` it, or the words show that the form
+# comes first, either clearly, which is `inferred`, or not clearly enough to act on: `doubted`.
+Order = Literal["usual", "named", "inferred", "doubted"]
+ORDER_NOTES: Mapping[Order, str] = {
+    "inferred": "The form stands before the lemma, and the file is read in that order.",
+    "doubted": "The lemmas are longer than the forms, so their columns may be swapped; "
+    "a header row settles it.",
+}
 
 
 @dataclass(frozen=True)
@@ -23,8 +31,7 @@ class Layout:
     features: int = 2
     kind: Literal["paradigms", "clauses", "sentences"] = "paradigms"
     quoting: Quoting = "none"
-    is_named: bool = False  # a header names the columns
-    is_inferred: bool = False  # only the words themselves show that the form comes first
+    order: Order = "usual"
 
     @property
     def columns(self) -> dict[str, int]:

@@ -7,22 +7,23 @@ lemma has only one form.
 import polars as pl
 
 from morphaudit.schema.bundle import part_of_speech
+from morphaudit.schema.dataset import Order
 from morphaudit.schema.frames import FIELDS
 
 _SAMPLED_ROWS = 1000
 _FEWEST_ROWS = 10
 # The weight, in rows, of the word class's affixes in the estimate for one bundle.
 _SMOOTHING = 3
-# In standard errors. Samples of real files in the usual order stay below 1.
+# In standard errors.
 _CLEAR = 3
 
 
-def is_backwards(rows: pl.DataFrame) -> bool:
+def find_order(rows: pl.DataFrame) -> Order:
     lemma, form = pl.col("lemma"), pl.col("form")
     sample = rows.select(FIELDS).gather_every(rows.height // _SAMPLED_ROWS + 1)
     sample = sample.filter(lemma != form, lemma != "", form != "").drop_nulls()
     if sample.height < _FEWEST_ROWS:
-        return False
+        return "usual"
     classes = {text: part_of_speech(text) or "" for text in sample["features"].unique()}
     lead = _explained(lemma) - _explained(form)
     longer = (lemma.str.len_chars().cast(pl.Int64) - form.str.len_chars()).sign()
@@ -33,7 +34,9 @@ def is_backwards(rows: pl.DataFrame) -> bool:
         .row(0)
     )
     # Forms are also the longer of the two in most languages, which can tip a small file.
-    return bool(affixes + length >= _CLEAR)
+    if affixes + length >= _CLEAR:
+        return "inferred"
+    return "doubted" if affixes + length > 0 and length > 0.5 else "usual"
 
 
 def _explained(word: pl.Expr) -> pl.Expr:

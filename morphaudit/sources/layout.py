@@ -60,7 +60,7 @@ def find_layout(
         lemma, form, features, "sentences" if is_text else "clauses" if is_clauses else "paradigms"
     )
     is_inferred = not named and layout.kind == "paradigms" and form < lemma != features
-    layout = replace(layout, is_named=bool(named), is_inferred=is_inferred)
+    layout = replace(layout, order="named" if named else "inferred" if is_inferred else "usual")
     return layout, {n: lines[n - 1].strip() for n in headings}
 
 

@@ -12,8 +12,8 @@ from typing import Any
 import polars as pl
 
 from morphaudit.errors import InputError
-from morphaudit.schema.dataset import READING_VERSION, Dataset, Layout
-from morphaudit.sources.column_order import is_backwards
+from morphaudit.schema.dataset import ORDER_NOTES, READING_VERSION, Dataset, Layout
+from morphaudit.sources.column_order import find_order
 from morphaudit.sources.compression import read_whole
 from morphaudit.sources.discovery import dataset_name, language_of
 from morphaudit.sources.formats import as_tab_separated
@@ -31,12 +31,8 @@ def read_dataset(path: Path, lang: str | None = None, name: str | None = None) -
     """Raises InputError, naming the cause, for a file that isn't UniMorph."""
     content = read_whole(path)
     dataset = parse_dataset(content, path, lang or language_of(path), name or dataset_name(path))
-    if dataset.layout.is_inferred:
-        logging.getLogger("morphaudit").warning(
-            "morphaudit: %s: read with the form before the lemma, as its words show; "
-            "if that is wrong, name the columns in a header row",
-            path,
-        )
+    if note := ORDER_NOTES.get(dataset.layout.order):
+        logging.getLogger("morphaudit").warning("morphaudit: %s: %s", path, note)
     return dataset
 
 
@@ -64,9 +60,11 @@ def parse_dataset(
         raise InputError(f"{path}: {error}") from None
     rows = pl.concat([rows for rows, _ in parts], rechunk=False)
     rows = rows.slice(rows["line"].search_sorted(max(headings), "right") if headings else 0)
-    if not reading and _may_be_backwards(layout) and is_backwards(rows):
-        layout = replace(layout, lemma=layout.form, form=layout.lemma, is_inferred=True)
-        rows = rows.with_columns(lemma="form", form="lemma")
+    if not reading and _may_be_backwards(layout):
+        layout = replace(layout, order=find_order(rows))
+        if layout.order == "inferred":
+            layout = replace(layout, lemma=layout.form, form=layout.lemma)
+            rows = rows.with_columns(lemma="form", form="lemma")
     commented_out = {line: text for _, lines in parts for line, text in lines.items()}
     return Dataset(
         name, path, lang, layout, content, rows, headings, commented_out, saved_as, version
@@ -75,7 +73,7 @@ def parse_dataset(
 
 def _may_be_backwards(layout: Layout) -> bool:
     is_usual = layout.lemma < layout.form and layout.lemma < layout.features
-    return is_usual and layout.kind == "paradigms" and not layout.is_named
+    return is_usual and layout.kind == "paradigms" and layout.order == "usual"
 
 
 @cache

@@ -235,11 +235,23 @@ def test_a_sparse_file_with_the_form_first_is_read_so_and_says_so(cli, tmp_path,
     assert triples(parsed(joined(rows))) == rows
     path.write_text(form_first(rows))
     assert triples(read_dataset(path)) == rows
-    assert "form before the lemma" in caplog.text
+    assert "form stands before the lemma" in caplog.text
     assert "The form stands before the lemma" in cli("audit", path, "--out", tmp_path / "out").out
     cli("split", path, "--out", tmp_path / "sets")
     sets = [triples(read_dataset(part)) for part in (tmp_path / "sets").iterdir()]
     assert sorted(row for part in sets for row in part) == sorted(rows)
+
+
+def test_length_alone_raises_a_doubt_and_swaps_nothing():
+    rows = [(f"{lemma}re", lemma, "V;PRS;3;SG") for lemma, *_ in sparse(200)]
+    dataset = parsed(joined(rows))
+    assert triples(dataset) == rows
+    assert "may be swapped" in check(dataset)["message"].item()
+
+
+def test_a_column_that_the_header_names_is_no_fault():
+    rows = [(*HEADER, "note"), (*WORDS[0], "rare"), *WORDS[1:4]]
+    assert faults(parsed(workbook(words=rows))) == []
 
 
 def test_the_shared_tasks_files_are_read_the_right_way_round(corpus):
@@ -271,7 +283,7 @@ def test_every_command_gives_the_clean_files_result(cli, tmp_path, how):
         assert "100.0" in "".join(scores)
         results.append([scores, *(triples(read_dataset(folder / path)) for path in outputs)])
     assert results[0] == results[1]
-    assert "no difference" in cli("diff", tmp_path / "clean.gz", data).out.lower()
+    assert "no change" in cli("diff", tmp_path / "clean.gz", data).out.lower()
 
 
 @pytest.mark.parametrize("how", ["tabs, all quoted", "tabs, quoted as needed", "commas"])

@@ -59,11 +59,10 @@ def find(subject: Subject) -> pl.DataFrame:
 
 def _is_in_the_header(dataset: Dataset) -> bool:
     """Whether the header names a column after the last field, such as one for notes."""
-    if not (dataset.layout.is_named and dataset.headings):
+    if dataset.layout.order != "named" or not dataset.headings:
         return False
-    return len(dataset.headings[max(dataset.headings)].split("\t")) > 1 + max(
-        dataset.layout.columns.values()
-    )
+    header = dataset.headings[max(dataset.headings)]
+    return header.count("\t") > max(dataset.layout.columns.values())
 
 
 def _further(rows: pl.DataFrame) -> pl.DataFrame:

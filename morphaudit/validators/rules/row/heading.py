@@ -2,7 +2,7 @@
 
 It is not read as data, and it stays in the corrected file. A header that names the lemma, form and
 features sets the order of the columns. Other tools may take such a line for a row. The rule also
-notes a row that is commented out, and a file with no header whose forms come before its lemmas.
+notes a row that is commented out, and a file with no header whose forms seem to come first.
 
 Wrong:
     lemma | form | features
@@ -16,6 +16,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
+from morphaudit.schema.dataset import ORDER_NOTES
 from morphaudit.validators.evidence.conventions import note, together
 from morphaudit.validators.evidence.mending import TEXT, quoted
 from morphaudit.validators.rule import Subject, findings, nothing
@@ -29,9 +30,8 @@ def find(subject: Subject) -> pl.DataFrame:
         ),
         _not_data(dataset.commented_out, "Rows are commented out.", "a comment", cause="comment"),
     ]
-    if dataset.layout.is_inferred:
-        title = "The form stands before the lemma, and the file is read in that order."
-        claims.append(note(dataset.rows["line"][0], "file", "form first", title))
+    if title := ORDER_NOTES.get(dataset.layout.order):
+        claims.append(note(dataset.rows["line"][0], "file", dataset.layout.order, title))
     return together(*claims)
 
 
