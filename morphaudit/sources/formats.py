@@ -24,7 +24,7 @@ def as_tab_separated(content: bytes) -> tuple[bytes, str | None]:
         from morphaudit.sources.workbook import workbook_rows
 
         return tab_separated(workbook_rows(content)), "a workbook"
-    content, encoding = _in_utf8(content)
+    content, encoding = in_utf8(content)
     head = content[:HEAD_BYTES].removeprefix(BOM_UTF8)
     for signature, cause in _NOT_TEXT.items():
         if re.search(signature, head[:4096]):
@@ -53,7 +53,7 @@ def _has_bare_line_ends(head: bytes) -> bool:
     return bare > head.count(b"\n") or max(rows) > 1
 
 
-def _in_utf8(content: bytes) -> tuple[bytes, str | None]:
+def in_utf8(content: bytes) -> tuple[bytes, str | None]:
     """Only UTF-16 and UTF-32 can be told for certain, and their tabs and line ends hold a NUL."""
     if b"\0" not in content[:HEAD_BYTES]:
         return content, None

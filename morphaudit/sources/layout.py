@@ -216,5 +216,6 @@ def _two_columns(data: list[Row]) -> Columns:
             "UniMorph has three: lemma, form and features"
         )
     raise NotUniMorphError(
-        "not UniMorph: its lines are not a lemma, a form and features, such as V;PST"
+        "not UniMorph: its lines are not a lemma, a form and features such as V;PST, "
+        "separated by tabs, commas, semicolons or spaces"
     )

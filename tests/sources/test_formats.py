@@ -249,6 +249,15 @@ def test_length_alone_raises_a_doubt_and_swaps_nothing():
     assert "may be swapped" in check(dataset)["message"].item()
 
 
+def test_lemmas_that_show_their_gender_and_a_poor_systems_forms_are_not_swapped():
+    stems = [lemma for lemma, *_ in sparse(300)]
+    plurals = [(f"{s}o", f"{s}i", "N;MASC;PL") for s in stems[::2]]
+    plurals += [(f"{s}a", f"{s}i", "N;FEM;PL") for s in stems[1::2]]
+    aspects = [(f"po{s}", "x", "V;PFV") if s < "l" else (s, "xx", "V;IPFV") for s in stems]
+    for rows in (plurals, aspects):
+        assert triples(parsed(joined(rows))) == rows
+
+
 def test_a_column_that_the_header_names_is_no_fault():
     rows = [(*HEADER, "note"), (*WORDS[0], "rare"), *WORDS[1:4]]
     assert faults(parsed(workbook(words=rows))) == []
