@@ -32,6 +32,7 @@ class Layout:
     kind: Literal["paradigms", "clauses", "sentences"] = "paradigms"
     quoting: Quoting = "none"
     order: Order = "usual"
+    is_numbered: bool = False  # the first column only counts the rows, or is empty
 
     @property
     def columns(self) -> dict[str, int]:

@@ -61,6 +61,7 @@ def find_layout(
     )
     is_inferred = not named and layout.kind == "paradigms" and form < lemma != features
     layout = replace(layout, order="named" if named else "inferred" if is_inferred else "usual")
+    layout = replace(layout, is_numbered=min(lemma, form, features) > 0 and is_numbered(data))
     return layout, {n: lines[n - 1].strip() for n in headings}
 
 

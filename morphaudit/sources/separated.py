@@ -156,10 +156,14 @@ def _whole_bundle(separator: str, header: Row, data: list[Row]) -> Mender | None
         return row
 
     if separator == ",":
+        beyond = ["".join(in_parentheses(0, row)[first + 1 : first + 2]) for row in data]
+        if not (header or after) and most([cell.isupper() and is_tags(cell) for cell in beyond]):
+            raise InputError(f"commas seem to separate both the columns and the tags; {_REMEDY}")
         return in_parentheses
     if most([";" in "".join(row[first : first + 1]) for row in data]):
         return None
-    is_padded = not after and most([row[-1:] == [""] for row in data if row])
+    is_even = len({len(row) for row in data}) == 1
+    is_padded = not after and (is_even or most([row[-1:] == [""] for row in data if row]))
 
     def up_to_the_last_columns(number: int, row: Row) -> Row:
         tags = row[first : len(row) - after]

@@ -45,8 +45,8 @@ def is_tags(cell: str) -> bool:
 def likeness(row: Row) -> int:
     """1 for two words and a bundle, 2 where none of them could be taken for another, or else 0."""
     bundles = [cell for cell in row[1:] if is_tags(cell)]
-    words = [cell for cell in row if cell.strip() and not is_tags(cell)]
-    if not bundles or len(words) < 2:
+    words = [cell for cell in row if not is_tags(cell)]
+    if not bundles or len(words) < 2 or not any(words):
         return 0
     plain = [word for word in words if re.search(r"[^\W\dA-Z_]", word) and not is_bundle(word)]
     return 1 + (len(plain) > 1 and any(cell.isupper() for cell in bundles))

@@ -171,6 +171,7 @@ def test_a_damaged_file_is_read_or_refused(how, position, patch):
         (joined([(*row, "gloss") for row in WORDS], ";"), "line 1: semicolons"),
         (joined([(*row, "120") for row in WORDS], ";"), "number that ends each row"),
         (joined([*WORDS, ('"a', "b", "N;PL")], ","), "line 7 .* quotes"),
+        ("walk,walked,V,PST\ncat,cats,N,PL\n", "commas seem to separate both"),
         (written([WORDS[0]] * 3).encode("cp1252"), "not UTF-8"),
         (joined(WORDS).encode("utf-16")[:-1], "cut off"),
         (workbook(nouns=WORDS, verbs=WORDS), "“nouns”, “verbs”"),
@@ -182,6 +183,11 @@ def test_a_damaged_file_is_read_or_refused(how, position, patch):
 def test_what_is_ambiguous_gets_its_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         parsed(content)
+
+
+def test_padding_is_no_tag_and_a_form_may_be_withheld():
+    rows = [("go", "", "V;PST"), ("go", "", "V;PRS;3;SG"), ("be", "", "V;PRS;3;SG")]
+    assert triples(parsed(joined(rows, ";").replace("PST", "PST;;"))) == rows
 
 
 def test_cells_that_a_spreadsheet_typed_are_read_as_it_shows_them():
