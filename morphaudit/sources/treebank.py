@@ -17,9 +17,10 @@ from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import ATTESTATIONS, FIELDS, by_distinct, conform
 from morphaudit.schema.profile import Profile, known_languages
 from morphaudit.sources.compression import read_whole
+from morphaudit.sources.formats import _in_utf8
 from morphaudit.sources.unimorph import parse_dataset
 
-_WORD_LINE = re.compile(rb"(?m)^(\xef\xbb\xbf)?1(\t[^\t\n]*){9}")
+_WORD_LINE = re.compile(rb"(?m)(^|\r)(\xef\xbb\xbf)?1(\t[^\t\r\n]*){9}")
 _CONLLU_NAME = re.compile(r"\.conllu(\.(gz|xz|bz2|zst))?$", re.IGNORECASE)
 _RELEASE_NAME = re.compile(r"([a-z]{2,3})_[a-z0-9]+-u[dm]-")
 _BLOCK_CHARACTERS = 1 << 25
@@ -69,6 +70,10 @@ def _of_another_language(file: Path, profile: Profile) -> bool:
 
 def _read(file: Path, profile: Profile) -> Iterator[pl.DataFrame]:
     content = read_whole(file)
+    try:
+        content, _ = _in_utf8(content)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
     blocks = _conllu(content, file) if _WORD_LINE.search(content) else [_in_context(content, file)]
     for tokens in blocks:
         yield _merged(_converted(tokens, file, profile))

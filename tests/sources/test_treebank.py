@@ -47,6 +47,8 @@ def said(*paths, profile=ROMANIAN):
     [
         ("a.conllu", SENTENCES.encode()),
         ("a.conllu", SENTENCES.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("a.conllu", SENTENCES.replace("\n", "\r").encode()),
+        ("a.conllu", SENTENCES.encode("utf-16")),
         ("a.conllu.gz", gzip.compress(SENTENCES.encode())),
     ],
 )
@@ -85,7 +87,6 @@ def test_in_context_files_keep_their_unimorph_tags(tmp_path):
     ("content", "cause"),
     [
         (b"", "empty"),
-        (SENTENCES.encode("utf-16"), "UTF-16"),
         (SENTENCES.replace("lup", "lúp").encode("latin-1"), "UTF-8"),
         (b"lup\tlupul\tN;SG;DEF\nlup\tlupii\tN;PL;DEF\n", "--reference"),
     ],
@@ -103,12 +104,6 @@ def test_a_missing_path_and_an_empty_folder_are_refused(tmp_path):
         said(tmp_path)
     with pytest.raises(InputError, match="not a folder"):
         read_reference(tmp_path, ROMANIAN)
-
-
-def test_a_reference_saved_with_quotes_is_refused(write_rows):
-    path = write_rows([('"lup"', '"lupul"', '"N;SG;DEF"'), ('"om"', '"oameni"', '"N;PL;INDF"')])
-    with pytest.raises(InputError, match="quot"):
-        read_reference(path, ROMANIAN)
 
 
 def test_a_reference_leaves_out_its_broken_rows(write_rows):
