@@ -17,7 +17,7 @@ from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import ATTESTATIONS, FIELDS, by_distinct, conform
 from morphaudit.schema.profile import Profile, known_languages
 from morphaudit.sources.compression import read_whole
-from morphaudit.sources.formats import _in_utf8
+from morphaudit.sources.formats import in_utf8
 from morphaudit.sources.unimorph import parse_dataset
 
 _WORD_LINE = re.compile(rb"(?m)(^|\r)(\xef\xbb\xbf)?1(\t[^\t\r\n]*){9}")
@@ -71,7 +71,7 @@ def _of_another_language(file: Path, profile: Profile) -> bool:
 def _read(file: Path, profile: Profile) -> Iterator[pl.DataFrame]:
     content = read_whole(file)
     try:
-        content, _ = _in_utf8(content)
+        content, _ = in_utf8(content)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     blocks = _conllu(content, file) if _WORD_LINE.search(content) else [_in_context(content, file)]
