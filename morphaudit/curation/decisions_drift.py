@@ -6,7 +6,6 @@ from morphaudit.curation.decisions_votes import FIXED, KEY, OWN_FIX, ROW, Votes,
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import (
-    FIELDS,
     FINDINGS,
     NEW_FIELDS,
     TARGET_CATEGORIES,
@@ -155,6 +154,7 @@ def is_new(decided_whole: pl.Series, held: pl.Series) -> pl.Expr:
 
 
 def describe_stale(stale: pl.DataFrame, votes: Votes) -> pl.DataFrame:
-    """Stale findings with their verdicts, for listing."""
-    columns = (*FIELDS, "action", *NEW_FIELDS, "status", "decided_by")
+    """Stale findings with their verdicts, for listing. One without a row goes by its title."""
+    row = (pl.coalesce("lemma", "title"), pl.col("form", "features").fill_null(""))
+    columns = (*row, "action", *NEW_FIELDS, "status", "decided_by")
     return decide(stale, votes.on(stale["key"])).select(*columns, "title", reason="stale")

@@ -5,21 +5,15 @@ from collections import Counter
 from typing import Any
 
 import polars as pl
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 
-from morphaudit.curation.decisions_rows import NOW, ROW_NOW, Rows
-from morphaudit.curation.decisions_votes import KEY, OWN_FIX, ROW, among
+from morphaudit.curation.decisions_doubts import DOUBTS, doubts_of
+from morphaudit.curation.decisions_rows import NOW, ROW_NOW, WORDS, Rows, cells
+from morphaudit.curation.decisions_votes import ADDS, KEY, OWN_FIX, ROW, among
 from morphaudit.schema import bundle
 from morphaudit.schema.decision_model import NEIGHBOURS, SUBJECT
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, TARGET_CATEGORIES, by_distinct
-
-DOUBTS = pl.Schema({"key": pl.UInt64, "doubtful": pl.UInt64})
+from morphaudit.schema.frames import FIELDS, TARGET_CATEGORIES, by_distinct
 
 _ACTION = pl.col("action")
-_ADDS = _ACTION.eq_missing("add")
-_WORDS = ("lemma", "form")
-_NEAR = 0.8  # how alike a row's words stay when both are respelt
 
 # These stand at the first row that shows them, and say nothing of that row.
 _OF_FILE = pl.col("cause").str.starts_with("convention: ")
@@ -57,7 +51,7 @@ def follow(
     rewritten = lost.drop(SUBJECT).join(rebased, on="key").with_columns(key="heir")
     stays = ~among("key", pl.concat([heirs["key"], rebased["key"]]))
     parts = (subjects.filter(stays), carried, rewritten)
-    doubts = _doubts(left, moves, found.filter("safe"), rows)
+    doubts = doubts_of(left, moves, found.filter("safe"), rows)
     doubts = doubts.join(rebased.select("key", "heir"), on="key", how="left")
     return (
         pl.concat(part.select(subjects.columns) for part in parts),
@@ -104,7 +98,7 @@ def _questions(lost: pl.DataFrame, moves: pl.DataFrame, rows: Rows) -> pl.DataFr
 
     def is_at_issue(name: str) -> pl.Expr:
         changes = pl.col(f"new_{name}").is_not_null() | pl.col(f"edit_{name}").is_not_null()
-        return ~_ADDS & (changes | (pl.col("field") == name) | (removes & (name != "lemma")))
+        return ~ADDS & (changes | (pl.col("field") == name) | (removes & (name != "lemma")))
 
     flags = {
         **{f"{name}_at_issue": is_at_issue(name) for name in FIELDS},
@@ -137,10 +131,6 @@ def _questions(lost: pl.DataFrame, moves: pl.DataFrame, rows: Rows) -> pl.DataFr
     )
 
 
-def _cell(frame: pl.DataFrame, *columns: str) -> pl.Series:
-    return by_distinct(frame.select(pl.coalesce(columns)).to_series(), bundle.cell)
-
-
 def _heirs(asked: pl.DataFrame, found: pl.DataFrame, decided: pl.Series) -> pl.DataFrame:
     """Pairs of a `key` and its `heir`, the key of a finding that asks the same."""
     # An edit is to the row that it was made on, wherever the finding now stands.
@@ -149,14 +139,14 @@ def _heirs(asked: pl.DataFrame, found: pl.DataFrame, decided: pl.Series) -> pl.D
     is_near = among("lemma", asked["now_lemma"])
     near = found.filter(is_near.fill_null(True), ~_OF_FILE).with_columns(heir="key")
     asked = asked.filter(~among("key", of_file["key"]))
-    on_rows = asked.filter("intact", ~_ADDS, ~_OF_PARADIGM | pl.col("edited"))
+    on_rows = asked.filter("intact", ~ADDS, ~_OF_PARADIGM | pl.col("edited"))
     heirs = pl.concat(
         part.select("key", "heir")
         for part in (
             of_file,
             _of_paradigm(remarks.filter(_OF_PARADIGM), found),
-            _same_fix(on_rows.filter(_ACTION.is_not_null()), near.filter(~_ADDS)),
-            _same_variant(asked.filter(_ADDS), near.filter(_ADDS)),
+            _same_fix(on_rows.filter(_ACTION.is_not_null()), near.filter(~ADDS)),
+            _same_variant(asked.filter(ADDS), near.filter(ADDS)),
         )
     )
     on_rows = on_rows.filter(~among("key", heirs["key"]), pl.col("rule") != OWN_FIX)
@@ -184,8 +174,8 @@ def _of_paradigm(asked: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
 
 def _same_fix(asked: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
     on = ["now_lemma", "now_form", "cell", "action"]
-    found = found.with_columns(now_lemma="lemma", now_form="form", cell=_cell(found, "features"))
-    pairs = asked.with_columns(cell=_cell(asked, "now_features")).join(
+    found = found.with_columns(now_lemma="lemma", now_form="form", cell=cells(found, "features"))
+    pairs = asked.with_columns(cell=cells(asked, "now_features")).join(
         found, on, suffix="_heir", nulls_equal=True
     )
     # Which of two copies of a row is the repeat depends on their order.
@@ -201,23 +191,23 @@ def _same_fix(asked: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
 
 def _same_variant(asked: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
     """An added row is the same whichever row of its lemma it stands beside."""
-    asked = asked.with_columns(cell=_cell(asked, "new_features", "now_features"))
-    found = found.with_columns(now_lemma="lemma", cell=_cell(found, "new_features", "features"))
+    asked = asked.with_columns(cell=cells(asked, "new_features", "now_features"))
+    found = found.with_columns(now_lemma="lemma", cell=cells(found, "new_features", "features"))
     return _agreeing(asked.join(found, ["now_lemma", "cell"], suffix="_heir"))
 
 
 def _agreeing(pairs: pl.DataFrame) -> pl.DataFrame:
     """The pairs whose two fixes give the same row, but for what upstream changed in it."""
     pairs = pairs.filter(
-        _cell(pairs, "new_features", "now_features").eq_missing(
-            _cell(pairs, "new_features_heir", "features_heir")
+        cells(pairs, "new_features", "now_features").eq_missing(
+            cells(pairs, "new_features_heir", "features_heir")
         )
     ).with_columns(
-        *(pl.coalesce(f"new_{name}", f"now_{name}").alias(f"wanted_{name}") for name in _WORDS),
-        *(pl.coalesce(f"new_{n}_heir", f"{n}_heir").alias(f"offered_{n}") for n in _WORDS),
+        *(pl.coalesce(f"new_{name}", f"now_{name}").alias(f"wanted_{name}") for name in WORDS),
+        *(pl.coalesce(f"new_{n}_heir", f"{n}_heir").alias(f"offered_{n}") for n in WORDS),
     )
     is_same = pl.all_horizontal(
-        pl.col(f"wanted_{name}").eq_missing(pl.col(f"offered_{name}")) for name in _WORDS
+        pl.col(f"wanted_{name}").eq_missing(pl.col(f"offered_{name}")) for name in WORDS
     )
     same = pairs.filter(is_same)
     others = pairs.filter("sure", ~among("key", same["key"]), pl.col("rule") == pl.col("rule_heir"))
@@ -233,7 +223,7 @@ def _changed_in_step(words: dict[str, Any]) -> bool:
         first, second = (Counter(unicodedata.normalize("NFD", words[n])) for n in (after, before))
         return first - second
 
-    if all(words[name] == words[f"now_{name}"] for name in _WORDS):
+    if all(words[name] == words[f"now_{name}"] for name in WORDS):
         return False
     gained = lacking("now_lemma", "lemma") | lacking("now_form", "form")
     lost = lacking("lemma", "now_lemma") | lacking("form", "now_form")
@@ -244,7 +234,7 @@ def _changed_in_step(words: dict[str, Any]) -> bool:
             and lacking(f"offered_{name}", f"wanted_{name}") <= gained
             and lacking(f"wanted_{name}", f"offered_{name}") <= lost
         )
-        for name in _WORDS
+        for name in WORDS
     )
 
 
@@ -267,10 +257,10 @@ def _rebased(asked: pl.DataFrame, rows: Rows) -> pl.DataFrame:
     moved = asked.filter(
         "sure", ~pl.col("removes") | pl.col("witnessed"), pl.col("new_text").is_null()
     )
-    is_made = {name: pl.col(f"new_{name}").eq_missing(pl.col(f"now_{name}")) for name in _WORDS}
+    is_made = {name: pl.col(f"new_{name}").eq_missing(pl.col(f"now_{name}")) for name in WORDS}
     is_kept = {name: pl.col(name).eq_missing(pl.col(f"now_{name}")) for name in FIELDS}
-    is_in_cell = _cell(moved, "new_features").eq_missing(_cell(moved, "now_features"))
-    is_made["features"] = pl.lit(is_in_cell) & ~is_kept["features"] & ~_ADDS
+    is_in_cell = cells(moved, "new_features").eq_missing(cells(moved, "now_features"))
+    is_made["features"] = pl.lit(is_in_cell) & ~is_kept["features"] & ~ADDS
     is_kept["features"] = pl.col("same_features") & ~is_made["features"]
     # A field in question that has changed keeps its old text, and so makes the subject stale.
     is_stale = {name: pl.col(f"{name}_at_issue") & ~is_kept[name] for name in FIELDS}
@@ -282,52 +272,9 @@ def _rebased(asked: pl.DataFrame, rows: Rows) -> pl.DataFrame:
         ),
     )
     # An added row needs no more than its lemma to stand beside.
-    orphans = asked.filter(_ADDS, "gone", ~pl.col("sure")).with_columns(
+    orphans = asked.filter(ADDS, "gone", ~pl.col("sure")).with_columns(
         pl.coalesce(f"new_{name}", name).alias(f"new_{name}") for name in ("form", "features")
     )
     hosts = rows.dataset.rows.filter(among("lemma", orphans["lemma"])).select(FIELDS)
     orphans = orphans.drop("form", "features").join(hosts.unique("lemma", keep="last"), on="lemma")
     return pl.concat(part.select("key", *SUBJECT, KEY.alias("heir")) for part in (moved, orphans))
-
-
-def _doubts(
-    asked: pl.DataFrame, moves: pl.DataFrame, safe: pl.DataFrame, rows: Rows
-) -> pl.DataFrame:
-    """The safe fixes to the field in question, on any row that a subject's may be."""
-    places = pl.concat(
-        [
-            asked.filter(~pl.col("gone")).select("row", now="row"),
-            moves.select("row", now=ROW_NOW),
-        ]
-    ).unique()
-    safe = safe.with_columns(now=ROW, doubtful="key")
-    pairs = asked.drop("now").join(places, on="row").join(safe, on="now", suffix="_heir")
-    is_meant = pl.any_horizontal(
-        pl.col("field") == pl.col("field_heir"),
-        *(pl.col(n).is_not_null() & pl.col(f"{n}_heir").is_not_null() for n in NEW_FIELDS),
-    )
-    pairs = pairs.filter(is_meant, pl.col("action_heir").eq_missing("add") == _ADDS)
-    vanished = asked.filter("gone", "own", "opposed", ~among("row", moves["row"]))
-    if vanished.height:
-        vanished = vanished.filter(~among("lemma", rows.dataset.rows["lemma"].unique()))
-    return pl.concat([pairs.select(DOUBTS.names()), _nearest(vanished, safe, rows)])
-
-
-def _nearest(asked: pl.DataFrame, safe: pl.DataFrame, rows: Rows) -> pl.DataFrame:
-    """Where a lemma may have been respelt with its forms: its rule's likest fix in the cell."""
-    words = pl.concat_str(rows.letters(pl.col(_WORDS)), separator=" ", ignore_nulls=True)
-    asked, safe = (
-        frame.with_columns(words=words, cell=_cell(frame, "features"))
-        for frame in (asked, safe.filter(among("rule", asked["rule"])))
-    )
-    choices = safe.select("rule", "cell", "words", "key").partition_by("rule", "cell", as_dict=True)
-    pairs = []
-    for group, part in asked.group_by("rule", "cell"):
-        if (fixes := choices.get(group)) is None:
-            continue
-        texts = fixes["words"].to_list()
-        for key, text in part.select("key", "words").iter_rows():
-            scorer = Levenshtein.normalized_similarity
-            near = process.extract(text, texts, scorer=scorer, score_cutoff=_NEAR)
-            pairs += [(key, fixes["key"][at]) for _, score, at in near if score == near[0][1]]
-    return pl.DataFrame(pairs, DOUBTS, orient="row")

@@ -13,6 +13,7 @@ from morphaudit.schema.decision_model import NEIGHBOURS
 from morphaudit.schema.frames import FIELDS, by_distinct
 from morphaudit.schema.profile import load_profile
 
+WORDS = ("lemma", "form")
 PLAIN = tuple(f"plain_{name}" for name in FIELDS)
 NOW = tuple(f"now_{name}" for name in FIELDS)
 ROW_NOW = pl.struct(pl.col(f"now_{name}").alias(name) for name in FIELDS).hash()
@@ -20,6 +21,11 @@ _SAMPLED_ROWS = 8
 _CROWD = 24  # two fields that more rows than this share, such as a dash in a cell, identify none
 _RESPELT = 0.6  # how alike two spellings of one lemma are at least
 _EXACT = 4 * len(FIELDS)  # the fit of a row to itself
+
+
+def cells(frame: pl.DataFrame, *columns: str) -> pl.Series:
+    """The cell of the first of these bundles that each row has."""
+    return by_distinct(frame.select(pl.coalesce(columns)).to_series(), bundle.cell)
 
 
 def _all_but(name: str) -> pl.Expr:
@@ -64,6 +70,10 @@ class Rows:
         words = self.dataset.rows.select("lemma", "form").drop_nulls()
         words = words.gather_every(max(1, -(-words.height // _SAMPLED_ROWS)))
         return "\n".join(map("\t".join, words.iter_rows()))
+
+    @cached_property
+    def has_lemma(self) -> pl.Expr:
+        return among("lemma", self.dataset.rows["lemma"].unique())
 
     def has_words(self, rows: pl.DataFrame) -> pl.Series:
         """For each row, whether the data has its lemma with its form, in whichever cell."""
@@ -116,7 +126,7 @@ class Rows:
         gone = decided.filter(among("row", missed))
         gone = gone.hstack(self.plain(gone))
         respelt = self._unrivalled(self._respelt(gone, subjects), decided)
-        rest = gone.filter(~among("row", respelt["row"]))
+        rest = gone.filter(~among("row", respelt.filter("credible")["row"]))
         changed = [self._changed(rest, name) for name in FIELDS]
         found = pl.concat([respelt, self._unrivalled(pl.concat(changed), decided)])
         is_best = pl.col("fit") == pl.col("fit").max().over("row")
@@ -149,7 +159,14 @@ class Rows:
             + pl.col(f"now_{name}").eq_missing(pl.col(name))
             for name in FIELDS
         )
-        return _candidates(pairs, fit, pl.lit(True), pl.any_horizontal(guessed.values()))
+        # Two words can differ by their marks alone, in the lemma and in the form.
+        is_other_word = pl.all_horizontal(
+            pl.col("other_lemmas").is_null(),
+            self.has_lemma,
+            *(pl.col(f"now_{name}") != pl.col(f"guess_{name}") for name in WORDS),
+        )
+        credible = ~is_other_word.fill_null(False)
+        return _candidates(pairs, fit, credible, pl.any_horizontal(guessed.values()))
 
     def _changed(self, gone: pl.DataFrame, name: str) -> pl.DataFrame:
         """Rows that differ in one field only, and that were not there beside the decided row."""
@@ -167,7 +184,7 @@ class Rows:
             alike = cpdist(
                 *texts.to_dict(as_series=False).values(), scorer=Levenshtein.normalized_similarity
             )
-            credible |= ~among("lemma", self.dataset.rows["lemma"].unique())
+            credible |= ~self.has_lemma
             credible &= pl.lit(pl.Series(alike >= _RESPELT))
         # Where forms have changed places, a row goes with its form.
         return _candidates(pairs, pl.lit(-1 - (name == "form")), credible, pl.lit(False))

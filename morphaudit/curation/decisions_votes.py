@@ -12,16 +12,16 @@ OWN_FIX = "reviewer-fix"  # the rule and pattern of a fix to a row that no rule 
 ROW = pl.struct(FIELDS).hash()
 FIXED = [pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS]
 _ACTION = pl.col("action")
-_ADDS = _ACTION.eq_missing("add")
+ADDS = _ACTION.eq_missing("add")
 
 # What makes two findings the same question.
 IDENTITY = pl.struct(
     # An added row is the same whichever row it stands beside.
     *(
-        pl.when(_ADDS).then(fixed).otherwise(name).alias(name)
+        pl.when(ADDS).then(fixed).otherwise(name).alias(name)
         for name, fixed in zip(FIELDS, FIXED, strict=True)
     ),
-    *(pl.when(~_ADDS).then(name) for name in (*NEW_FIELDS, "new_text")),
+    *(pl.when(~ADDS).then(name) for name in (*NEW_FIELDS, "new_text")),
     _ACTION,
     pl.when(_ACTION.is_null() | (_ACTION == "drop")).then("field"),
     pl.when(_ACTION.is_null()).then("pattern"),

@@ -153,6 +153,16 @@ def test_a_safe_fix_is_held_back_where_a_verdict_may_be_meant_for_it(project, se
     assert app.get("pattern", dataset="ron", pattern="fix")["rows"][0]["applied"]
 
 
+def test_a_word_that_differs_by_its_marks_alone_is_another_word(either):
+    face, girl = ("față", "fețelor", "N;GEN;SG"), ("fată", "fetelor", "N;GEN;SG")
+    either.rows.append(("față", "față", "N;NOM;SG"))
+    either.claim(face, "fix", **MOVE)
+    either.claim(girl, "other", **MOVE)
+    either.audit().decide("accept", "fix")
+    change(either, face)
+    assert statuses(either.audit(), "other") == {"fetelor": "open"}
+
+
 def test_one_of_many_placeholders_stays_when_its_lemma_is_respelt(project):
     drop = {"action": "drop", "safe": True}
     for lemma in ["navigium", *(letter * 4 for letter in "abcdefghijklmnopqrstuvwxyz")]:
@@ -227,6 +237,7 @@ def test_a_decision_on_what_is_no_longer_flagged_is_named(either, said, lemma):
         "no longer flagged"
     ]
     assert "no longer flagged" in either.command("--status").out
+    assert "<bdi>None" not in (either.folder / "report.html").read_text("utf-8")
 
 
 def test_an_edit_to_a_finding_without_a_fix_outlasts_the_finding(either):

@@ -79,5 +79,6 @@ class Desk:
         """The decisions on data sets that the audit lacks, counted for each."""
         left = self.standing
         for binder in self.binders.values():
-            left = elsewhere(left, binder.votes, binder.stale)
+            if binder.votes.decisions.height:
+                left = elsewhere(left, binder.votes, binder.stale)
         return by_origin(left)

@@ -30,7 +30,6 @@ def _status_lines(desk: Desk) -> Iterator[str]:
     if state["stale"]:
         yield f"Stale decisions: {state['stale']:,}"
         for row in stale_view(desk, 1, state["stale"])["rows"]:
-            row["lemma"] = row["lemma"] or row["title"]  # a whole file or pattern has no row
             fields = ("dataset", *FIELDS, "status", "decided_by", "reason")
             yield "  " + "\t".join(printable(row[name] or "") for name in fields)
 
