@@ -54,7 +54,7 @@ def test_warnings_fail_only_when_strict(cli, write_rows):
 def test_json_has_every_finding_and_every_file(cli, write_rows, tmp_path):
     write_rows([WALK] * 8, "eng")
     write_rows([("a", "-", "N")], "fra")
-    write_rows(["a,b,N"], "deu")
+    write_rows(["just some notes"], "deu")
     write_rows(["notes"], "README.md")
     status, out, err = cli("check", tmp_path, "--format", "json")
     report = json.loads(out)
@@ -62,8 +62,8 @@ def test_json_has_every_finding_and_every_file(cli, write_rows, tmp_path):
     assert [finding["line"] for finding in report["findings"]] == [2, 3, 4, 5, 6, 7, 8, 1]
     assert report["findings"][-1]["file"] == str(tmp_path / "fra")
     assert list(report["skipped"]) == [str(tmp_path / "README.md")]
-    assert "commas" in err
-    assert "commas" in report["unreadable"][str(tmp_path / "deu")]
+    assert "not UniMorph" in err
+    assert "not UniMorph" in report["unreadable"][str(tmp_path / "deu")]
 
 
 def test_data_stays_text_in_annotations_and_terminals(cli, write_rows):

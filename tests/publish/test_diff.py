@@ -227,11 +227,11 @@ def test_folders_pair_their_files_by_name(cli, write_rows, tmp_path):
 def test_an_unreadable_file_is_named_and_stops_no_other(cli, write_rows, tmp_path):
     for name in ("old/fin", "old/est", "new/fin"):
         write_rows(ROWS, name)
-    (tmp_path / "new/est").write_bytes("kalo\tkalo\tN\n".encode("utf-16"))
+    write_rows(["just some notes"], "new/est")
     run = cli("diff", tmp_path / "old", tmp_path / "new")
     assert run.status == 2
     assert "fin: no change" in run.out
-    assert "UTF-16" in run.err
+    assert "not UniMorph" in run.err
     assert cli("diff", tmp_path / "old", tmp_path / "missing").status == 2
 
 

@@ -8,7 +8,7 @@ from rapidfuzz.process import cpdist
 
 from morphaudit.curation.evaluation.gold import Gold, comparable
 from morphaudit.errors import InputError
-from morphaudit.schema.frames import FIELDS, without_marks
+from morphaudit.schema.frames import without_marks
 from morphaudit.validators.evidence.edits import shared_start
 
 _QUESTION = ("lemma", "cell")
@@ -22,7 +22,7 @@ class Answers(NamedTuple):
 
 
 def score(gold: Gold, system: str, predictions: pl.DataFrame) -> Answers:
-    predicted = _lemmas_first(comparable(_unquoted(predictions), gold.cell), gold.items["lemma"])
+    predicted = _lemmas_first(comparable(predictions, gold.cell), gold.items["lemma"])
     answers = _joined(gold.items, predicted)
     if answers["prediction"].is_null().all():
         lemma, features = gold.items.select("lemma", "features").row(0)
@@ -49,14 +49,6 @@ def score(gold: Gold, system: str, predictions: pl.DataFrame) -> Answers:
     )
     scored = answers.join(nearest, on="item", how="left", maintain_order="left")
     return Answers(scored, _unmatched(answers, predicted))
-
-
-def _unquoted(rows: pl.DataFrame) -> pl.DataFrame:
-    """R and spreadsheets can quote every field, which the bundles give away."""
-    if not rows["features"].str.starts_with('"').all():
-        return rows
-    inside = pl.col(FIELDS).str.replace(r'^"(.*)"$', "$1")
-    return rows.with_columns(inside.str.replace_all('""', '"', literal=True))
 
 
 def _lemmas_first(rows: pl.DataFrame, lemmas: pl.Series) -> pl.DataFrame:
