@@ -12,6 +12,7 @@ from morphaudit.curation.changes import row_changes
 from morphaudit.curation.counts import tally, totals, with_settled
 from morphaudit.curation.patterns import group_patterns
 from morphaudit.curation.rewrite import Rewrite
+from morphaudit.curation.safeguards import safeguarded
 from morphaudit.curation.selection import Apply, choose
 from morphaudit.schema.dataset import Dataset, Witness
 from morphaudit.schema.profile import load_profile
@@ -31,7 +32,8 @@ class Audit:
 
     @cached_property
     def _chosen(self) -> pl.DataFrame:
-        return choose(self.decided.filter(pl.col("status") != "rejected"), self.apply)
+        standing = self.decided.filter(pl.col("status") != "rejected")
+        return choose(safeguarded(standing, self.dataset), self.apply)
 
     @cached_property
     def findings(self) -> pl.DataFrame:

@@ -1,8 +1,10 @@
 """What the applied fixes do to each row."""
 
+from functools import partial
+
 import polars as pl
 
-from morphaudit.schema import bundle
+from morphaudit.schema.cells import cell_among, ordered_cells
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
 
@@ -14,6 +16,14 @@ def row_changes(dataset: Dataset, findings: pl.DataFrame) -> pl.DataFrame:
 
     `change` is replace, drop, add, or merge: dropped because, once fixed, it repeats another row.
     """
+    changes = fixed_rows(findings)
+    if dataset.layout.kind != "sentences" and changes.height:
+        changes = _without_repeats(changes, dataset)
+    return changes.sort("line", maintain_order=True)
+
+
+def fixed_rows(findings: pl.DataFrame) -> pl.DataFrame:
+    """As `row_changes`, but in no order, and with the rows that come to repeat others."""
     applied = findings.filter("applied")
     edits = (
         applied.filter(pl.col("action") != "add")
@@ -32,23 +42,29 @@ def row_changes(dataset: Dataset, findings: pl.DataFrame) -> pl.DataFrame:
             *(pl.coalesce(name, f"{name}_fixed") for name in NEW_FIELDS), change=pl.lit("add")
         )
     )
-    changes = pl.concat([edits.select(_COLUMNS), adds.select(_COLUMNS)]).with_columns(
+    return pl.concat([edits.select(_COLUMNS), adds.select(_COLUMNS)]).with_columns(
         pl.when(pl.col("change") != "drop").then(pl.coalesce(f"new_{name}", name)).name.keep()
         for name in FIELDS
     )
-    if dataset.layout.kind != "sentences" and changes.height:
-        changes = _without_repeats(changes, dataset.rows, edits["line"])
-    return changes.sort("line", maintain_order=True)
 
 
-def _without_repeats(changes: pl.DataFrame, rows: pl.DataFrame, edited: pl.Series) -> pl.DataFrame:
+def _without_repeats(changes: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
+    """Rows that differ in a further column, such as a gloss or a count, are no repeats."""
+    rows = dataset.rows.with_columns(pl.col("extra").str.strip_chars().fill_null(""))
+    edited = changes.filter(pl.col("change") != "add")["line"]
     untouched = rows.filter(
         pl.col("lemma").is_in(changes["new_lemma"].drop_nulls().unique().implode()),
         ~pl.col("line").is_in(edited.implode()),
-    ).select(pl.col(FIELDS).name.prefix("new_"))
-    result = pl.concat([untouched, changes.select(NEW_FIELDS)])
-    result = result.with_columns(by_distinct(result["new_features"], bundle.cell))
-    is_first = result.select(pl.struct(NEW_FIELDS).is_first_distinct()).to_series()
+    ).select(pl.col(FIELDS).name.prefix("new_"), "extra")
+    keeps_extra = (pl.col("change") != "add") & pl.col("new_text").is_null()
+    changed = changes.join(
+        rows.select("line", "extra"), on="line", how="left", maintain_order="left"
+    )
+    extra = pl.when(keeps_extra).then("extra").fill_null("")
+    result = pl.concat([untouched, changed.select(*NEW_FIELDS, extra)])
+    cell = partial(cell_among, ordered_cells(rows))
+    result = result.with_columns(by_distinct(result["new_features"], cell))
+    is_first = result.select(pl.struct(pl.all()).is_first_distinct()).to_series()
     repeats = ~pl.lit(is_first.tail(changes.height)) & (pl.col("change") != "drop")
     return changes.with_columns(
         change=pl.when(~repeats)

@@ -81,7 +81,7 @@ def test_a_reviewers_fix_beats_a_safe_drop():
 def test_a_variant_follows_the_restored_lemma():
     content = "civis\tcīvēs\tN;ACC;PL\r\n".encode()
     lemma = {"line": 1, "field": "lemma", "new_lemma": "cīvis"}
-    variant = {"line": 1, "action": "add", "new_form": "cīvīs"}
+    variant = {"line": 1, "action": "add", "new_form": "cīvīs", "page": "civis"}
     expected = "cīvis\tcīvēs\tN;ACC;PL\r\ncīvis\tcīvīs\tN;ACC;PL\r\n"
     assert corrected(content, lemma, variant).decode() == expected
 
@@ -110,6 +110,7 @@ def test_every_row_is_accounted_for_and_the_diff_applies(plan, line_end, bom, en
     content = bom + line_end.join(lines) + (line_end if ends_whole else b"")
     fixes = [
         {"line": n + 1, "action": step, "new_form": None if step == "drop" else f"g{n}"}
+        | {"status": "accepted"}
         for n, step in enumerate(plan)
         if step in ("replace", "drop", "add")
     ]
