@@ -7,7 +7,7 @@ import polars as pl
 
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
 from morphaudit.schema.frames import FIELDS
-from morphaudit.validators.evidence.alphabet import alphabet, any_of
+from morphaudit.validators.evidence.alphabet import Alphabet, alphabet, any_of
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.cleaning import (
     JOINERS,
@@ -25,6 +25,7 @@ from morphaudit.validators.rule import Subject, findings, nothing, shared
 
 TEXT, MENDED, FIELD = pl.col("text"), pl.col("mended"), pl.col("field")
 FIELD_NAME = pl.when(FIELD == "features").then(pl.lit("bundle")).otherwise(FIELD)
+_RARE_LETTER = 0.005
 
 
 def quoted(text: pl.Expr) -> pl.Expr:
@@ -72,15 +73,22 @@ def mended_words(subject: Subject) -> pl.DataFrame:
         steps["normalization"] = composed
     steps["script"] = partial(in_own_script, letters)
     if look_alikes and not uses_only_look_alikes(subject):
-        # A name keeps its own spelling, as Beşiktaş does in Romanian.
-        is_name = LEMMA.str.contains(r"\p{Lu}") & LEMMA.str.contains(any_of(look_alikes))
-        steps["look-alikes"] = lambda text: (
-            pl.when(is_name).then(text).otherwise(text.str.replace_many(look_alikes))
-        )
+        steps["look-alikes"] = partial(_in_own_letters, letters, look_alikes)
     words = apply_steps(words, steps)
     if words["script"].any() and not letters.unnormalized:
         words = words.with_columns(mended=composed(MENDED))
     return words
+
+
+def _in_own_letters(letters: Alphabet, look_alikes: dict[str, str], text: pl.Expr) -> pl.Expr:
+    """A name keeps its spelling, as Beşiktaş does in Romanian, and so does a word that has other
+    letters which the file hardly uses."""
+    least = _RARE_LETTER * letters.counts.total()
+    usual = {letter for letter, count in letters.counts.items() if count >= least}
+    native = any_of({*usual, *look_alikes, *look_alikes.values()})
+    is_foreign = LEMMA.str.contains(rf"\p{{Lu}}|[\p{{L}}--[a-z{native}]]")
+    is_kept = is_foreign & LEMMA.str.contains(any_of(look_alikes))
+    return pl.when(is_kept).then(text).otherwise(text.str.replace_many(look_alikes))
 
 
 def uses_only_look_alikes(subject: Subject) -> bool:

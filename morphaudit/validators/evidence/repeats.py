@@ -13,8 +13,8 @@ from morphaudit.schema.inventory import AGREEMENT, dimension, standard
 Verdict = Literal["slip", "meant", "doubtful"]
 
 _SLOT = re.compile(r"\(non\)[^;,()]*|[^;,()]+|.")
-# A word can take two causatives, two cases or two affixes of the language's own.
-_RECURRING = ("valency", "voice", "case", "possession", "language-specific")
+# A word can take two causatives, cases, negations or two affixes of the language's own.
+_RECURRING = ("valency", "voice", "case", "possession", "polarity", "language-specific")
 _COMPARED_ROWS = 2000  # of each bundle
 
 

@@ -105,8 +105,8 @@ def _is_slip(tag: str, rows: int, meant: str, meant_rows: int) -> bool:
     """Short tags are all a letter apart, so they need more than likeness."""
     if re.sub(r"\D", "", tag) != re.sub(r"\D", "", meant) or len(meant) < 2:
         return False
-    if tag.startswith(("ARG", "PSS")):
-        return False  # an extension of the schema, such as ARGAC3SG
+    if tag.startswith(("ARG", "PSS", "-")):
+        return False  # an extension of the schema, such as ARGAC3SG or -PL
     is_swap = sorted(tag) == sorted(meant)
     if rows <= _SLIP_ROWS:
         return len(tag) >= 4 or meant_rows > rows or is_swap

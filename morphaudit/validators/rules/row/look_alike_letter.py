@@ -1,7 +1,7 @@
 """A word has a character that only looks like the one that the language uses.
 
 Romanian is written with `ț`, not `ţ`. Where the language's profile lists the pair, the fix is safe,
-except in a name such as `Beşiktaş`, which may be foreign. In any language, a character is reported
+except in a name or a loan such as `Beşiktaş`. In any language, a character is reported
 if it is rare in the file and its look-alike is common, such as `ǎ` among `ă`, or one kind of
 apostrophe among another.
 
@@ -46,7 +46,7 @@ def find(subject: Subject) -> pl.DataFrame:
             findings(
                 _say(names.with_columns(text=MENDED), listed),
                 cause=pl.format("{} in names", "cause"),
-                title=pl.format("Names have {}, which a foreign name may keep.", "said"),
+                title=pl.format("Names or loans have {}, which a foreign word may keep.", "said"),
                 category="format",
                 severity="warning",
                 confidence=0.6,

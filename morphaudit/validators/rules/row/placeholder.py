@@ -1,9 +1,10 @@
 """A dash, a question mark or the like stands in place of a value.
 
 Wiktionary shows a dash in a cell that has no form. In UniMorph such a cell has no row, so dropping
-the row is safe. But `∅` may be a form of no sound, and so is never dropped by default, and an affix
-may have either sign as a form. `_` is allowed in the shared tasks' sentences, where it marks what
-is withheld. A file whose forms are all withheld gets one note.
+the row is safe. So it is for another sign that several lemmas have. But `∅` may be a form of no
+sound, and is never dropped by default, and an affix may have it or a dash as a form. `_` is allowed
+in the shared tasks' sentences, where it marks what is withheld. A file whose forms are all withheld
+gets one note.
 
 Wrong:
     must | - | V;PST
@@ -15,6 +16,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.evidence.mending import FIELD, FIELD_NAME, MENDED, quoted, words_with
@@ -22,7 +24,7 @@ from morphaudit.validators.evidence.screen import is_blank
 from morphaudit.validators.rule import Subject, findings
 
 _SIGNS = r"^[\p{Pd}\s−?_*.…/\\∅()\[\]×`]+$"
-_IS_ZERO = MENDED.str.contains("∅")
+_DASHES = r"^[\p{Pd}\s−?]+$|^(N/A|n/a)$"
 _WORD = r"[\p{L}\p{N}]"
 
 
@@ -36,8 +38,12 @@ def find(subject: Subject) -> pl.DataFrame:
         rows = rows.filter(~(is_affix & MENDED.str.contains(r"^[\p{Pd}=∅]+$")))
         if is_convention(subject, rows.height, 0.9):
             return note(rows["line"][0], "form", "withheld", "Forms are withheld.", rows.height)
+        recurs = pl.col("other").n_unique().over("field", "mended") >= SYSTEMATIC_LEMMAS
+        rows = rows.with_columns(
+            is_sure=~MENDED.str.contains("∅") & (recurs | MENDED.str.contains(_DASHES))
+        )
         claims.append(
-            _claims(rows, drop=FIELD == "form", safe=MENDED.str.contains(_SIGNS) & ~_IS_ZERO)
+            _claims(rows, FIELD == "form", pl.col("is_sure") & MENDED.str.contains(_SIGNS))
         )
     untagged = bundles(subject).frame.filter(
         ~is_blank(MENDED), ~MENDED.str.contains(_WORD + "|\ufffd")
@@ -49,7 +55,7 @@ def find(subject: Subject) -> pl.DataFrame:
         lines = subject.rows.lazy().filter(pl.col("line").is_in(rows["line"].implode()))
         words = lines.select("line", is_word=pl.col("form").str.contains(_WORD)).collect()
         rows = rows.join(words, on="line", maintain_order="left").with_columns(
-            field=pl.lit("features")
+            field=pl.lit("features"), is_sure=True
         )
         claims.append(_claims(rows, drop=~pl.col("is_word"), safe=pl.lit(False)))
     return together(*claims)
@@ -61,8 +67,8 @@ def _claims(rows: pl.DataFrame, drop: pl.Expr, safe: pl.Expr) -> pl.DataFrame:
         cause=pl.format("{} {} {}", FIELD, MENDED.str.head(10), drop),
         message=pl.format("The {} is a placeholder, {}.", FIELD_NAME, quoted(MENDED.str.head(10))),
         category="format",
-        severity=pl.when(_IS_ZERO).then(pl.lit("warning")).otherwise(pl.lit("error")),
-        confidence=pl.when(_IS_ZERO).then(0.5),
+        severity=pl.when("is_sure").then(pl.lit("error")).otherwise(pl.lit("warning")),
+        confidence=pl.when("is_sure").then(1.0).otherwise(0.6),
         action=pl.when(drop).then(pl.lit("drop")),
         safe=safe,
     )
