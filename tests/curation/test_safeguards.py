@@ -82,6 +82,8 @@ def test_what_alone_tells_two_cells_apart_stays_in_the_forms():
 def test_empty_slots_that_tell_cells_apart_stay(cli, write_rows, tmp_path):
     rows = [(v, v + end, tags) for v in VERBS for end, tags in (("i", "V;1;"), ("me", "V;;1"))]
     path = write_rows([*rows, ("put", "puts", "V;;PRS")])
+    said = cli("check", path, "--limit", "0").out
+    assert (said.count("Suggestion:"), said.count("Fix:")) == (6, 1)
     assert cli("audit", path, "--out", tmp_path / "out").status == 0
     assert (tmp_path / "out/data/corrected.tsv").read_bytes() == lines(
         *rows, ("put", "puts", "V;PRS")

@@ -51,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
     import polars as pl
 
     from morphaudit.curation.counts import tally
+    from morphaudit.curation.safeguards import safeguarded
     from morphaudit.reports import check_output as output
     from morphaudit.reports.check_github import Step
     from morphaudit.reports.rule_reference import rule_named
@@ -87,7 +88,7 @@ def run(args: argparse.Namespace) -> int:
             if args.format == "github":
                 annotate(path, output.unreadable_file(str(error)))
             continue
-        findings = check(dataset).filter(~pl.col("rule").is_in(ignored))
+        findings = safeguarded(check(dataset), dataset).filter(~pl.col("rule").is_in(ignored))
         rows += dataset.rows.height
         counts.update(tally(findings["severity"], SEVERITIES))
         if args.format == "json":
