@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 from morphaudit.errors import InputError
 
 _SCRATCH = ".partial-morphaudit-"
-_LONGEST_RUN_SECONDS = 24 * 60 * 60
+LONGEST_RUN_SECONDS = 24 * 60 * 60
 
 
 def cache_folder() -> Path:
@@ -73,7 +73,7 @@ def scratch_folder(folder: Path) -> Iterator[Path]:
     if folder.is_file():
         raise InputError(f"{folder} is a file, not a folder")
     folder.mkdir(parents=True, exist_ok=True)
-    sweep(folder, older_than=_LONGEST_RUN_SECONDS)
+    sweep(folder, older_than=LONGEST_RUN_SECONDS)
     try:
         scratch = tempfile.TemporaryDirectory(dir=folder, prefix=_SCRATCH)
     except OSError as error:

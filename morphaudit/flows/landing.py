@@ -8,7 +8,14 @@ from pathlib import Path
 from morphaudit.curation.audit_parts import parts_in
 from morphaudit.curation.store import SUGGESTIONS_FILE, SUGGESTIONS_LOCK, edited_parts, is_ours
 from morphaudit.errors import InputError
-from morphaudit.files import refuse_strangers, refuse_to_overwrite, scratch_folder, uninterrupted
+from morphaudit.files import (
+    LONGEST_RUN_SECONDS,
+    refuse_strangers,
+    refuse_to_overwrite,
+    scratch_folder,
+    sweep,
+    uninterrupted,
+)
 from morphaudit.flows.job import Job
 from morphaudit.folder_swap import link, locked, swap_in
 
@@ -30,6 +37,7 @@ def land(job: Job, staging: Path) -> list[str]:
             own.rename(job.folder)
             notes.insert(0, f"{own} is now {job.folder}, since its file has been renamed")
         swap_in(staging, job.folder, parts_in(job.folder))
+        sweep(job.folder, older_than=LONGEST_RUN_SECONDS)
         return notes + [note for twin in twins for note in _retire(twin, job)]
 
 

@@ -54,11 +54,16 @@ class _Content:
 def place(jobs: Sequence[Job], audits: Sequence[Saved]) -> list[tuple[Job, list[Saved]]]:
     """Each job under the name of its folder, with the earlier audits of its data set."""
     claimants = [_Claimant(_buffered(job) if audits else job) for job in jobs]
-    names = {job.name for job in jobs}
+    asking = {new.job.name: new for new in claimants}
     # A folder that the user has renamed or copied is theirs.
-    free = [each for each in audits if each.folder.name in {each.summary["name"], *names}]
+    free = [each for each in audits if each.folder.name in {each.summary["name"], *asking}]
     free.sort(key=lambda each: -(each.folder / SUMMARY).stat().st_mtime_ns)
     stored = cache(lambda each: _describe(lambda: load_input(each.folder, each.summary)))
+
+    def is_own_file(new: _Claimant, old: Saved) -> bool:
+        """With `ron` and `ron@REF` in one run, the folder `ron` follows the former."""
+        namesake = asking.get(old.folder.name, new)
+        return _is_same_file(new, old) and (namesake is new or not _is_other_commit(namesake, old))
 
     def is_copy(new: _Claimant, old: Saved) -> bool:
         return (
@@ -68,7 +73,9 @@ def place(jobs: Sequence[Job], audits: Sequence[Saved]) -> list[tuple[Job, list[
         )
 
     def is_edited_and_moved(new: _Claimant, old: Saved) -> bool:
-        if not (_is_vacated(new, old) and _same_language(new, old)):
+        # A flow's settings list all its data, so they no longer name the file of a free folder.
+        is_succeeded = new.job.keep == "decisions" and _same_file_name(new.job, old)
+        if not (_same_language(new, old) and (is_succeeded or _is_vacated(new, old))):
             return False
         now, then = new.content.forms, stored(old).forms
         shared = now.is_in(then.implode()).sum()
@@ -93,7 +100,7 @@ def place(jobs: Sequence[Job], audits: Sequence[Saved]) -> list[tuple[Job, list[
                         new.folders.append(old)
                         free.remove(old)
 
-    for belongs in (_is_same_file, _is_other_commit, _is_moved, is_copy, is_edited_and_moved):
+    for belongs in (is_own_file, _is_other_commit, _is_moved, is_copy, is_edited_and_moved):
         claim(belongs, [new for new in claimants if not new.folders])
     claim(is_twin, claimants)
     return _named(claimants, audits)
@@ -133,8 +140,8 @@ def _is_other_commit(new: _Claimant, old: Saved) -> bool:
 
 
 def _upstream_now(job: Job, old: Saved) -> Path | None:
-    """Where a pulled audit's file would be in the job's checkout, if that is of its repository."""
-    if not job.origin or job.origin["repository"] != old.source.get("repository"):
+    """Where a pulled audit's file would be in the job's checkout, if that is of its language."""
+    if not job.origin or job.lang != old.summary["lang"]:
         return None
     path = Path(old.source["path"])
     then, now = checkout_of(path, old.source), checkout_of(job.path, job.origin)
@@ -173,7 +180,7 @@ def _named(
         new.folders.sort(key=lambda old: old.folder.name != job.name)
         own = new.folders[0] if new.folders else None
         if own and (
-            own.folder.name == job.name
+            own.folder.name.casefold() == job.name.casefold()
             or _same_file_name(job, own)
             or any(is_inside(path, own.folder) for path in job.inputs)
         ):

@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 
 from tests.flows.project import OTHER_WORDS, WORDS, contents, nouns
+from tests.loopback import upstream
+
+__all__ = ["upstream"]
 
 
 @pytest.mark.parametrize(
@@ -42,6 +45,16 @@ def test_a_file_that_is_gone_keeps_its_audit_from_other_data(project):
     assert project.folders == ["b-ron", "ron"]
 
 
+def test_a_pulled_language_an_older_commit_and_a_local_file_each_have_a_folder(project, upstream):
+    first = upstream.commit("ron", {"ron": nouns()})
+    project.audit("ron", "--sample", 0)
+    upstream.commit("ron", {"ron": nouns(WORDS[1:])})
+    project.audit("ron", f"ron@{first}", "--sample", 0)
+    project.audit(f"ron@{first}", project.write("mine/ron.tsv", nouns(WORDS[2:])), "--sample", 0)
+    rows = {name: project.summary(name)["rows"] for name in project.folders}
+    assert rows == {"ron": 14, f"ron@{first}": 16, "mine-ron": 12}
+
+
 def test_pipes_are_told_apart_by_what_they_hold(project):
     for words in (WORDS, OTHER_WORDS, WORDS):
         reading, writing = os.pipe()
@@ -59,9 +72,10 @@ def test_pipes_are_told_apart_by_what_they_hold(project):
         ("ron.tsv", nouns(OTHER_WORDS), True),
         ("data/ron.tsv", nouns(), False),
         ("data/ron.txt", nouns(WORDS[1:]).replace("N;", "N;NOM;"), False),
+        ("RON.tsv", nouns(), False),
         ("sorted/ron.tsv", "".join(sorted(nouns().splitlines(True))), True),
     ],
-    ids=["rewritten", "moved", "moved and edited", "copied and sorted"],
+    ids=["rewritten", "moved", "moved and edited", "in capitals", "copied and sorted"],
 )
 def test_the_same_data_set_keeps_its_folder(project, name, text, stays):
     project.audit(first := project.write("ron.tsv"))

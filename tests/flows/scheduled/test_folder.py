@@ -50,3 +50,7 @@ def test_a_flow_follows_its_settings_and_is_not_held_up_by_the_folder(project, c
     assert "corrected.edited-1.tsv" in run(["a", "b"])
     assert project.folders == ["ron", "ron-nouns"]
     assert len(list(Path("releases").iterdir())) == 3
+
+    project.write("next/ron.tsv", nouns() + "zid\tzid\tN;SG\n")
+    run(["next", "b"])
+    assert (project.folders, project.summary()["rows"]) == (["ron", "ron-nouns"], 17)
