@@ -38,7 +38,10 @@ def save_audit(audit: Audit, folder: Path) -> None:
     for name, frame in {"findings": shown, "patterns": audit.patterns}.items():
         with (folder / f"{name}.jsonl").open("wb") as stream:
             frame.write_ndjson(stream)
-    summary = json.dumps(audit.summary | {"sealed": True}, ensure_ascii=False, indent=2)
+    given = audit.summary["input"] | {"reading": audit.dataset.reading}
+    summary = json.dumps(
+        audit.summary | {"input": given, "sealed": True}, ensure_ascii=False, indent=2
+    )
     (folder / parts.SUMMARY).write_text(f"{summary}\n", "utf-8", "backslashreplace")
     with xopen(folder / parts.INPUT, "wb", compresslevel=1, threads=0) as packed:
         packed.write(audit.dataset.content)
@@ -163,8 +166,9 @@ def _stored_input(folder: Path) -> bytes:
 
 
 def load_input(folder: Path, summary: dict[str, Any]) -> Dataset:
-    path = Path(summary["input"]["path"])
-    return parse_dataset(_stored_input(folder), path, summary["lang"], summary["name"])
+    """The rows that the findings were made on, however the file would be read today."""
+    path, reading = Path(summary["input"]["path"]), summary["input"].get("reading", {"version": 1})
+    return parse_dataset(_stored_input(folder), path, summary["lang"], summary["name"], reading)
 
 
 def edited_parts(folder: Path) -> list[str]:

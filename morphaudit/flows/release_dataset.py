@@ -26,7 +26,7 @@ from morphaudit.reports.diff_summary import Summary, summarise
 from morphaudit.reports.wording import counted, review_state
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, FINDINGS
-from morphaudit.sources.discovery import dataset_name, unpacked_name
+from morphaudit.sources.discovery import dataset_name, table_name
 from morphaudit.sources.licences import Terms, read_terms
 from morphaudit.sources.unimorph import parse_dataset, read_dataset
 
@@ -48,7 +48,7 @@ def data_paths(summaries: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     # The first of several namesakes has its file's name, and keeps its path when others join it.
     for summary in sorted(summaries, key=lambda s: s["name"] != dataset_name(_path(s))):
         lang = summary["lang"] or "und"
-        name = unpacked_name(_path(summary))
+        name = table_name(_path(summary))
         name = lang if name.lower() in (f"{lang}.tsv", f"{lang}.txt") else name
         path = f"data/{lang}/{_portable(name)}"
         if path.lower() in map(str.lower, paths.values()):
@@ -153,7 +153,7 @@ def _place(staging: Path, path: str) -> Path:
 def _read_back(content: bytes, given: Dataset) -> Dataset:
     """The corrected bytes as a user's reader will see them. Unreadable, they have no rows."""
     try:
-        return parse_dataset(content, given.path, given.lang, given.name)
+        return parse_dataset(content, given.path, given.lang, given.name, given.reading)
     except InputError:
         return replace(given, content=content, rows=given.rows.clear(), headings={})
 

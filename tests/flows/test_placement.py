@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from morphaudit.curation.store import load_audit
 from tests.flows.project import OTHER_WORDS, WORDS, contents, nouns
 from tests.loopback import upstream
 
@@ -143,6 +144,16 @@ def test_a_namesake_does_not_take_over_a_released_data_sets_place(project):
     project.audit(project.write("ron/2023/train.tsv", nouns(OTHER_WORDS[:3])))
     assert project.release("2").status == 0
     assert project.manifest("2")["train"]["files"]["data"] == "data/ron/train.tsv"
+
+
+def test_a_file_saved_another_way_is_the_same_data_set_and_is_released_as_plain_text(project):
+    project.audit(project.write("ron.tsv"))
+    Path("ron.tsv").unlink()
+    Path("ron.csv").write_text(nouns().replace("\t", ","), "utf-16")
+    project.audit("ron.csv")
+    assert load_audit(Path("out/ron")).dataset.saved_as and project.release().status == 0
+    (entry,) = project.manifest().values()
+    assert (entry["files"]["data"], entry["input"]["since_audit"]) == ("data/ron/ron", "unchanged")
 
 
 def test_a_release_says_what_became_of_each_input(project):

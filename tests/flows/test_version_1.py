@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from morphaudit.curation.audit import Audit
 from morphaudit.curation.audit_unsealed import patched
+from morphaudit.curation.store import load_audit
 from morphaudit.sources.unimorph import parse_dataset
 from morphaudit.validators.run import check
 from tests.flows.project import VERSION_1, contents
@@ -36,6 +37,14 @@ def test_an_audit_names_the_source_it_would_lose_and_then_gives_the_same_data(st
     assert stored.folders == ["eng", "ron"]
     assert not list(Path("out").glob("*/*.edited-*"))
     assert "eng/report.html" in Path("out/index.html").read_text()
+
+
+def test_rows_are_read_as_they_were_then():
+    dataset = load_audit(VERSION_1 / "read-literally").dataset
+    assert dataset.rows.select("lemma", "form").rows() == [
+        ('"walk"', '"walks"'),
+        ('"jump"', '"jumps"'),
+    ]
 
 
 def test_a_hand_edit_is_kept(stored):
