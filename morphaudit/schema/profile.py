@@ -4,7 +4,7 @@ import csv
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
@@ -35,16 +35,23 @@ class Profile:
 
     @cached_property
     def _dropped(self) -> str:
+        return "".join(map(unicodedata.lookup, self.title_drops))
+
+    def _mark(self, marks: Collection[str]) -> str:
         """A pattern for a mark to drop or else, as its group, a letter to keep."""
         kept = "|".join(unicodedata.normalize("NFD", letter) for letter in self.title_keeps)
-        marks = f"[{''.join(map(unicodedata.lookup, self.title_drops))}]"
-        return f"({kept})|{marks}" if kept else f"(){marks}"
+        listed = f"[{''.join(sorted(marks))}]"
+        return f"({kept})|{listed}" if kept else f"(){listed}"
+
+    def without(self, marks: Collection[str], text: pl.Expr) -> pl.Expr:
+        """The text in NFC, without these marks, except in the letters that they are part of."""
+        if marks:
+            text = text.str.normalize("NFD").str.replace_all(self._mark(marks), "${1}")
+        return text.str.normalize("NFC")
 
     def title(self, lemma: pl.Expr) -> pl.Expr:
         """The title of a lemma's Wiktionary page."""
-        if self.title_drops:
-            lemma = lemma.str.normalize("NFD").str.replace_all(self._dropped, "${1}")
-        lemma = lemma.str.normalize("NFC")
+        lemma = self.without(self._dropped, lemma)
         for letter, plain in self.title_letters.items():
             lemma = lemma.str.replace_all(letter, plain, literal=True)
         return lemma
@@ -52,7 +59,7 @@ class Profile:
     def title_of(self, lemma: str) -> str:
         """`title`, for one lemma."""
         if self.title_drops:
-            lemma = re.sub(self._dropped, r"\1", unicodedata.normalize("NFD", lemma))
+            lemma = re.sub(self._mark(self._dropped), r"\1", unicodedata.normalize("NFD", lemma))
         lemma = unicodedata.normalize("NFC", lemma)
         for letter, plain in self.title_letters.items():
             lemma = lemma.replace(letter, plain)

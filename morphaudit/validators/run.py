@@ -36,8 +36,12 @@ def validate(
     with progress(f"Auditing {dataset.name}", dataset.rows.height) as advance:
         for part in _parts(dataset.rows.select("line", *FIELDS)):
             if (rows := _well_formed(part, claims[0], dataset.layout)).height:
-                subject = Subject(dataset, with_cells(rows), profile, tuple(witnesses), speller)
-                claims.append(_with_thousands(weigh(_claims(chosen, subject), subject)))
+                # Ties and samples go by the rows' content, so that sorting a file changes nothing.
+                rows = with_cells(rows).sort("lemma", "cell", "form", "features", "line")
+                ranked = rows.with_columns(line=pl.int_range(pl.len(), dtype=pl.UInt32))
+                subject = Subject(dataset, ranked, profile, tuple(witnesses), speller)
+                said = _with_thousands(weigh(_claims(chosen, subject), subject))
+                claims.append(said.with_columns(rows["line"].gather(said["line"])))
             advance(part.height)
     return _as_findings(pl.concat(claims, how="diagonal"), dataset)
 

@@ -71,17 +71,14 @@ class Spelling:
 
     def as_written(self, text: pl.Expr) -> pl.Expr:
         """A source's word as the file would write it."""
-        return _without(_mended(text, self._profile), self._unwritten)
+        return self._without(text, self._unwritten)
 
     def comparable(self, text: pl.Expr) -> pl.Expr:
         """A word without the marks that editors add and change, such as those of vowel length."""
-        return _without(_mended(text, self._profile), self._ignored)
+        return self._without(text, self._ignored)
 
-
-def _without(text: pl.Expr, marks: Collection[str]) -> pl.Expr:
-    if marks:
-        text = text.str.normalize("NFD").str.replace_many(sorted(marks), [""])
-    return text.str.normalize("NFC")
+    def _without(self, text: pl.Expr, marks: Collection[str]) -> pl.Expr:
+        return self._profile.without(marks, _mended(text, self._profile))
 
 
 def without_particles(forms: pl.DataFrame) -> pl.DataFrame:
