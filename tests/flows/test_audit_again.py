@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from morphaudit.flows.audit import audit_all
-from morphaudit.flows.targets import Request, make_plan
 from tests.flows.project import nouns
 from tests.loopback import upstream
 
@@ -90,15 +88,10 @@ def test_a_source_named_anew_replaces_only_its_own_kind(project):
 
 
 def test_unnamed_fixes_are_as_before_and_an_audit_afresh_keeps_no_option(decided):
-    def audit(**options):
-        plan = make_plan(Request(["ron.tsv"], decided.out, **options))
-        audit_all(plan.jobs, decided.out, {})
-        return " ".join(plan.notes)
-
     decided.audit("ron.tsv", "--apply", "none", "--reference", decided.write("a.tsv"))
-    assert "--apply none" in audit()
+    assert "--apply none" in decided.audit("ron.tsv")
     assert decided.corrected() == nouns()
-    told = audit(keep="nothing")
+    told = decided.audit("ron.tsv", "--afresh")
     assert all(each in told for each in ("without", "mine.jsonl", "a.tsv", "--apply none"))
     assert (decided.summary()["applied"], evidence(decided)) == (2, [])
 

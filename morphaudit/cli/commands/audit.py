@@ -40,13 +40,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--decisions",
         type=Path,
         metavar="FILE",
-        help="review decisions to apply (default: decisions.jsonl in the output folder)",
+        help="review decisions to apply (default: as before, or DIR/decisions.jsonl)",
     )
     parser.add_argument(
         "--apply",
         choices=("none", "safe", "all"),
-        default="safe",
-        help="the fixes to make in corrected.tsv (default: safe, with those accepted in review)",
+        help="the fixes to make in corrected.tsv (default: as before, or safe and accepted ones)",
+    )
+    parser.add_argument(
+        "--afresh",
+        action="store_true",
+        help="keep no source or other option of an earlier audit in the output folder",
     )
     parser.add_argument(
         "--out", type=Path, default=Path("out"), metavar="DIR", help="where to write (default: out)"
@@ -114,6 +118,7 @@ def run(args: argparse.Namespace) -> int:
             args.apply,
             args.sample,
             services,
+            keep="nothing" if args.afresh else "all",
         )
     )
     for note in plan.notes:
