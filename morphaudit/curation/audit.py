@@ -68,6 +68,7 @@ class Audit:
                 "path": str(dataset.path.absolute()),
                 "sha256": hashlib.sha256(dataset.content).hexdigest(),
                 "kind": dataset.layout.kind,
+                "reading": dataset.reading,
             },
             "apply": self.apply,
             "rows": dataset.rows.height,

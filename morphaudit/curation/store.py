@@ -21,7 +21,7 @@ from morphaudit.schema.dataset import Dataset, Witness
 from morphaudit.schema.frames import FINDINGS, conform
 from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.discovery import unpacked_name
-from morphaudit.sources.unimorph import parse_dataset
+from morphaudit.sources.unimorph import FIRST_READING, parse_dataset
 
 SUGGESTIONS_FILE = "suggestions.jsonl"
 SUGGESTIONS_LOCK = "state/suggestions.lock"
@@ -167,7 +167,8 @@ def _stored_input(folder: Path) -> bytes:
 
 def load_input(folder: Path, summary: dict[str, Any]) -> Dataset:
     """The rows that the findings were made on, however the file would be read today."""
-    path, reading = Path(summary["input"]["path"]), summary["input"].get("reading", {"version": 1})
+    path = Path(summary["input"]["path"])
+    reading = summary["input"].get("reading", FIRST_READING)
     return parse_dataset(_stored_input(folder), path, summary["lang"], summary["name"], reading)
 
 

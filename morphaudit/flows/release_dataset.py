@@ -183,6 +183,7 @@ def _plain_columns(dataset: Dataset) -> list[str] | None:
     is_plain = (
         list(columns.values()) == [0, 1, 2]
         and not dataset.headings
+        and dataset.layout.quoting == "none"
         and content.count(b"\t") == 2 * rows.height
         and not (content.startswith((b"#", b"\xef\xbb\xbf")) or b"\n#" in content)
         and not re.search(rb"\n[^\S\r\n]", content)

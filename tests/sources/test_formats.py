@@ -16,6 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+from morphaudit.curation.store import load_audit
 from morphaudit.errors import InputError
 from morphaudit.sources.discovery import discover
 from morphaudit.sources.unimorph import FIRST_READING, parse_dataset, read_dataset
@@ -344,3 +345,30 @@ def test_a_folders_tables_are_data_and_its_empty_files_are_skipped(cli, tmp_path
     run = cli("check", folder, "--ignore", "empty-tag")
     assert (run.status, "hbs.4" in run.out) == (0, True)
     assert "the file is empty" in cli("check", folder / "hbs.4").err
+
+
+def test_a_row_that_differs_only_in_its_number_is_a_repeat():
+    rows = [*WORDS, WORDS[0]]
+    repeats = check(parsed(from_r(rows, " "))).filter(rule="duplicate-row")
+    assert repeats.select("severity", "safe").rows() == [("error", True)]
+
+
+def test_a_workbook_is_released_as_text_under_a_name_that_says_so(cli, tmp_path):
+    (tmp_path / "hun.xlsx").write_bytes(workbook(words=sparse(40)))
+    cli("audit", tmp_path / "hun.xlsx", "--out", tmp_path / "out")
+    assert load_audit(tmp_path / "out/hun").dataset.saved_as == "a workbook"
+    cli("release", tmp_path / "out", "--version", "1", "--out", tmp_path / "releases")
+    assert (tmp_path / "releases/1/data/hun/hun").read_text() == joined(sparse(40))
+
+
+def test_an_audit_with_no_record_of_its_reading_opens_as_it_was_first_read(
+    cli, tmp_path, monkeypatch
+):
+    (tmp_path / "hun").write_text(form_first(rows := sparse(60)))
+    cli("audit", tmp_path / "hun", "--out", tmp_path / "out")
+    assert triples(load_audit(tmp_path / "out/hun").dataset) == rows
+    path = tmp_path / "out/hun/summary.json"
+    summary = json.loads(path.read_bytes())
+    del summary["input"]["reading"]
+    monkeypatch.setattr("morphaudit.curation.store.read_summary", lambda _: summary)
+    assert triples(load_audit(path.parent).dataset)[0][0] == rows[0][1]

@@ -63,8 +63,9 @@ def glued(text: str) -> tuple[str, str] | None:
         one, other = tags(first), tags(second)
         if min(len(one), len(other)) < 2 or word_class not in one or word_class not in other:
             continue
-        cuts_a_tag = first + second == text and dimension(one[-1] + other[0])
-        if dimension(one[-1]) and dimension(other[0]) and not cuts_a_tag:
+        before, after = bundle.TAG.findall(first)[-1], bundle.TAG.findall(second)[0]
+        cuts_a_tag = first + second == text and dimension(before + after)
+        if dimension(before) and dimension(after) and not cuts_a_tag:
             return first, second
     return None
 

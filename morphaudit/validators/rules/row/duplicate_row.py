@@ -25,7 +25,8 @@ from morphaudit.validators.rule import Subject, findings, nothing
 def find(subject: Subject) -> pl.DataFrame:
     layout = subject.dataset.layout
     # Rows with a column that is not read may differ in just that column.
-    is_whole = set(layout.columns.values()) == set(range(max(layout.columns.values()) + 1))
+    read = set(layout.columns.values())
+    is_whole = read == set(range(layout.is_numbered, max(read) + 1))
     if layout.kind == "sentences" or (layout.kind == "clauses" and not is_whole):
         return nothing()
     cell = _cell(subject)
