@@ -38,9 +38,8 @@ def save_audit(audit: Audit, folder: Path) -> None:
     for name, frame in {"findings": shown, "patterns": audit.patterns}.items():
         with (folder / f"{name}.jsonl").open("wb") as stream:
             frame.write_ndjson(stream)
-    given = audit.summary["input"] | {"reading": audit.dataset.reading}
     summary = json.dumps(
-        audit.summary | {"input": given, "sealed": True}, ensure_ascii=False, indent=2
+        audit.summary | {"sealed": True}, ensure_ascii=False, indent=2
     )
     (folder / parts.SUMMARY).write_text(f"{summary}\n", "utf-8", "backslashreplace")
     with xopen(folder / parts.INPUT, "wb", compresslevel=1, threads=0) as packed:

@@ -62,7 +62,7 @@ def audit_file(job: Job) -> tuple[dict[str, Any], list[str]]:
         refuse_strangers([job.folder], "an audit")
     read_summary(job.folder)  # refuses a newer version's audit before the work is done
     dataset = job.read()
-    audit = audit_dataset(dataset, job.sources, job.decisions_file, job.apply or "safe")
+    audit = audit_dataset(dataset, job.sources, job.decisions_file, job.apply)
     audit.summary["input"] |= job.origin
     audit.summary["evidence"] = job.sources.checksums()
     audit.summary["coverage"] = coverage(dataset, audit.witnesses)

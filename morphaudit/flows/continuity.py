@@ -1,4 +1,7 @@
-"""A second audit keeps the options of the first, unless they are named anew."""
+"""A second audit keeps the options of the first, unless they are named anew.
+
+`--apply` is not kept, so that no unreviewed suggestion is ever applied unasked.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -41,7 +44,6 @@ def continued(jobs: Sequence[Job], out: Path) -> Plan:
             continue
         if job.keep != "nothing":
             job = replace(job, decisions=job.decisions or shared)
-        job = replace(job, apply=job.apply or "safe")
         plan.jobs.append(job)
         if not earlier and job.name != asked.name:
             plan.notes.append(
@@ -77,11 +79,7 @@ def _inherit(job: Job, old: Saved) -> Job:
         return job
     lang = old.summary["lang"]
     was_named = lang != language_of(Path(old.source["path"]))
-    job = replace(
-        job,
-        lang=job.lang or (lang if was_named or not language_of(job.path) else None),
-        apply=job.apply or old.summary["apply"],
-    )
+    job = replace(job, lang=job.lang or (lang if was_named or not language_of(job.path) else None))
     return _with_sources(job, old)
 
 
@@ -122,7 +120,7 @@ def _evidence(old: Saved) -> list[dict[str, Any]]:
 def _notes(asked: Job, job: Job, earlier: Sequence[Saved]) -> Iterator[str]:
     before = set(_as_options(asked))
     default = (job.out / DECISIONS_FILE).resolve()
-    unremarkable = {"--apply safe", f"--decisions {default}", f"--lang {language_of(job.path)}"}
+    unremarkable = {f"--decisions {default}", f"--lang {language_of(job.path)}"}
     if kept := [each for each in _as_options(job) if each not in before | unremarkable]:
         yield f"kept from the earlier audit: {' '.join(kept)}"
     now = job.decisions_file and job.decisions_file.resolve()
@@ -155,6 +153,5 @@ def _as_options(job: Job) -> list[str]:
         "lang": [job.lang],
         **job.sources.by_role,
         "decisions": [job.decisions],
-        "apply": [job.apply],
     }
     return [f"--{name} {value}" for name, given in values.items() for value in given if value]

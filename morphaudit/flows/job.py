@@ -31,7 +31,7 @@ class Job:
     lang: str | None = None
     sources: Sources = field(default_factory=Sources)
     decisions: Path | None = None
-    apply: Apply | None = None
+    apply: Apply = "safe"
     origin: Mapping[str, str] = field(default_factory=dict)  # repository and commit, if pulled
     keep: Keep = "all"
     sample: int | None = None

@@ -28,6 +28,7 @@ from morphaudit.reports.diff_summary import summarise, whole_report
 from morphaudit.reports.release_description import write_description
 from morphaudit.reports.release_gate import explain, write_data_docs
 from morphaudit.reports.release_terms import cautions
+from morphaudit.reports.wording import decisions_unreached
 
 Entry = dict[str, Any]  # a data set in a manifest
 Pair = tuple[Entry | None, Entry | None]
@@ -251,6 +252,8 @@ def _notes(staged: Sequence[Staged]) -> list[str]:
         for each in staged
         for note in (*cautions(each.entry), *each.notes)
     ]
+    if unreached := decisions_unreached([each.review for each in staged]):
+        notes.append(f"{unreached}.")
     if not all(each.entry["license"]["names"] for each in staged):
         notes.append("--upstream NAME=DIR names a repository, and --license NAME=ID a licence.")
     return notes

@@ -40,6 +40,7 @@ class Staged:
     diff: Summary
     causes: dict[str, str]  # for some of the gate's figures, the rules behind them
     notes: list[str]
+    review: Mapping[str, Any]  # as in an audit's summary
 
 
 def data_paths(summaries: Iterable[Mapping[str, Any]]) -> dict[str, str]:
@@ -105,6 +106,7 @@ def stage_dataset(
     for path, content in notices.items():
         _place(staging, path).write_bytes(content)
     declared = _setting(settings.licenses, given)
+    metrics = measure(given.rows, released.rows, log, still_open)
     entry = {
         "name": name,
         "lang": given.lang,
@@ -125,7 +127,7 @@ def stage_dataset(
         "apply": audit.apply,
         "review": {
             "reviewers": audit.decided["decided_by"].drop_nulls().unique().sort().to_list(),
-            "changes": log.filter(basis="review").height,
+            "changes": metrics["reviewed_changes"],
         },
         "license": {
             "names": [declared] if declared else list(terms.licences),
@@ -134,7 +136,7 @@ def stage_dataset(
             "notices": list(notices),
         },
         "wiktionary": _wiktionary(audit, terms),
-        "metrics": measure(given.rows, released.rows, log, still_open)
+        "metrics": metrics
         | {"open_errors": errors.height, "hand_edits": _hand_edits(folder, given, released)},
     }
     diff = summarise(name, diff_rows(given.rows, released.rows))
@@ -142,7 +144,8 @@ def stage_dataset(
         "open_errors": _by_rule(errors),
         "rows_lost": _by_rule(log.filter(pl.col("released_line").is_null())),
     }
-    return Staged(entry, diff, causes, _notes(audit, saved, entry["input"]["since_audit"]))
+    notes = _notes(audit, saved, entry["input"]["since_audit"])
+    return Staged(entry, diff, causes, notes, audit.summary.get("review", {}))
 
 
 def _place(staging: Path, path: str) -> Path:
@@ -235,7 +238,7 @@ def _notes(audit: Audit, saved: Saved, since_audit: str) -> list[str]:
         path = saved.options.input or audit.dataset.path
         notes.append(f"Its input, {path}, {state}. The release is of the data as it was audited.")
     review = audit.summary.get("review", {})
-    if any(review.get(key) for key in ("disputed", "new", "stale", "torn_lines")):
+    if any(review.get(key) for key in ("disputed", "new", "held", "stale", "torn_lines")):
         notes.append(f"Its review is not settled: {review_state(review)}.")
     accepted = audit.findings.filter(pl.col("action").is_not_null(), status="accepted").height
     if audit.apply == "none" and accepted:

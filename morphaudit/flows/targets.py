@@ -28,7 +28,7 @@ class Request:
     lang: str | None = None
     sources: Sources = field(default_factory=Sources)
     decisions: Path | None = None
-    apply: Apply | None = None
+    apply: Apply = "safe"
     sample: int | None = None
     services: Services = field(default_factory=Services)
     by_language: Mapping[str, Sources] = field(default_factory=dict)
@@ -129,7 +129,7 @@ def plan_language(request: Request, language: Language) -> Plan:
         found = discover([checkout.folder])
     except InputError:
         return Plan(skipped={checkout.folder: "a repository with no inflection file"})
-    plan = Plan(skipped=found.skipped)
+    plan = Plan(skipped=found.skipped, notes=[f"{language}: {why}" for why in checkout.missing])
     sources = request.sources_for(language.iso)
     size, chose_wiktionary = request.sample, not sources.wiktionary
     if chose_wiktionary:

@@ -85,7 +85,10 @@ def _in_brief(summaries: Sequence[Summary]) -> list[str]:
     if more := len(summaries) - len(worst):
         most = counted(worst[-1]["flagged_rows"], "row")
         lines.append(f"and {more:,} more, each with at most {most} flagged")
-    return [*lines, "", f"{counted(len(summaries), 'data set')}: {_verdict(*_figures(summaries))}"]
+    lines += ["", f"{counted(len(summaries), 'data set')}: {_verdict(*_figures(summaries))}"]
+    if reviews := [summary["review"] for summary in summaries if "review" in summary]:
+        lines.append(f"  Review: {review_state(*reviews)}")
+    return lines
 
 
 def _skips(skipped: Mapping[Path, str]) -> list[str]:

@@ -1,7 +1,9 @@
 """Numbers and text as every report words them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 _NAMED_DATASETS = 5
@@ -27,8 +29,8 @@ def printable(text: str) -> str:
     return re.sub(unseen, lambda found: f"<U+{ord(found[0]):04X}>", text)
 
 
-def review_state(review: Mapping[str, Any]) -> str:
-    """How an audit stands against its decisions file."""
+def review_state(*reviews: Mapping[str, Any]) -> str:
+    """How the findings of one or more data sets stand against the decisions file."""
     labels = {
         "accepted": "accepted",
         "rejected": "rejected",
@@ -39,11 +41,12 @@ def review_state(review: Mapping[str, Any]) -> str:
         "stale": "stale",
         "torn_lines": "unreadable in the decisions file",
     }
-    counts = [f"{review[key]:,} {label}" for key, label in labels.items() if review.get(key)]
-    state = ", ".join(counts) or "no decision concerns this data set"
-    if others := review.get("elsewhere"):
-        return f"{state}; {decisions_elsewhere(others)}"
-    return state
+    totals = {key: sum(review.get(key, 0) for review in reviews) for key in labels}
+    totals["torn_lines"] = max(review.get("torn_lines", 0) for review in reviews)
+    counts = [f"{totals[key]:,} {label}" for key, label in labels.items() if totals[key]]
+    these = "this data set" if len(reviews) == 1 else "these data sets"
+    state = ", ".join(counts) or f"no decision concerns {these}"
+    return "; ".join(filter(None, [state, decisions_unreached(reviews)]))
 
 
 def decisions_elsewhere(origins: Sequence[Mapping[str, Any]]) -> str:
@@ -52,3 +55,13 @@ def decisions_elsewhere(origins: Sequence[Mapping[str, Any]]) -> str:
     names = list(dict.fromkeys(origin["dataset"] for origin in origins))
     more = f" and {len(names) - _NAMED_DATASETS} more" if len(names) > _NAMED_DATASETS else ""
     return f"{count} about other data ({', '.join(names[:_NAMED_DATASETS])}{more})"
+
+
+def decisions_unreached(reviews: Sequence[Mapping[str, Any]]) -> str | None:
+    """Names the data whose decisions are wholly in force in none of these data sets."""
+    by_origin = defaultdict(list)
+    for origin in (origin for review in reviews for origin in review.get("elsewhere", [])):
+        by_origin[origin["dataset"], origin["lang"]].append(origin)
+    everywhere = (each for each in by_origin.values() if len(each) == len(reviews))
+    origins = [min(each, key=itemgetter("decisions")) for each in everywhere]
+    return decisions_elsewhere(origins) if origins else None

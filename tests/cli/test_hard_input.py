@@ -103,7 +103,7 @@ def test_a_whole_audit_of_a_damaged_file_keeps_its_promises(cli, content):
             assert (run.status, "ron.tsv" in run.err) == (2, True)
             return
         assert (out / "ron/corrected.tsv").read_bytes() == content
-        assert cli("audit", data, "--apply", "safe", "--out", out).status == 0
+        assert cli("audit", data, "--out", out).status == 0
         apply = ["git", "apply", "--allow-empty", "--whitespace=nowarn", out / "ron/changes.diff"]
         subprocess.run(apply, cwd=folder, check=True)
         assert data.read_bytes() == (out / "ron/corrected.tsv").read_bytes()

@@ -87,12 +87,13 @@ def test_a_source_named_anew_replaces_only_its_own_kind(project):
     assert f"had --treebank {treebank.absolute()}, which" in project.refused("ron.tsv")
 
 
-def test_unnamed_fixes_are_as_before_and_an_audit_afresh_keeps_no_option(decided):
+def test_fixes_are_safe_unless_named_and_an_audit_afresh_keeps_no_option(decided):
     decided.audit("ron.tsv", "--apply", "none", "--reference", decided.write("a.tsv"))
-    assert "--apply none" in decided.audit("ron.tsv")
     assert decided.corrected() == nouns()
+    assert "without --apply none" in decided.audit("ron.tsv")
+    assert decided.summary()["apply"] == "safe"
     told = decided.audit("ron.tsv", "--afresh")
-    assert all(each in told for each in ("without", "mine.jsonl", "a.tsv", "--apply none"))
+    assert all(each in told for each in ("without", "mine.jsonl", "a.tsv"))
     assert (decided.summary()["applied"], evidence(decided)) == (2, [])
 
 

@@ -142,7 +142,7 @@ def test_suggestions_join_the_queue_and_apply_once_accepted(app, project):
     assert app.get("pattern", dataset="ron", pattern="systems")["rows"][0]["line"] == 17
     assert TYPO in project.audit("--apply", "none").corrected
     decide_all(app, "accept", pattern="systems")
-    assert ("lup", "lupuri", "N;PL;INDF") in project.audit("--apply", "safe").corrected
+    assert ("lup", "lupuri", "N;PL;INDF") in project.audit().corrected
 
 
 def test_the_running_app_agrees_with_a_fresh_audit_after_any_steps(app, project):

@@ -45,7 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--apply",
         choices=("none", "safe", "all"),
-        help="the fixes to make in corrected.tsv (default: as before, or safe and accepted ones)",
+        default="safe",
+        help="the fixes to make in corrected.tsv (default: safe, with those accepted in review)",
     )
     parser.add_argument(
         "--afresh",

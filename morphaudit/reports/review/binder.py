@@ -22,6 +22,7 @@ from morphaudit.curation.decisions_reach import Reach
 from morphaudit.curation.decisions_rows import Rows
 from morphaudit.curation.decisions_votes import Votes, among, decide
 from morphaudit.curation.store import SUGGESTIONS_FILE, load_audit
+from morphaudit.curation.safeguards import safeguarded
 from morphaudit.errors import InputError
 from morphaudit.reports.review.testimony import Testimony
 from morphaudit.schema import bundle, models
@@ -51,7 +52,8 @@ class Binder:
         self.rows = Rows(self.dataset)
         self.profile = load_profile(self.dataset.lang)
         suggested = _read_suggestions(folder / SUGGESTIONS_FILE, self.dataset)
-        self._proposed = proposals(pl.concat([self.audit.found, suggested])).rechunk()
+        found = safeguarded(self.audit.found, self.dataset)
+        self._proposed = proposals(pl.concat([found, suggested])).rechunk()
         self.testimony = Testimony(self.audit.witnesses, self.profile)
         self.index = self._indexed(self._proposed, 0)
         self.reread(log, standing)

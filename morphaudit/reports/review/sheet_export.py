@@ -98,7 +98,7 @@ def _pattern_line(desk: Desk, filters: Filters, name: str, rows: pl.DataFrame) -
     first = rows.row(0, named=True)
     scope = scope_of(desk.binder(name), first["pattern"], filters, rows.height)
     return {
-        **{"data set": name, "rows": rows.height, "cause": first["title"]},
+        **{"data set": name, "rows": rows["line"].drop_nulls().n_unique(), "cause": first["title"]},
         **{column: first[column] for column in ("pattern", "category", "against")},
         "evidence": first["support"],
         "id": f"{FORMAT_VERSION}/{scope}/{name}/{first['pattern']}/",

@@ -73,7 +73,7 @@ class Accepted:
     def issue(self, findings: pl.DataFrame) -> str:
         binder, first = self.binder, findings.row(0, named=True)
         pattern = first["pattern"]
-        rows = counted(findings.height, "row")
+        rows = counted(findings["line"].drop_nulls().n_unique(), "row")
         lemmas = counted(findings["lemma"].n_unique(), "lemma")
         extent = f"{rows} of {lemmas} in " if first["line"] else ""
         lines = [
@@ -90,13 +90,13 @@ class Accepted:
             examples = findings.bottom_k(_EXAMPLES, by=ROW).sort("line")
             lines += map(self._example, examples.iter_rows(named=True))
             if findings.height > _EXAMPLES:
-                lines += ["", f"These are {_EXAMPLES} rows drawn at random."]
+                lines += ["", f"These are {_EXAMPLES} findings drawn at random."]
         decisions = binder.votes.decisions.filter(pl.col("scope") != "rows", pattern=pattern)
         for reviewer, note in decisions.drop_nulls("note").select("reviewer", "note").iter_rows():
             lines += ["", f"> {prose(note)} ({prose(reviewer)})"]
         others = binder.tally.filter(pl.col("status") != "accepted", pattern=pattern)["count"].sum()
         if others:
-            lines += ["", f"Not accepted, and left out: {counted(int(others), 'similar row')}."]
+            lines += ["", f"Not accepted, and left out: {counted(int(others), 'similar finding')}."]
         if findings["applied"].any() and not binder.dataset.saved_as:
             lines += ["", f"To make the fix: {code(f'git apply {file_stem(pattern)}.patch')}"]
         reviewers = ", ".join(

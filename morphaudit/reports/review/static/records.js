@@ -36,7 +36,8 @@ export const stale = (data) => ({
   title: "Stale decisions",
   content: [
     h("h1", counted(data.count, "stale decision")),
-    h("p.quiet", "A decision is stale when its row is no longer in the data. It changes nothing, and counts again if the row returns."),
+    h("p.quiet", "A decision is stale when its row or its finding is gone. It counts again if they return."),
+    data.overview.elsewhere && h("p.notice", data.overview.elsewhere),
     data.count > 0 && table("Stale decisions", ["Row", "Pattern", "Decision", "Why it is stale"], data.rows.map((row) =>
       h("tr", h("td", rowInBrief(row)), h("td.quiet", `${row.dataset}: ${row.title}`),
         h("td", badge(row.status), " ", h("bdi", row.decided_by)), h("td", row.reason)))),
