@@ -51,7 +51,7 @@ class Audit:
 
     @cached_property
     def rewrite(self) -> Rewrite:
-        return Rewrite(self.dataset, self.changes)
+        return Rewrite(self.dataset, self.changes, unquote=self.apply != "none")
 
     @cached_property
     def summary(self) -> dict[str, Any]:

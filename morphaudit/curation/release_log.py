@@ -68,7 +68,9 @@ def with_released_lines(findings: pl.DataFrame, log: pl.DataFrame) -> pl.DataFra
 
 def open_findings(audit: Audit, log: pl.DataFrame) -> pl.DataFrame:
     """The findings that were neither fixed nor rejected."""
-    return with_released_lines(audit.findings.filter(~pl.col("applied"), ~pl.col("settled")), log).select(
+    return with_released_lines(
+        audit.findings.filter(~pl.col("applied"), ~pl.col("settled")), log
+    ).select(
         "line",
         "released_line",
         *FIELDS,

@@ -2,7 +2,9 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
+from heapq import merge
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import Any
@@ -12,6 +14,7 @@ import polars as pl
 
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS
+from morphaudit.sources.quoting import unquoted_bytes
 
 _CONTEXT_LINES = 3
 _SCAN_BYTES = 1 << 26
@@ -19,7 +22,9 @@ _BATCH_LINES = 100_000
 
 
 class Rewrite:
-    def __init__(self, dataset: Dataset, changes: pl.DataFrame) -> None:
+    """With `unquote`, a file that a program has quoted throughout loses its quotes too."""
+
+    def __init__(self, dataset: Dataset, changes: pl.DataFrame, unquote: bool = False) -> None:
         self._content = dataset.content
         self._layout = dataset.layout
         self._saved_as = dataset.saved_as
@@ -28,7 +33,12 @@ class Rewrite:
             pl.when((pl.col("change") == "add") | pl.col(new).ne_missing(pl.col(old))).then(new)
             for old, new in zip(FIELDS, NEW_FIELDS, strict=True)
         )
+        records: Iterator[tuple[Any, ...]]
         records = changes.select("line", "change", "new_text", *differing).iter_rows()
+        if unquote and self._layout.quoting == "all":
+            self._layout = replace(self._layout, quoting="none")
+            every = ((line, "unquote", None) for line in range(1, len(self._ends)))
+            records = merge(every, records, key=itemgetter(0))
         rewritten = self._rewritten(records)
         batches = iter(lambda: list(islice(rewritten, _BATCH_LINES)), [])
         self._after = pl.concat(
@@ -67,6 +77,8 @@ class Rewrite:
                     added.append(self._with_fields(b"", values))
                 elif change == "replace":
                     kept = [self._with_fields(text.encode() if text else kept[0], values)]
+                elif change == "unquote":
+                    kept = [unquoted_bytes(kept[0])]
                 else:
                     kept = []
             lines = kept + added

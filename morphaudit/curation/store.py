@@ -38,9 +38,7 @@ def save_audit(audit: Audit, folder: Path) -> None:
     for name, frame in {"findings": shown, "patterns": audit.patterns}.items():
         with (folder / f"{name}.jsonl").open("wb") as stream:
             frame.write_ndjson(stream)
-    summary = json.dumps(
-        audit.summary | {"sealed": True}, ensure_ascii=False, indent=2
-    )
+    summary = json.dumps(audit.summary | {"sealed": True}, ensure_ascii=False, indent=2)
     (folder / parts.SUMMARY).write_text(f"{summary}\n", "utf-8", "backslashreplace")
     with xopen(folder / parts.INPUT, "wb", compresslevel=1, threads=0) as packed:
         packed.write(audit.dataset.content)

@@ -22,7 +22,7 @@ def convert_file(path: Path, target: Target, lang: str | None, out: Path) -> Con
     conversion = convert(dataset, target)
     with whole_files(out.parent, [path]) as staging:
         with (staging / out.name).open("wb") as stream:
-            stream.writelines(Rewrite(dataset, conversion.changes).corrected())
+            stream.writelines(Rewrite(dataset, conversion.changes, unquote=True).corrected())
         # An earlier run's list is emptied, so that it can't be taken for this run's.
         if conversion.refused.height or refused_path(out).exists():
             with refused_path(staging / out.name).open("wb") as stream:

@@ -155,6 +155,8 @@ def _place(staging: Path, path: str) -> Path:
 
 def _read_back(content: bytes, given: Dataset) -> Dataset:
     """The corrected bytes as a user's reader will see them. Unreadable, they have no rows."""
+    if given.layout.quoting == "all" and content != given.content:
+        given = replace(given, layout=replace(given.layout, quoting="none"))
     try:
         return parse_dataset(content, given.path, given.lang, given.name, given.reading)
     except InputError:

@@ -99,8 +99,13 @@ def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None
             except InputError as error:
                 plan.failures[language.iso] = f"{language}: {error}"
             advance(1)
-    plan.skipped |= {job.path: "excluded" for job in plan.jobs if request.excludes(job.name)}
-    plan.jobs = [job for job in plan.jobs if not request.excludes(job.name)]
+    excluded = {
+        job.name: job.path
+        for job in plan.jobs
+        if request.excludes(job.name) or request.excludes(job.name + job.path.suffix)
+    }
+    plan.skipped |= dict.fromkeys(excluded.values(), "excluded")
+    plan.jobs = [job for job in plan.jobs if job.name not in excluded]
     if not plan.jobs and not plan.failures:
         raise InputError(f"no inflection file in {', '.join(request.datasets)}")
     going_on = continued(plan.jobs, request.out)

@@ -24,6 +24,11 @@ def unquoted_line(line: str) -> str:
     )
 
 
+def unquoted_bytes(line: bytes) -> bytes:
+    """A line without its line end. A byte that is not UTF-8 stays as it is."""
+    return unquoted_line(line.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
 def unquoted(text: pl.Expr) -> pl.Expr:
     return text.str.extract(_WRAPPED).str.replace_all(_ESCAPED, '"').fill_null(text)
 

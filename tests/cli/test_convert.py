@@ -107,3 +107,22 @@ def test_conversions_match_unimorphs_own(cli, corpus, tmp_path, target):
             matched += both["cell"].list.set_intersection(both["cell_right"]).list.len().sum()
     assert shared > 300_000
     assert matched / shared >= 0.98
+
+
+def test_an_order_that_carries_meaning_is_kept(cli, write_rows, tmp_path):
+    rows = [
+        ("see", "a", "PST;V;3;SG;1;PL"),
+        ("see", "b", "PST;V;1;SG;3;PL"),
+        *((verb, f"{verb}dil", "V;PASS;CAUS") for verb in ("ye", "de")),
+        *((verb, f"{verb}ldir", "V;CAUS;PASS") for verb in ("ye", "de")),
+        ("ko", "koldirsun", "V;PASS;CAUS;IMP"),
+    ]
+    data, out = write_rows(rows), tmp_path / "out.tsv"
+    assert cli("convert", data, "--to", "canonical", "--out", out).status == 0
+    assert [line.split("\t")[2] for line in out.read_text().splitlines()] == [
+        "V;3;SG;1;PL;PST",
+        "V;1;SG;3;PL;PST",
+        *(features for _, _, features in rows[2:]),
+    ]
+    layered = cli("convert", data, "--to", "layered", "--out", out)
+    assert (layered.status, "two persons" in layered.err) == (1, True)

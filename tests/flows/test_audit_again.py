@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.flows.project import nouns
+from tests.flows.project import OTHER_WORDS, nouns
 from tests.loopback import upstream
 
 __all__ = ["upstream"]
@@ -33,6 +33,14 @@ def test_the_decisions_still_apply_and_reach_a_new_data_set(decided):
     assert "lupi \t" in decided.corrected() and "pomi\t" in decided.corrected()
     decided.audit(decided.write("ron-part.tsv", nouns(("lup", "pom", "fag"))))
     assert "lupi \t" in decided.corrected("ron-part")
+
+
+def test_decisions_that_reach_no_data_set_are_named(decided, cli):
+    names = [decided.write(f"hun/hun.{n}", nouns(OTHER_WORDS[n:])) for n in range(7)]
+    audited = cli("audit", *names, "--decisions", "mine.jsonl", "--out", "others")
+    released = cli("release", "others", "--version", "1", "--out", "releases")
+    for run in (audited, released):
+        assert "1 decision is about other data (ron)" in run.out
 
 
 def test_decisions_that_are_gone_are_named_by_every_command(decided, cli):

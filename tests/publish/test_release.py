@@ -92,7 +92,7 @@ def released(project, write_rows):
     """A release with every sort of change, decided after the audit ran."""
     write_rows(README, "fin/README.md")
     project.claim(ROWS[1], "variant", action="add", new_form="kaloi", page="kalo")
-    project.claim(ROWS[1], "variant", action="add", new_form="kaloj", safe=True)
+    project.claim(ROWS[1], "variant", action="add", new_form="kaloj", page="kalo", safe=True)
     project.claim(ROWS[1], "slip", action="replace", new_form="kalod")
     project.claim(ROWS[1], "lemma", action="replace", field="lemma", new_lemma="kālo", safe=True)
     project.claim(ROWS[4], "twin", action="replace", new_form="karu", new_features="N;NOM;SG")

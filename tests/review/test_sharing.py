@@ -159,7 +159,7 @@ def test_patches_hold_only_what_was_accepted(project, tmp_path):
     assert "This affects 3 rows of 3 lemmas in `ron.tsv`" in issue
     assert "| 3 | `casă` | `casa` | `N;PL;DEF` | features `N;SG;DEF` |" in issue
     assert "> Ask @\N{WORD JOINER}someone \\| \\*now\\* (Ana)" in issue
-    assert "left out: 1 similar row" in issue
+    assert "left out: 1 similar finding" in issue
     assert (folder / "wiktionary-pages.md").read_text("utf-8").splitlines()[-2:] == [
         "- [ ] [lup](https://en.wiktionary.org/wiki/lup#Romanian)",
         "  - `lpui` as `N;PL;INDF`: form `lupi`",

@@ -317,6 +317,34 @@ def test_the_patch_fits_the_file_that_it_names(cli, tmp_path, how):
     assert triples(read_dataset(patched))[-1] == ("a", '"a", b', "N")
 
 
+def test_a_quoted_file_gives_the_clean_files_outputs(cli, tmp_path):
+    outputs = []
+    for name, content in {
+        "clean": joined(ROWS),
+        "quoted": SAVED["tabs, all quoted"][0](ROWS),
+    }.items():
+        (folder := tmp_path / name).mkdir()
+        (data := folder / "eng.tsv").write_bytes(content.replace("\r\n", "\n").encode())
+        cli("audit", data, "--out", folder / "out")
+        cli(
+            "release",
+            folder / "out",
+            "--version",
+            "1",
+            "--out",
+            folder,
+            "--max-rows-lost",
+            "1",
+            "--max-open-errors",
+            "9",
+        )
+        cli("split", data, "--out", folder)
+        cli("convert", data, "--to", "canonical", "--out", folder / "canonical.tsv")
+        names = ("out/eng/corrected.tsv", "1/data/eng/eng", "train.tsv", "canonical.tsv")
+        outputs.append([(folder / each).read_bytes() for each in names])
+    assert outputs[0] == outputs[1]
+
+
 @pytest.mark.parametrize("name", ["out.csv", "out.XLSX", "out.tsv.gz"])
 def test_tab_separated_text_is_not_written_under_another_formats_name(cli, tmp_path, name):
     run = cli("convert", EXAMPLE / "eng.tsv", "--to", "canonical", "--out", tmp_path / name)

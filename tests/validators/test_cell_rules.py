@@ -296,3 +296,14 @@ def test_any_rows_give_worded_findings_that_do_not_vary(tmp_path_factory, rows):
     found = validate(dataset)
     assert found.equals(validate(dataset))
     assert not found["message"].has_nulls()
+
+
+@pytest.mark.parametrize("name", ["est/est", "dsb/dsb"])
+def test_the_order_of_the_rows_changes_no_finding(corpus, name):
+    def found(lines):
+        findings = validate(parse_dataset(b"\n".join(lines), corpus / name, name[:3], name[:3]))
+        faults = findings.remove(rule="duplicate-row").remove(severity="info")
+        return faults.drop("line").sort(faults.columns[1:])
+
+    lines = (corpus / "unimorph" / name).read_bytes().splitlines()
+    assert found(lines).equals(found(random.Random(0).sample(lines, len(lines))))

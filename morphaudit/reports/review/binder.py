@@ -21,8 +21,8 @@ from morphaudit.curation.decisions_file import Log
 from morphaudit.curation.decisions_reach import Reach
 from morphaudit.curation.decisions_rows import Rows
 from morphaudit.curation.decisions_votes import Votes, among, decide
-from morphaudit.curation.store import SUGGESTIONS_FILE, load_audit
 from morphaudit.curation.safeguards import safeguarded
+from morphaudit.curation.store import SUGGESTIONS_FILE, load_audit
 from morphaudit.errors import InputError
 from morphaudit.reports.review.testimony import Testimony
 from morphaudit.schema import bundle, models

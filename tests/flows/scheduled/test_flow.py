@@ -106,7 +106,7 @@ def test_one_failure_stops_no_other_and_shows_in_prefect(
     from prefect.client.schemas.sorting import FlowRunSort
 
     upstream.commit("ron", {"ron": rows("lup")})
-    (tmp_path / "commas.tsv").write_text("lup,lupi,N;PL\n")
+    (tmp_path / "commas.tsv").write_text("lup,lupi\n")
     run = cli("flow", "run", settings(datasets=["lat", "commas.tsv", "ron"], sample=0))
     assert run.status == 2
     assert (audited(runs()[0]), sorted(runs()[0]["failures"])) == (["ron"], ["commas", "lat"])

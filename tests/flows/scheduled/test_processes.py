@@ -112,7 +112,7 @@ import asyncio, os, signal, sys
 from distributed import Worker
 
 def watch(event, args):
-    if event == "os.rename" and args[1].endswith("patterns.jsonl"):
+    if event == "open" and str(args[0]).endswith("patterns.jsonl"):
         try:
             os.unlink("kill-one-worker")
         except FileNotFoundError:
