@@ -74,9 +74,10 @@ def _only_run_in(out: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"another run is writing to {out}") from None
     with held:
-        with locked(out):
-            sweep(out, folder, folder / "runs", folder / "faults")
+        sweep(folder, folder / "runs", folder / "faults")
         yield
+        with locked(out):
+            sweep(out)  # what a killed run left, or a worker that was killed in this one
 
 
 def _run(settings: Settings, accept: bool) -> State[Any]:
