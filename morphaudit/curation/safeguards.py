@@ -13,12 +13,13 @@ from morphaudit.curation.changes import fixed_rows
 from morphaudit.curation.selection import choose
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS, cell_among, ordered_cells
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, in_nfc
 
 _ERASES = "It is not fixed by default, since the file tells cells apart by this."
 _DOUBLES = "It is not fixed by default, since that would give a cell a second form."
 
 _ADDS = pl.col("action") == "add"
+_MAY_BE_MADE = pl.col("safe") & (pl.col("action") != "drop")
 _BY_DEFAULT = pl.col("applied") & (pl.col("status") == "open") & (pl.col("action") != "drop")
 _SETS = {name: pl.col(f"new_{name}").is_not_null() for name in FIELDS}
 # Wiktionary has the form there, or the row had it already, run together with another.
@@ -29,10 +30,11 @@ _HAS_EVIDENCE = pl.col("page").is_not_null() | (
 
 def safeguarded(findings: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
     """The findings, with `safe` unset and the reason given where a fix is held back."""
-    may_harm = pl.col("safe") & (pl.col("action") != "drop")
-    if dataset.layout.kind == "sentences" or not findings.select(may_harm.any()).item():
+    if dataset.layout.kind == "sentences" or not findings.select(_MAY_BE_MADE.any()).item():
         return findings
     cell = partial(cell_among, ordered_cells(dataset.rows))
+    if not _changes_meaning(findings.select(*FIELDS, *NEW_FIELDS, "safe", "action"), cell):
+        return findings
     # A form that is held in its cell may in turn be in the way of another.
     while True:
         made = choose(findings, "safe")
@@ -46,6 +48,19 @@ def safeguarded(findings: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
         if why.null_count() == len(why):
             return findings
         findings = _held(findings.with_columns(why=why))
+
+
+def _changes_meaning(findings: pl.DataFrame, cell: Callable[[str], str]) -> bool:
+    """False where the safe fixes only tidy spaces and bundles, which is quick to tell."""
+    fixes = findings.filter(_MAY_BE_MADE)
+    bundles = fixes.select("features", "new_features").drop_nulls().unique()
+    return any(cell(old) != cell(new) for old, new in bundles.iter_rows()) or any(
+        fixes.select(test.any()).item()
+        for test in (
+            _ADDS | _SETS["lemma"],
+            _SETS["form"] & (_as_seen(pl.col("form")) != _as_seen(pl.col("new_form"))),
+        )
+    )
 
 
 def _held(findings: pl.DataFrame) -> pl.DataFrame:
@@ -82,7 +97,8 @@ def _before_and_after(
     changed = changed.select("line", *FIELDS, *NEW_FIELDS, added=change == "add")
     both = pl.concat([staying, changed]).drop_nulls(NEW_FIELDS)
     return both.with_columns(
-        _as_seen(pl.col("form", "new_form")),
+        _as_seen(pl.col("form")),
+        _as_seen(pl.col("new_form")),
         cell=by_distinct(both["features"], cell),
         new_cell=by_distinct(both["new_features"], cell),
     )
@@ -90,7 +106,7 @@ def _before_and_after(
 
 def _as_seen(form: pl.Expr) -> pl.Expr:
     """A hash that plain spaces and the encoding of marks don't change: they distinguish nothing."""
-    return form.str.replace_all(" ", "", literal=True).str.normalize("NFC").hash()
+    return in_nfc(form.str.replace_all(" ", "", literal=True)).hash()
 
 
 def _on(lines: pl.Series) -> pl.Expr:

@@ -7,6 +7,8 @@ import polars as pl
 from morphaudit.schema.frames import NEW_FIELDS, TARGET_CATEGORIES
 
 Apply = Literal["none", "safe", "all"]
+_VALUES = (*NEW_FIELDS, "new_text")
+_CONSIDERED = ("line", "action", "status", "safe", "severity", "category", "field", *_VALUES)
 
 
 def choose(findings: pl.DataFrame, apply: Apply) -> pl.DataFrame:
@@ -19,7 +21,8 @@ def choose(findings: pl.DataFrame, apply: Apply) -> pl.DataFrame:
     is_target = pl.col("category").is_in(TARGET_CATEGORIES)
     # A paradigm or source rule saw the row already mended, so its value includes the mending.
     ranked = (
-        findings.with_row_index("index")
+        findings.select(_CONSIDERED)
+        .with_row_index("index")
         .filter(wanted, action.is_not_null(), pl.col("line").is_not_null(), pl.lit(apply != "none"))
         .sort("line", ~accepted, ~pl.col("safe"), ~is_target, "index")
     )
@@ -31,9 +34,16 @@ def choose(findings: pl.DataFrame, apply: Apply) -> pl.DataFrame:
     settled = accepted | pl.col("safe")
     is_drop = action == "drop"
     dropped = is_drop.first() | (~accepted.first() & (is_drop & settled).any())
-    edits = edits.filter(is_drop == dropped.over("line")).filter(
-        pl.col(name).is_null() | (pl.col(name) == pl.col(name).drop_nulls().first().over("line"))
-        for name in (*NEW_FIELDS, "new_text")
-    )
+    if edits.select(is_drop.any()).item():
+        edits = edits.filter(is_drop == dropped.over("line"))
+    # Of the values proposed for a field, the first stands.
+    rivals = [
+        edits.select("index", "line", name)
+        .drop_nulls(name)
+        .filter(pl.col("line").is_duplicated())
+        .filter(pl.col(name) != pl.col(name).first().over("line"))["index"]
+        for name in _VALUES
+    ]
+    edits = edits.filter(~pl.col("index").is_in(pl.concat(rivals).implode()))
     made = pl.concat([adds["index"], edits["index"]]).implode()
     return findings.with_columns(applied=pl.int_range(pl.len(), dtype=pl.UInt32).is_in(made))
