@@ -136,7 +136,7 @@ def evaluate(
         predictions = {"system": predictions}
     elif not isinstance(predictions, Mapping):
         predictions = evaluation.name_systems(list(map(str, _paths(predictions))))
-    systems = {name: _rows(rows, name) for name, rows in predictions.items()}
+    systems = {name: _predictions(data, name) for name, data in predictions.items()}
     audited = None
     if isinstance(audit, AuditResult):
         audited = audit._audit
@@ -153,6 +153,12 @@ def _paths(files: Files) -> tuple[Path, ...]:
 def _rows(data: Data, name: str) -> pl.DataFrame:
     if isinstance(data, str | os.PathLike):
         return read_dataset(Path(data)).rows
+    return checked_rows(data, name)
+
+
+def _predictions(data: Data, name: str) -> pl.DataFrame:
+    if isinstance(data, str | os.PathLike):
+        return evaluation.read_predictions(Path(data))
     return checked_rows(data, name)
 
 

@@ -24,8 +24,9 @@ from morphaudit.files import refuse_strangers, whole_file, whole_files
 from morphaudit.reports.evaluation_output import FILES, JSON_FILE, write_reports
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, FINDINGS
+from morphaudit.sources.compression import read_whole
 from morphaudit.sources.discovery import dataset_name
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.sources.unimorph import parse_dataset, read_dataset
 from morphaudit.validators.run import validate
 
 MAX_SYSTEMS = 100
@@ -60,6 +61,11 @@ def _named(argument: str) -> tuple[str, Path]:
 
 def read_inflections(path: Path, lang: str | None = None) -> Dataset:
     return _inflections(read_dataset(path, lang))
+
+
+def read_predictions(path: Path) -> pl.DataFrame:
+    """With no note on the order of lemma and form, which the gold's lemmas settle."""
+    return _inflections(parse_dataset(read_whole(path), path, None, dataset_name(path))).rows
 
 
 def _inflections(dataset: Dataset) -> Dataset:

@@ -30,14 +30,23 @@ def read_head(content: bytes, version: int = READING_VERSION) -> tuple[Layout, d
     if not (text := head_of(content)):
         raise NoRowsError("the file is empty")
     found = _layout(content, text, version)
-    damaged = text.count("\ufffd")
-    if damaged > 3 and 2 * damaged > len(re.findall(r"[^\0-\x7f]", text)):
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
-        raise InputError(
-            f"the text is not UTF-8 (first at line {line}), and which older encoding it is in "
-            "can't be told for certain; save it as UTF-8"
-        )
+    try:
+        content[:HEAD_BYTES].decode()
+    except UnicodeDecodeError as error:
+        if _is_mostly_damaged(content[:HEAD_BYTES]) and _is_mostly_damaged(content):
+            line = content.count(b"\n", 0, error.start) + 1
+            raise InputError(
+                f"the text is not UTF-8 (first at line {line}), and which older encoding it is in "
+                "can't be told for certain; save it as UTF-8"
+            ) from None
     return found
+
+
+def _is_mostly_damaged(content: bytes) -> bool:
+    """In an older encoding, hardly any letter beyond ASCII happens to be valid UTF-8."""
+    text = content.decode(errors="replace")
+    damaged = text.count("\ufffd") - content.count("\ufffd".encode())
+    return damaged > 3 and 2 * damaged > len(text) - len(text.encode("ascii", "ignore"))
 
 
 def _layout(content: bytes, text: str, version: int) -> tuple[Layout, dict[int, str]]:
@@ -56,8 +65,9 @@ def _layout(content: bytes, text: str, version: int) -> tuple[Layout, dict[int, 
     if layout == CONLLU:
         return layout, headings
     data = (written[n] for n in range(len(headings) and max(headings), len(lines)) if lines[n])
-    cells = (line.split("\t")[layout.features :] for line in data)
-    quoting = find_quoting(content, [rest[0] for rest in cells if rest])
+    rows = [row for line in data if len(row := line.split("\t")) > max(layout.columns.values())]
+    columns = ([row[n] for row in rows] for n in (layout.lemma, layout.form, layout.features))
+    quoting = find_quoting(content, list(columns))
     return replace(layout, quoting=quoting), headings
 
 

@@ -151,7 +151,7 @@ def _of_a_data_frame(
     if len(data) < 2:
         return headings, None
     first = [cell for cell in data[0] if cell]
-    numbers = [re.sub(r"(?i)^(v|x|col|column|field)[ ._]?", "", cell) for cell in first]
+    numbers = [re.sub(r"(?i)^(v|x|column|col|field)[ ._]?", "", cell) for cell in first]
     is_counted = numbers in ([str(n + start) for n in range(len(first))] for start in (0, 1))
     is_unnumbered = not data[0][0].isdigit() and all(row[0].isdigit() for row in data[1:])
     has_no_tags = not any(_likeness(cell) == 1 for cell in first)

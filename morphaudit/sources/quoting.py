@@ -33,11 +33,13 @@ def unquoted(text: pl.Expr) -> pl.Expr:
     return text.str.extract(_WRAPPED).str.replace_all(_ESCAPED, '"').fill_null(text)
 
 
-def find_quoting(content: bytes, bundles: Sequence[str]) -> Quoting:
-    """`bundles` are those of the first rows, as they are written."""
+def find_quoting(content: bytes, columns: Sequence[Sequence[str]]) -> Quoting:
+    """`columns` are the first rows' lemmas, forms and bundles, as they are written."""
     if b'"' not in content:
         return "none"
-    if most([bool(re.match(_WRAPPED, text)) for text in bundles]):
+    # R can be told to quote some columns only, and then it quotes both words.
+    lemmas, forms, bundles = (most([bool(re.match(_WRAPPED, t)) for t in c]) for c in columns)
+    if bundles or (lemmas and forms):
         return "all"
     lines = islice(_lines_with_quotes(content), _LINES_WITH_QUOTES)
     cells = [cell for line in lines for cell in line.split("\t") if '"' in cell]

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from morphaudit.errors import InputError
@@ -58,22 +59,22 @@ def separated_rows(text: str, separator: str) -> Iterator[Row]:
     for number in kept:
         lines[number - 1] = ""
     is_padded = separator == " " or most([s.count(f"{separator} ") > 1 for s in lines[:HEAD_LINES]])
-    try:
-        records = _records(lines, separator, is_padded)
-    except InputError:
-        if '\\"' not in text:
-            raise
+    is_quoted = most([line.count('"') > 4 for line in lines[:HEAD_LINES] if line])
+    records: list[Row] = []
+    if is_quoted and '\\"' in text:
         # R's write.table puts a backslash before a quote, where all others double it.
-        records = _records([line.replace('\\"', '""') for line in lines], separator, is_padded)
+        with suppress(InputError):
+            records = _records([line.replace('\\"', '""') for line in lines], separator, is_padded)
+    records = records or _records(lines, separator, is_padded)
     mend: Mender | None = None
-    if separator == " " and not most([line.count('"') > 4 for line in lines[:HEAD_LINES] if line]):
+    if separator == " " and not is_quoted:
         mend = _three_words(lines, header, data)
     elif separator in ",;":
         mend = _whole_bundle(separator, header, data)
     for number, row in enumerate(records, 1):
         if number in kept:
             yield kept[number]
-        elif len(row) > 2 and mend and row != header:
+        elif len(row) > 3 and mend and row != header:
             yield mend(number, row)
         else:
             yield [cell.strip(" ") for cell in row] if is_padded and separator == "|" else row

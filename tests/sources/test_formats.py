@@ -12,13 +12,15 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+import morphaudit
 from morphaudit.curation.store import load_audit
 from morphaudit.errors import InputError
 from morphaudit.sources.discovery import discover
+from morphaudit.sources.formats import as_tab_separated
 from morphaudit.sources.unimorph import FIRST_READING, parse_dataset, read_dataset
 from morphaudit.validators.run import check
 
@@ -105,6 +107,11 @@ ANY_TEXT = {
     "write.table, commas": (lambda rows: from_r(rows, ","), 1),
     "write.table, no names": (lambda rows: from_r(rows, "\t", ("V1", "V2", "V3")), 1),
     "write.table, in French": (lambda rows: from_r(rows, "\t", ("lemme", "forme", "traits")), 1),
+    "write.table, words quoted": (
+        lambda rows: re.sub(r'"([^\t]*)"\n', r"\1\n", from_r(rows, "\t")),
+        1,
+    ),
+    "polars, no names": (lambda rows: written([[f"column_{n}" for n in "123"], *rows]), 1),
     "pandas": (lambda rows: written([("", *HEADER), *numbered(rows)]), 1),
     "pandas, no names": (lambda rows: written([("", 0, 1, 2), *numbered(rows)]), 1),
     "workbook": (lambda rows: workbook(notes=[("a", "b", 1)], words=rows), 0),
@@ -149,6 +156,9 @@ WORD = st.text("ab é,;|'\"", max_size=5).map("x{}y".format)
     st.sampled_from(sorted(ANY_TEXT)),
     st.lists(st.tuples(WORD, WORD, st.sampled_from(["N;PL", "V;NOM(1,SG)"])), min_size=2),
 )
+@example("write.table", [WORDS[0], ("say", 'said "no" again', "V;PST")])
+@example("write.table, commas", [WORDS[0], ("say", 'said no", again', "V;PST")])
+@example("write.table", [WORDS[0], ("say", 'said no" again', "V;PST")])
 def test_any_words_come_through_any_format(how, rows):
     assert triples(parsed(ANY_TEXT[how][0](rows))) == rows
 
@@ -174,6 +184,7 @@ def test_a_damaged_file_is_read_or_refused(how, position, patch):
         (joined([*WORDS, ('"a', "b", "N;PL")], ","), "line 7 .* quotes"),
         ("walk,walked,V,PST\ncat,cats,N,PL\n", "commas seem to separate both"),
         (written([WORDS[0]] * 3).encode("cp1252"), "not UTF-8"),
+        (json.dumps([dict(zip(HEADER, row, strict=True)) for row in WORDS]).encode(), "JSON"),
         (joined(WORDS).encode("utf-16")[:-1], "cut off"),
         (workbook(nouns=WORDS, verbs=WORDS), "“nouns”, “verbs”"),
         (workbook(prices=[("tea", "cup", 3)]), "no sheet"),
@@ -202,9 +213,47 @@ def test_cells_that_a_spreadsheet_typed_are_read_as_it_shows_them():
 
 def test_a_line_break_in_a_cell_is_a_fault_of_its_row_alone():
     rows = [("go", "went\ngone", "V;PST"), ("go", "goes ", "V;PRS")]
-    for content, last in ((written(rows), 3), (workbook(words=rows), 2)):
+    tabs = written(rows, delimiter="\t")
+    for content, last in (
+        (written(rows), 3),
+        (workbook(words=rows), 2),
+        (tabs, 3),
+        (tabs.encode("utf-16"), 3),
+        (tabs.replace("went\n", "went\t"), 2),
+        (written(rows, delimiter="\t", quoting=csv.QUOTE_ALL), 3),
+    ):
         found = [fault[:2] for fault in faults(parsed(content))]
         assert found == [(1, "invisible-character"), (last, "stray-space")]
+
+
+def test_a_note_of_several_lines_is_no_row():
+    rows = [(*HEADER, "note"), *((*row, 'see\n"a"\tb') for row in ROWS)]
+    assert triples(parsed(written(rows, delimiter="\t"))) == ROWS
+
+
+@pytest.mark.parametrize(
+    "strays",
+    [
+        [('"go', 'went"', "V;PST")],
+        [('"', '"', "PUNCT", "2")],
+        [('"go', "_", "_"), ('on"', "_", "_")],
+        [("go", '"went', "V;PST"), ('go"', "goes", "V;PRS")],
+        [('"go', "went", "V;PST"), WORDS[0], ("go", 'goes"', "V;PRS")],
+    ],
+)
+def test_two_stray_quotes_make_no_field(strays):
+    dataset = parsed(content := joined(WORDS + strays))
+    assert triples(dataset) == [row[:3] for row in WORDS + strays]
+    assert dataset.content == content.encode()
+
+
+def test_damage_in_utf8_is_a_fault_of_its_rows_and_no_older_encoding():
+    plain, damaged = joined(sparse(12_000)).encode(), b"caf\xe9\tcaf\xe9s\tN;PL\n" * 3
+    replaced = damaged.decode(errors="replace").encode()
+    for content in (replaced + plain, damaged + plain + joined(WORDS).encode()):
+        assert check(parsed(content)).filter(rule="damaged-text")["line"].n_unique() == 3
+    with pytest.raises(InputError, match=r"not UTF-8 \(first at line 4\)"):
+        parsed(replaced + damaged * 3 + plain)
 
 
 def test_a_workbook_may_not_expand_without_limit():
@@ -265,6 +314,17 @@ def test_lemmas_that_show_their_gender_and_a_poor_systems_forms_are_not_swapped(
         assert triples(parsed(joined(rows))) == rows
 
 
+@pytest.mark.parametrize("laid_out", [joined, form_first])
+def test_the_gold_settles_the_order_of_predictions(cli, tmp_path, caplog, laid_out):
+    rows, gold, said = sparse(90), tmp_path / "hun.tsv", tmp_path / "system.tsv"
+    gold.write_text(joined(rows))
+    poor = [(lemma, "abc"[n % 3], tags) for n, (lemma, _, tags) in enumerate(rows[9:])]
+    said.write_text(laid_out(rows[:9] + poor))
+    assert "10.00" in cli("evaluate", gold, said, "--resamples", "5").out
+    assert morphaudit.evaluate(gold, said, resamples=5).scores["accuracy"][0] == 0.1
+    assert not caplog.text
+
+
 def test_a_column_that_the_header_names_is_no_fault():
     rows = [(*HEADER, "note"), (*WORDS[0], "rare"), *WORDS[1:4]]
     assert faults(parsed(workbook(words=rows))) == []
@@ -274,6 +334,13 @@ def test_the_shared_tasks_files_are_read_the_right_way_round(corpus):
     for path in sorted((corpus / "conll2017").glob("*.tsv")):
         rows = [tuple(line.split("\t")) for line in path.read_text("utf-8").splitlines()[:100]]
         assert triples(parsed(joined(rows))) == triples(parsed(form_first(rows))) == rows
+
+
+def test_real_files_with_quotes_keep_their_bytes(corpus):
+    paths = [*corpus.glob("tasks/201[89]/**/*"), *corpus.glob("history/bra-*/*")]
+    for path in filter(Path.is_file, paths):
+        content = path.read_bytes()
+        assert as_tab_separated(content) == (content, None), path
 
 
 def test_the_first_reading_gives_the_rows_that_old_findings_are_about():

@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
     gold_path, named, train_paths = _sorted_paths(args)
     systems = flow.name_systems(named)
     gold = flow.read_inflections(gold_path, args.lang)
-    predictions = {name: flow.read_inflections(path).rows for name, path in systems.items()}
+    predictions = {name: flow.read_predictions(path) for name, path in systems.items()}
     train = [flow.read_inflections(path).rows for path in train_paths]
     folder, audit = flow.find_audit(args.audit, gold) if args.audit else (None, None)
     evaluation = flow.evaluate(gold, predictions, audit, train, args.resamples, args.seed)
