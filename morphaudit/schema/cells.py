@@ -6,32 +6,35 @@ from itertools import combinations
 import polars as pl
 
 from morphaudit.schema import bundle
+from morphaudit.schema.inventory import PARTS_OF_SPEECH
 
 # What this many lemmas show is the file's way, and no accident.
 SYSTEMATIC_LEMMAS = 2
 
 
-def told_apart(rows: pl.DataFrame, merged: dict[str, str]) -> set[str]:
+def told_apart(rows: pl.DataFrame, merged: dict[str, str], *, by_one: bool = False) -> set[str]:
     """Of the bundles that `merged` maps to one value, those that the rows keep apart.
 
-    They are kept apart where several lemmas have both, and mostly with different forms.
+    They are kept apart where several lemmas have both, and mostly with different forms. With
+    `by_one`, one such lemma is enough if no other has either bundle.
     """
     uses = Counter(merged.values())
     shared = {text: key for text, key in merged.items() if uses[key] > 1}
     if not shared:
         return set()
-    features, differs = pl.col("features"), pl.col("forms").n_unique() > 1
+    features, forms = pl.col("features"), pl.col("forms")
+    differs = forms.explode().n_unique() > forms.list.len().max()  # no one bundle has them all
+    least = pl.col("lemmas").clip(upper_bound=SYSTEMATIC_LEMMAS) if by_one else SYSTEMATIC_LEMMAS
     apart = (
         rows.lazy()
         .filter(features.is_in(list(shared)))
         .group_by("lemma", "features")
-        .agg(forms=pl.col("form").str.strip_chars().hash().unique().sum())
+        .agg(forms=pl.col("form").str.strip_chars().hash().unique())
         .group_by("lemma", key=features.replace_strict(shared))
         .agg(differs=differs, bundles=pl.len())
-        .filter(pl.col("bundles") > 1)
         .group_by("key")
-        .agg(differing=pl.col("differs").sum(), both=pl.len())
-        .filter(pl.col("differing") >= SYSTEMATIC_LEMMAS, 2 * pl.col("differing") > pl.col("both"))
+        .agg(differing=pl.col("differs").sum(), both=(pl.col("bundles") > 1).sum(), lemmas=pl.len())
+        .filter(pl.col("differing") >= least, 2 * pl.col("differing") > pl.col("both"))
         .collect()
     )
     keys = set(apart["key"])
@@ -46,14 +49,20 @@ def ordered_cells(*files: pl.DataFrame) -> frozenset[str]:
     split: set[str] = set()
     for rows in files:
         cells = {text: bundle.cell(text) for text in rows["features"].unique().drop_nulls()}
-        orders = defaultdict[str, set[tuple[str, str]]](
-            set
-        )  # for each cell, which tag has stood before which
-        for text in told_apart(rows, cells):
-            orders[cells[text]] |= set(combinations(bundle.TAG.findall(text), 2))
-        split |= orders.keys()
-        swapped = ({pair for pair in seen if pair[::-1] in seen} for seen in orders.values())
-        for pair in {frozenset(min(pairs)) for pairs in swapped if len(pairs) == 2}:
+        if not (apart := told_apart(rows, cells, by_one=True)):
+            continue
+        split |= {cells[text] for text in told_apart(rows, cells)}
+        # For each cell, which tag has stood before which. The part of speech may stand anywhere.
+        orders = defaultdict[str, set[tuple[str, str]]](set)
+        for text in apart:
+            tags = (tag for tag in bundle.TAG.findall(text) if tag not in PARTS_OF_SPEECH)
+            orders[cells[text]] |= set(combinations(tags, 2))
+        swapped = {
+            cell: {frozenset(pair) for pair in seen if pair[::-1] in seen and pair[0] != pair[1]}
+            for cell, seen in orders.items()
+        }
+        split |= {cell for cell, pairs in swapped.items() if pairs}
+        for pair in {min(pairs) for pairs in swapped.values() if len(pairs) == 1}:
             split |= {cell for text, cell in cells.items() if pair <= set(bundle.TAG.findall(text))}
     return frozenset(split)
 

@@ -126,3 +126,16 @@ def test_an_order_that_carries_meaning_is_kept(cli, write_rows, tmp_path):
     ]
     layered = cli("convert", data, "--to", "layered", "--out", out)
     assert (layered.status, "two persons" in layered.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("others", "second"),
+    [([], "V;PASS;CAUS"), ([("de", "dedirildi", "V;CAUS;PASS")], "V;CAUS;PASS")],
+)
+def test_one_lemma_shows_a_meaningful_order_if_no_other_has_the_cell(
+    cli, write_rows, tmp_path, others, second
+):
+    rows = [("ye", "yedirildi", "V;CAUS;PASS"), ("ye", "yenildirdi", "V;PASS;CAUS"), *others]
+    out = tmp_path / "out.tsv"
+    assert cli("convert", write_rows(rows), "--to", "canonical", "--out", out).status == 0
+    assert out.read_text().splitlines()[1] == f"ye\tyenildirdi\t{second}"
