@@ -8,7 +8,7 @@ Step = Callable[[pl.Expr], pl.Expr]
 
 _NEVER_MEANT = r"[\u00ad\u200e\u200f\u061c\u202a-\u202e\u2060-\u2069\ufeff]"
 # Joiners and zero-width spaces are part of the spelling in many Asian scripts, but not in these.
-_HAS_OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Cyrillic}\p{Greek}\p{Lm}]]|\p{So}"
+HAS_OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Cyrillic}\p{Greek}\p{Lm}]]|\p{So}"
 INVISIBLE = rf"[{_NEVER_MEANT}\u200b-\u200d]"
 JOINERS = "\u200c\u200d"
 # It joins Mongolian suffixes, and stands before French punctuation.
@@ -24,7 +24,7 @@ def unquoted(text: pl.Expr) -> pl.Expr:
 def visible(text: pl.Expr, meant: str = "") -> pl.Expr:
     """Without invisible characters, other than those `meant`."""
     return (
-        pl.when(text.str.contains(_HAS_OTHER_SCRIPT))
+        pl.when(text.str.contains(HAS_OTHER_SCRIPT))
         .then(text.str.replace_all(_NEVER_MEANT, "").str.strip_chars("\u200b"))
         .otherwise(text.str.replace_all(_less(INVISIBLE, meant), ""))
     )

@@ -16,4 +16,5 @@ MARKUP = {
         None,
     ),
 }
+LINE_BREAK = "<br ?/?>"
 ANY_MARKUP = "|".join(sign for sign, _ in MARKUP.values())

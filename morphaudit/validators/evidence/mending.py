@@ -6,10 +6,11 @@ from functools import partial
 import polars as pl
 
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
-from morphaudit.schema.frames import FIELDS
-from morphaudit.validators.evidence.alphabet import Alphabet, alphabet, any_of
+from morphaudit.schema.frames import FIELDS, by_distinct
+from morphaudit.validators.evidence.alphabet import Alphabet, alphabet, any_of, describe
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.cleaning import (
+    HAS_OTHER_SCRIPT,
     JOINERS,
     NARROW_SPACE,
     Step,
@@ -19,6 +20,7 @@ from morphaudit.validators.evidence.cleaning import (
     unquoted,
     visible,
 )
+from morphaudit.validators.evidence.conventions import CONVENTION_ROWS
 from morphaudit.validators.evidence.screen import LEMMA, is_blank, suspects
 from morphaudit.validators.evidence.scripts import in_own_script
 from morphaudit.validators.rule import Subject, findings, nothing, shared
@@ -26,6 +28,8 @@ from morphaudit.validators.rule import Subject, findings, nothing, shared
 TEXT, MENDED, FIELD = pl.col("text"), pl.col("mended"), pl.col("field")
 FIELD_NAME = pl.when(FIELD == "features").then(pl.lit("bundle")).otherwise(FIELD)
 _RARE_LETTER = 0.005
+_HABIT_SHARE = 0.05
+_UNSEEN = rf"[{JOINERS}[\p{{Zs}}-- ]]"
 
 
 def quoted(text: pl.Expr) -> pl.Expr:
@@ -38,11 +42,16 @@ def quoted(text: pl.Expr) -> pl.Expr:
 def meant_characters(subject: Subject) -> str:
     """The joiners and unusual spaces that the file spells with."""
     counts, words = alphabet(subject).counts, suspects(subject)
-    inner = rf"[\p{{L}}\p{{M}}]([{JOINERS}[\p{{Zs}}-- ]])[\p{{L}}\p{{P}}]|({NARROW_SPACE})\S"
+    inner = rf"[\p{{L}}\p{{M}}]({_UNSEEN})[\p{{L}}\p{{P}}]|({NARROW_SPACE})\S"
     sign = pl.coalesce(TEXT.str.extract(inner, group) for group in (1, 2))
+    # A joiner is suspect between two letters that the row's other word has side by side.
+    around = TEXT.str.extract(f"(.[{JOINERS}].)").str.replace(f"[{JOINERS}]", "")
+    is_belied = pl.col("other").str.contains(around, literal=True).fill_null(False)
     uses = (
         words.filter(TEXT.str.contains(inner))
-        .group_by(sign=sign)
+        .with_columns(sign=sign)
+        .filter(~(is_belied & _is_rare(subject)))
+        .group_by("sign")
         .agg(lemmas=LEMMA.n_unique(), in_both=pl.col("line").is_duplicated().any())
     )
     return "".join(
@@ -51,6 +60,33 @@ def meant_characters(subject: Subject) -> str:
         # Pages are full of no-break spaces, so a file means them only if it hardly has plain ones.
         if (in_both or lemmas >= SYSTEMATIC_LEMMAS)
         and (sign in JOINERS + NARROW_SPACE or counts[sign] > counts[" "])
+    )
+
+
+def _is_rare(subject: Subject) -> pl.Expr:
+    """Whether a `sign` is in too few rows to be a habit of the file's."""
+    least = min(CONVENTION_ROWS, _HABIT_SHARE * subject.rows.height)
+    return pl.col("line").n_unique().over("sign") < least
+
+
+def doubtful_claims(subject: Subject, signs: str, plain: str) -> pl.DataFrame:
+    """Suggests `plain` for the `signs` that mending has left between letters, in a script that
+    needs none and a file that has few."""
+    between = rf"[\p{{L}}\p{{M}}]([{_UNSEEN}&&{signs}])\p{{L}}"
+    if not (rows := words_with(subject, between)).height:
+        return nothing()
+    rows = rows.with_columns(sign=MENDED.str.extract(between)).filter(
+        _is_rare(subject), ~MENDED.str.contains(HAS_OTHER_SCRIPT)
+    )
+    return findings(
+        rows.with_columns(name=by_distinct(rows["sign"], describe)),
+        cause=pl.format("rare {}", "name"),
+        title=pl.format("A few words have {}, which may be meant.", "name"),
+        message=pl.format("The {} {} has {}, which may be meant.", FIELD, quoted(MENDED), "name"),
+        category="format",
+        severity="warning",
+        confidence=0.6,
+        **replacing(MENDED.str.replace_all(f"[{_UNSEEN}&&{signs}]", plain)),
     )
 
 

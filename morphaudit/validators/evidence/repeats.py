@@ -48,7 +48,8 @@ def without_repeats(text: str) -> str:
 def judge_repeats(rows: pl.DataFrame, mended: dict[str, str]) -> dict[str, Verdict]:
     """A verdict on each of the `mended` bundles, given by how they are written, that repeats a tag.
 
-    A repeat is a slip where its forms are made as those of the bundle without it are.
+    A repeat is a slip where its forms are made as those of the bundle without it are, and so
+    is one of the part of speech.
     """
     by_tags = defaultdict(set)
     for text in mended.values():
@@ -63,14 +64,15 @@ def judge_repeats(rows: pl.DataFrame, mended: dict[str, str]) -> dict[str, Verdi
         kinds = set(map(dimension, twice))
         slots = [level for text in texts for level in bundle.levels(text)]
         alike = compared.filter(pl.col("bundle").is_in(list(texts)))
+        unlike = alike.filter(pl.col("alike").ne_missing(True))
         has_person = any(dimension(slot.key) == "person" for level in slots for slot in level)
         may_recur = kinds & {*_RECURRING, *(AGREEMENT if has_person else ())}
         verdict: Verdict
         if kinds & stacked & set(AGREEMENT) or any(map(bundle.has_two_persons, slots)):
             verdict = "meant"  # two arguments, even where their forms are one argument's too
-        elif 2 * alike["alike"].sum() > alike["alike"].count():
+        elif kinds == {"part-of-speech"} or 2 * alike["alike"].sum() > alike["alike"].count():
             verdict = "slip"
-        elif may_recur or alike["lemma"].n_unique() >= SYSTEMATIC_LEMMAS:
+        elif may_recur or unlike["lemma"].n_unique() >= SYSTEMATIC_LEMMAS:
             verdict = "meant"
         else:
             verdict = "doubtful" if alike["alike"].count() else "slip"

@@ -10,6 +10,11 @@ from morphaudit.validators.evidence.alphabet import SCRIPTS, alphabet, any_of, s
 from morphaudit.validators.rule import Subject, shared
 
 _MAX_PLAIN_LETTERS = 2000
+# What may stand between two variants: a dash, or "or" in the language of the table.
+LINKING_WORD = (
+    " (?:[-–—=]|OR|also|and|oder|bzw\\.|of|eller|eða|ou|o|u|oppure|sau|vel|tai|või|vagy|veya"
+    "|lub|albo|nebo|alebo|ili|ali|или|або|ή|أو|یا|או|या) "
+)
 # The lemma of the row that one of the `suspects` is from.
 LEMMA = pl.when(pl.col("field") == "lemma").then("text").otherwise("other")
 
@@ -67,7 +72,7 @@ def _anything_unusual(subject: Subject) -> str:
         and script_of(character) not in others
         and (letters.unnormalized or unicodedata.is_normalized("NFC", character))
     }
-    patterns = [any_of(plain, negated=True), r"^[ '’ー-]*$", "^ | $|  |''| or "]
+    patterns = [any_of(plain, negated=True), r"^[ '’ー-]*$", "^ | $|  |''| or ", LINKING_WORD]
     marks = [c for c in plain if unicodedata.category(c)[0] == "M" or "\u1160" <= c <= "\u11ff"]
     for mark in [] if letters.unnormalized else marks:
         # The letters that NFC joins this mark to, and the marks that it puts after it.

@@ -31,8 +31,8 @@ _IN_LATIN = str.maketrans(dict(twin_pairs(SCRIPTS[0], 0)))
 
 
 def parted(tag: str) -> str | None:
-    """The known tags that an unknown one joins: V.PTCP;PST for `V.PTCP.PST`, A/B for `A,B`."""
-    pieces = re.findall(r"(?i)V\.(?:PTCP|MSDR|CVB)\b|[^\s.,:|_\\-]+", tag)
+    """The known tags that an unknown one joins: 3;SG;PST for `3SG.PST`, A/B for `A,B`."""
+    pieces = re.findall(r"(?i)V\.(?:PTCP|MSDR|CVB)\b|[123](?=SG|PL|DU)|[^\s.,:|_\\-]+", tag)
     kinds = [dimension(piece) for piece in pieces]
     if len(pieces) < 2 or not all(kinds):
         return None

@@ -2,8 +2,9 @@
 
 Byte order marks, soft hyphens, direction marks and zero-width spaces make equal words differ, and
 are safely removed. Joiners are left in the scripts that spell with them, such as Persian and
-Devanagari, and in any file that has them in a lemma and its forms, or in several lemmas. A control
-character is reported, but not removed.
+Devanagari, and in any file that has them in a lemma and its forms, or in several lemmas. If those
+are few among many, removing the joiner is suggested. A control character is reported, but not
+removed.
 
 Wrong:
     walk | walk<U+200B>ed | V;PST
@@ -18,14 +19,23 @@ from morphaudit.schema.frames import by_distinct
 from morphaudit.validators.evidence.alphabet import describe
 from morphaudit.validators.evidence.cleaning import INVISIBLE
 from morphaudit.validators.evidence.conventions import together
-from morphaudit.validators.evidence.mending import FIELD_NAME, TEXT, mend_claims, words_with
+from morphaudit.validators.evidence.mending import (
+    FIELD_NAME,
+    TEXT,
+    doubtful_claims,
+    mend_claims,
+    words_with,
+)
 from morphaudit.validators.rule import Subject, findings
 
 _CONTROL = r"[\p{Cc}\u2028\u2029]"
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    removable = mend_claims(subject, "invisible", lambda rows: _say(rows, INVISIBLE))
+    removable = together(
+        mend_claims(subject, "invisible", lambda rows: _say(rows, INVISIBLE)),
+        doubtful_claims(subject, INVISIBLE, ""),
+    )
     controls = words_with(subject, _CONTROL)
     if not controls.height:
         return removable

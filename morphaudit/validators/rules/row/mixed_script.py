@@ -35,8 +35,8 @@ def find(subject: Subject) -> pl.DataFrame:
     if not (script := letters.script):
         return nothing()
     twins = mend_claims(subject, "script", lambda rows: _say(rows, script, any_of(letters.twins)))
-    # Phonetic alphabets borrow from Greek, and so do the sciences.
-    stray = foreign(script, ("Latin", "Cyrillic"))
+    # Phonetic alphabets borrow from Greek, and so do the sciences, but not its twins.
+    stray = f"[{foreign(script, ('Latin', 'Cyrillic'))}{any_of(letters.twins)}]"
     rows = words_with(subject, beside(script, stray))
     if rows.height:
         rows = rows.filter(~is_loan(script, MENDED))

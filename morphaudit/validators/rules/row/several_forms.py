@@ -1,7 +1,8 @@
 """One field holds several forms.
 
 The variants are parted by a comma, a slash, a bar, “or” or the like, or are shown by optional
-letters, as in `gradskom(u/e)`. Each needs a row of its own. Where the parts are whole forms, the
+letters, as in `gradskom(u/e)`. Forms that are nearly alike may also be parted by another language's
+“or”, by a dash or by parentheses. Each needs a row of its own. Where the parts are whole forms, the
 fix keeps the first and adds a row for each of the others. Punctuation that the lemma has too is
 part of the word.
 

@@ -30,7 +30,7 @@ from morphaudit.validators.evidence.variants import variants
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _DIGIT = r"[0-9⁰¹²³⁴-⁹]"
-_PARTING = r",;/|¦~、，،\\"
+_PARTING = r",;/|¦~、，،／；؛\\"
 _EDGE = rf"(?:\| ?or ?\||[{_PARTING}]+)"
 _ONE_FORM = rf"[^{_PARTING}]*\p{{L}}[^{_PARTING}]*"
 # What is found -> the sign that would make it part of the word, the mark itself, and its remains.
@@ -50,6 +50,7 @@ _MARKS = {
     ),
 }
 _SYMBOL = r"[*_|¦+=^\\@#$%<>{}\[\]]"
+_DAMAGED = r"^#[A-Z/0]+[?!]?$|\p{Ll}[ÂÃÄÅÎÏÐÑ][¹²³†‡]"  # left to `damaged-text`
 _USUAL_SHARE = 0.05
 
 
@@ -66,7 +67,7 @@ def find(subject: Subject) -> pl.DataFrame:
     if is_convention(subject, int(forms["mended"].str.contains(_DIGIT).sum()), _USUAL_SHARE):
         del marks["a footnote number"]  # tones
     forms = forms.filter(
-        ~MENDED.str.contains(ANY_MARKUP + "|^#[A-Z/0]+[?!]?$"), MENDED.str.contains(r"\p{L}")
+        ~MENDED.str.contains(f"{ANY_MARKUP}|{_DAMAGED}"), MENDED.str.contains(r"\p{L}")
     )
     if not forms.height:
         return nothing()
@@ -74,6 +75,7 @@ def find(subject: Subject) -> pl.DataFrame:
         name: MENDED.str.contains(mark) & lemma_lacks(own) for name, (own, mark) in marks.items()
     }
     is_several = pl.col("line").is_in(variants(subject)["line"].implode())
+    found["a note in brackets"] &= ~is_several
     symbol = pl.when(~is_several).then(MENDED.str.extract(f"({_SYMBOL})"))
     rows = forms.select(
         "line",

@@ -1,7 +1,8 @@
 """A field has a space at its edge, a double space or an unusual kind of space.
 
 A single space between words is normal, and so is another kind of space that the file spells with,
-such as the narrow one before a Mongolian suffix. The fix is safe.
+such as the narrow one before a Mongolian suffix. The fix is safe. Where only a few words
+of a large file seem to be spelt with such a space, a plain one is merely suggested.
 
 Wrong:
     give up | gave  up | V; PST
@@ -14,12 +15,20 @@ import polars as pl
 
 from morphaudit.schema.frames import by_distinct
 from morphaudit.validators.evidence.alphabet import describe
-from morphaudit.validators.evidence.mending import FIELD, FIELD_NAME, TEXT, mend_claims, quoted
+from morphaudit.validators.evidence.conventions import together
+from morphaudit.validators.evidence.mending import (
+    FIELD,
+    FIELD_NAME,
+    TEXT,
+    doubtful_claims,
+    mend_claims,
+    quoted,
+)
 from morphaudit.validators.rule import Subject
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    return mend_claims(subject, "spaces", _say)
+    return together(mend_claims(subject, "spaces", _say), doubtful_claims(subject, r"\s", " "))
 
 
 def _say(rows: pl.DataFrame) -> pl.DataFrame:
