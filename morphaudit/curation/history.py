@@ -7,7 +7,7 @@ once its file lands, so one cut short leaves no trace.
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -63,6 +63,9 @@ class History:
         if run["format_version"] == 1:
             run = upgraded_run(run, self._returns)
         self.runs.append(run)
+        for name, old in renamed(run).items():
+            self._last[name] = self._last.pop(old, {})
+            self._latest.pop(old, None)
         for name, entry in run["datasets"].items():
             if entry["audited"]:
                 self._latest[name] = _Past(entry, run["run"])
@@ -81,19 +84,23 @@ class History:
         failures: Mapping[str, str],
         tolerate: bool,
         audited: Sequence[str] = (),
+        formerly: Mapping[str, Sequence[str]] | None = None,
     ) -> Run:
-        """Adds a run over the data sets of `inputs`, whose folders hold their current audits."""
+        """Adds a run over the data sets of `inputs`, whose folders hold their current audits.
+
+        One that is not known by its name carries on under the last that it had `formerly`.
+        """
         previous = self.runs[-1] if self.runs else _NO_RUN
         number = previous["run"] + 1
         tolerated_until = number if tolerate else previous["tolerated_until"]
-        datasets = {}
+        datasets, old_names = {}, self._old_names(inputs, formerly or {})
         for name, given in sorted(inputs.items()):
             past = self._latest.get(name)
             if past and past.entry["inputs"] == given and name not in audited:
                 kept = {key: past.entry[key] for key in ("inputs", "rows", "flagged_rows")}
                 entry, errors_since = kept | {"audited": False}, past.entry["errors_since"]
             else:
-                entry = self._entry(name, given, number)
+                entry = self._entry(name, old_names.get(name, name), given, number)
                 errors_since = entry["errors_since"]
             recent = (count for run, count in errors_since.items() if int(run) > tolerated_until)
             datasets[name] = entry | {"new_errors": sum(recent)}
@@ -107,10 +114,12 @@ class History:
             "datasets": datasets,
             "failures": dict(failures),
             "failures_changed": failures.keys() != previous["failures"].keys(),
+            "renamed": old_names,
             "gone": [
                 name
                 for name, entry in previous["datasets"].items()
-                if name not in datasets and not {name, entry["inputs"]["lang"]} & failures.keys()
+                if name not in {*datasets, *old_names.values()}
+                and not {name, entry["inputs"]["lang"]} & failures.keys()
             ],
         }
         with whole_file(self.folder / "runs" / f"{number:06}.json") as staged:
@@ -121,24 +130,31 @@ class History:
             path.unlink()
         return run
 
+    def _old_names(
+        self, names: Collection[str], formerly: Mapping[str, Sequence[str]]
+    ) -> dict[str, str]:
+        left = sorted(self._latest.keys() - names, key=lambda old: (self._latest[old].run, old))
+        unknown = sorted(name for name in names if name not in self._latest)
+        return {name: old for name in unknown for old in left if old in formerly.get(name, ())}
+
     def _faults_file(self, name: str, run: int) -> Path:
         return self.folder / "faults" / f"{run}-{name}.parquet"
 
-    def _entry(self, name: str, inputs: Inputs, number: int) -> dict[str, Any]:
+    def _entry(self, name: str, known_as: str, inputs: Inputs, number: int) -> dict[str, Any]:
         summary = read_summary(self.out / name) or {}
         faults, patterns = read_faults(self.out / name)
         audit = load_audit(self.out / name)
         faults = with_copies(faults, audit.dataset.rows)
-        past, changes, because = self._latest.get(name), [], []
+        past, changes, because = self._latest.get(known_as), [], []
         if past is None:  # what the first audit finds is known from the start
             faults = followed = faults.with_columns(since=pl.lit(0, pl.UInt32))
         else:
             old = past.entry["inputs"]
             because = sorted({why for key, why in _CAUSES.items() if old[key] != inputs[key]})
-            before = _read_faults_file(self._faults_file(name, past.run))
+            before = _read_faults_file(self._faults_file(known_as, past.run))
             faults, lost = follow(before, faults, number)
             lost = with_fates(lost, faults, audit, because)
-            returns = self._returns(name, because)
+            returns = self._returns(known_as, because)
             changes = compare(before, faults, lost, past.entry["patterns"], patterns, returns)
             unchanged = lost.filter(pl.col("fate") != "changed").with_columns(flagged=False)
             followed = pl.concat([faults.drop("gained"), unchanged.drop("fate")], how="diagonal")
@@ -172,13 +188,19 @@ def first_audits(run: Run) -> dict[str, dict[str, Any]]:
     return {name: entry for name, entry in run["datasets"].items() if entry.get("first")}
 
 
+def renamed(run: Run) -> dict[str, str]:
+    """For each data set with a new name, its old one."""
+    return dict(run.get("renamed", {}))
+
+
 def new_errors(run: Run) -> dict[str, int]:
     """By data set, the errors that have appeared since errors were last tolerated."""
     return {name: e["new_errors"] for name, e in run["datasets"].items() if e["new_errors"]}
 
 
 def has_news(run: Run) -> bool:
-    return bool(changes_of(run) or first_audits(run) or run["gone"] or run["failures_changed"])
+    came_or_went = first_audits(run) or renamed(run) or run["gone"]
+    return bool(changes_of(run) or came_or_went or run["failures_changed"])
 
 
 def _read_run(path: Path) -> Run:

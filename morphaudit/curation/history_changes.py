@@ -31,7 +31,8 @@ def follow(before: pl.DataFrame, now: pl.DataFrame, run: int) -> tuple[pl.DataFr
     """The faults with `since`, the run from which each has stood, and the faults that are lost.
 
     A row is known by its content, since one inserted line renumbers all those below it. A fault
-    that was not `flagged` last time, though its row was there, is `gained` but keeps its date.
+    that was not `flagged` last time though its row was there, or that was in another pattern, is
+    `gained` but keeps its date.
     """
     lost, unmatched = before.with_row_index("old"), now.with_row_index("new")
     kept = []
@@ -50,6 +51,10 @@ def follow(before: pl.DataFrame, now: pl.DataFrame, run: int) -> tuple[pl.DataFr
         kept.append(pairs.select("new", "since", gained=~pl.col("flagged")))
         lost = lost.join(pairs, on="old", how="anti", maintain_order="left")
         unmatched = unmatched.join(pairs, on="new", how="anti", maintain_order="left")
+    key = ["field", *FIELDS]
+    dates = lost.drop_nulls("line").group_by(key).agg(pl.col("since").min())
+    regrouped = unmatched.join(dates, on=key, nulls_equal=True)
+    kept.append(regrouped.select("new", "since", gained=True))
     dated = now.with_row_index("new").join(
         pl.concat(kept), on="new", how="left", maintain_order="left"
     )

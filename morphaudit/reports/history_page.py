@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from morphaudit.curation.history import Run, changes_of, first_audits, has_news, new_errors
+from morphaudit.curation.history import Run, changes_of, first_audits, has_news, new_errors, renamed
 from morphaudit.reports.history_text import (
     KIND_LABELS,
     headline,
@@ -57,6 +57,7 @@ def history_page(runs: Sequence[Run]) -> str:
         labels=KIND_LABELS,
         changes_of=changes_of,
         first_audits=first_audits,
+        renamed=renamed,
         headline=headline,
         size_change=size_change,
         what_became=what_became,
@@ -67,9 +68,10 @@ def history_page(runs: Sequence[Run]) -> str:
 def _plots(runs: Sequence[Run]) -> list[Plot]:
     times = [datetime.fromisoformat(run["time"]).timestamp() for run in runs]
     start, span = min(times), max(times) - min(times)
-    series = defaultdict(list)
+    series: defaultdict[str, list[tuple[Run, float, float]]] = defaultdict(list)
     for run, time in zip(runs, times, strict=True):
         x = round(WIDTH * (time - start) / span, 1) if span else WIDTH
+        series |= {name: series.pop(old, []) for name, old in renamed(run).items()}
         for name, entry in run["datasets"].items():
             series[name].append((run, x, entry["flagged_rows"] / (entry["rows"] or 1)))
     plots = []

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from morphaudit.curation.history import Run, changes_of, first_audits, new_errors
+from morphaudit.curation.history import Run, changes_of, first_audits, new_errors, renamed
 from morphaudit.reports.markdown import prose
 from morphaudit.reports.wording import counted, percent, printable
 
@@ -128,6 +128,7 @@ def _sections(run: Run, text: Callable[[object], str]) -> dict[str, list[str]]:
         sections.setdefault(title, []).append(_change_line(change, text))
     first = sorted(first_audits(run).items(), key=lambda item: -item[1]["flagged_rows"])
     sections["First audit"] = [f"{text(name)}: {_flagged(entry)}" for name, entry in first]
+    sections["Renamed"] = [f"{text(old)} is now {text(new)}" for new, old in renamed(run).items()]
     sections["No longer there"] = [text(name) for name in run["gone"]]
     for items in sections.values():
         if len(items) > _MOST_LISTED + 1:

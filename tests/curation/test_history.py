@@ -95,7 +95,9 @@ def test_gains_and_losses_are_the_difference_of_the_rows(tmp_path_factory, befor
         "lost": Counter(before) - Counter(after),
     }.items():
         assert sum(change[side]["count"] for change in changes_of(run)) == difference.total()
-    assert new_errors(run).get("ron", 0) == (Counter(after) - Counter(before)).total()
+    regrouped = {form for _, form in Counter(before) - Counter(after)}
+    new = [form for _, form in (Counter(after) - Counter(before)).elements()]
+    assert new_errors(run).get("ron", 0) == sum(form not in regrouped for form in new)
 
 
 def test_known_errors_are_tolerated_and_a_fixed_one_may_not_return(tmp_path):
@@ -157,6 +159,14 @@ def test_rows_that_new_rules_group_otherwise_are_not_fixed(tmp_path):
     run = record(tmp_path, [("q", "a")], program="2")
     assert kinds(run) == {"q": "new", "p": "unflagged"}
     assert "1 unchanged and now in another pattern" in run_text(run)
+    assert new_errors(run) == {}
+
+
+def test_a_new_error_stays_new_in_another_pattern_and_another_field_is_another_error(tmp_path):
+    record(tmp_path, [A])
+    record(tmp_path, [A, B])
+    assert new_errors(record(tmp_path, [("q", "a"), ("q", "b")])) == {"ron": 1}
+    assert new_errors(record(tmp_path, [("tags", "a"), ("q", "b")])) == {"ron": 2}
 
 
 def test_what_was_never_fixed_is_neither_back_nor_a_new_error(tmp_path):

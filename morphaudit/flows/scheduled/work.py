@@ -46,6 +46,7 @@ def audit_and_record(history: History, settings: Settings, accept: bool) -> Run:
         failures,
         tolerate=accept or not settings.fail_on_new,
         audited=[job.name for job in due],
+        formerly={job.name: job.formerly for job in plan.jobs},
     )
     tasks.report(settings.out, failures, plan.skipped)
     return run

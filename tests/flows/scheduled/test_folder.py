@@ -54,3 +54,20 @@ def test_a_flow_follows_its_settings_and_is_not_held_up_by_the_folder(project, c
     project.write("next/ron.tsv", nouns() + "zid\tzid\tN;SG\n")
     run(["next", "b"])
     assert (project.folders, project.summary()["rows"]) == (["ron", "ron-nouns"], 17)
+
+
+def test_a_renamed_data_set_keeps_its_history_and_its_new_errors(project, cli):
+    settings = project.write("audit.toml", 'datasets = "data"\nfail_on_new = true\n')
+    project.write("data/ron.tsv")
+    assert cli("flow", "run", settings).status == 0
+    Path("data/ron.tsv").unlink()
+    project.write("data/ron-nouns.tsv", nouns() + "zid\tzid \tN;SG\n")
+    done, run = cli("flow", "run", settings), last_run()
+    assert (done.status, "ron is now ron-nouns" in done.out) == (1, True)
+    entry = run["datasets"]["ron-nouns"]
+    assert (run["gone"], entry["first"], entry["new_errors"]) == ([], False, 1)
+
+    Path("data/ron-nouns.tsv").rename("data/ron.tsv")
+    assert cli("flow", "run", settings).status == 1
+    assert last_run()["datasets"]["ron"]["changes"] == []
+    assert Path("out/history.html").read_text().count("<figure>") == 1
