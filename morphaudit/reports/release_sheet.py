@@ -30,6 +30,7 @@ _CHANGES = {
     "reviewed_changes": "decided in review",
     "unreviewed_suggestions": "unreviewed suggestions",
 }
+_SINCE_AUDIT = {"changed": "had changed since the audit", "gone": "could no longer be found"}
 _CONTENTS = """\
 | path | contents |
 | --- | --- |
@@ -180,6 +181,13 @@ def _sheet_blocks(manifest: Manifest) -> Iterator[str]:
         "The checksum of a compressed data file is that of its unpacked content. "
         "That of a folder covers the names and contents of its files."
     )
+    if notes := [
+        f"- {prose(entry['name'])}: When this release was made, its input {_SINCE_AUDIT[state]}. "
+        "The data and its checksum are those of the version that was audited."
+        for entry in entries
+        if (state := entry["input"]["since_audit"]) != "unchanged"
+    ]:
+        yield "\n".join(notes)
     if covered := [(entry, source) for entry in entries for source in entry["sources"]]:
         yield _table(
             ("data set", "outside source", "lemmas covered"),

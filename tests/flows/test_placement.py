@@ -167,3 +167,8 @@ def test_a_release_says_what_became_of_each_input(project):
     assert states == {"ita": "gone", "ron": "changed", "spa": "unchanged"}
     assert "ita.tsv, is gone" in told and "ron.tsv, has changed since the audit" in told
     assert told.count("Its input") == 2
+    (sheet,) = (path.read_text() for path in Path().glob("*/*/README.md"))
+    assert [line.split(". ")[0] for line in sheet.splitlines() if "its input" in line] == [
+        "- ita: When this release was made, its input could no longer be found",
+        "- ron: When this release was made, its input had changed since the audit",
+    ]
