@@ -36,6 +36,9 @@ FACETS = ("status", "language", "category", "severity", "rule", "cell")
 _STROKED = {"ł": "l", "ø": "o", "đ": "d", "ħ": "h", "ŧ": "t", "ı": "i"}
 _LABELS = ("dataset", "pattern", *FACETS)
 _VERDICT = ("status", "category", "stands", "edit")
+_WITHHELD = ("id", "safe", "severity", "evidence")
+# With more fixes than this, a decision first has the safeguards tried on its own paradigms alone.
+_QUICKLY_SAFEGUARDED = 20_000
 
 
 def folded(text: pl.Expr) -> pl.Expr:
@@ -52,8 +55,7 @@ class Binder:
         self.rows = Rows(self.dataset)
         self.profile = load_profile(self.dataset.lang)
         suggested = _read_suggestions(folder / SUGGESTIONS_FILE, self.dataset)
-        found = safeguarded(self.audit.found, self.dataset)
-        self._proposed = proposals(pl.concat([found, suggested])).rechunk()
+        self._proposed = proposals(pl.concat([self.audit.found, suggested])).rechunk()
         self.testimony = Testimony(self.audit.witnesses, self.profile)
         self.index = self._indexed(self._proposed, 0)
         self.reread(log, standing)
@@ -70,6 +72,8 @@ class Binder:
         self._place_unproposed()
         touched = self.index.filter(pl.col("status") != "open")["key"]
         self._redecide(pl.concat([touched, subjects["key"]]))
+        self._withheld = self._safeguard(self._in_play)
+        self._list()
 
     def absorb(self, added: Log, standing: pl.DataFrame) -> None:
         """Takes in new lines of the file, and settles only the findings that they touch."""
@@ -88,7 +92,10 @@ class Binder:
         if proposed.filter(proposed.is_in(keys.implode())).n_unique() < keys.n_unique():
             self._place_unproposed()
             keys = pl.concat([keys, self._placed["key"]])
-        self._redecide(keys)
+        touched, in_play = self._redecide(keys), self._in_play
+        if len(in_play) < _QUICKLY_SAFEGUARDED or self._withholds_beside(touched, in_play):
+            self._withheld = self._safeguard(in_play)
+        self._list()
 
     def _place_unproposed(self) -> None:
         left = unproposed(self.dataset, self._proposed["key"], self.votes)
@@ -114,7 +121,8 @@ class Binder:
             edit=pl.lit(None, pl.UInt32),  # the decision whose edit is shown
         ).with_columns(pl.col(_LABELS).cast(pl.Categorical))
 
-    def _redecide(self, keys: pl.Series) -> None:
+    def _redecide(self, keys: pl.Series) -> pl.DataFrame:
+        """Returns the findings on the keys' lines."""
         lines = self.index.select("key", "line").filter(among("key", keys))["line"]
         touched = self.index.select("id", "line").filter(self._on_lines(lines))["id"]
         decided = decide(findings := self.findings(touched), self.votes.on(findings["key"]))
@@ -127,10 +135,43 @@ class Binder:
             self.index[name].clone().scatter(touched, verdicts[name]) for name in _VERDICT
         )
         self.decided_whole = patterns_decided_whole(self._proposed, self.votes, self.dataset.name)
+        return decided
+
+    @property
+    def _in_play(self) -> pl.Series:
+        """The findings whose fixes may be made, unless none of them is made by default."""
+        by_default = pl.col("safe") & (pl.col("status") == "open")
+        in_play = (by_default | (pl.col("status") == "accepted")) & by_default.any()
+        return self.index.select("id", "safe", "status").filter(in_play)["id"]
+
+    def _safeguard(self, ids: pl.Series) -> pl.DataFrame:
+        """The safe fixes that an audit would now hold back, with what it would say of them."""
+        settled = self._settle(self.findings(ids))
+        guarded = safeguarded(settled, self.dataset)
+        return guarded.filter(settled["safe"] & ~guarded["safe"]).select(_WITHHELD)
+
+    def _withholds_beside(self, touched: pl.DataFrame, in_play: pl.Series) -> bool:
+        """Whether a fix to the paradigms of these findings was held back, or is now."""
+        lemmas = pl.concat([touched["lemma"], touched["new_lemma"]]).unique()
+        is_near = among("lemma", lemmas) | among("new_lemma", lemmas)
+        both = pl.concat(
+            each.select("lemma", "new_lemma") for each in (self._proposed, self._placed)
+        )
+        near = both.with_row_index("id").filter(is_near)["id"]
+        if self._withheld["id"].is_in(near.implode()).any():
+            return True
+        return not self._safeguard(near.filter(near.is_in(in_play.implode()))).is_empty()
+
+    def _list(self) -> None:
+        """What the views list: the index without withdrawn fixes, and with "new" as a status."""
         new = is_new(self.decided_whole.cast(pl.Categorical), self._held)
-        # What the views list: the index without withdrawn fixes, and with "new" as a status.
+        withheld = self._withheld.select("id", "safe", pl.col("severity").cast(pl.Categorical))
         self.listed = self.index.with_columns(
-            status=pl.when(new).then(pl.lit("new", pl.Categorical)).otherwise("status")
+            *(
+                self.index[name].clone().scatter(withheld["id"], withheld[name])
+                for name in ("safe", "severity")
+            ),
+            status=pl.when(new).then(pl.lit("new", pl.Categorical)).otherwise("status"),
         )
         if not self.index["stands"].all():
             self.listed = self.listed.filter("stands")
@@ -173,6 +214,9 @@ class Binder:
         findings = self.findings(
             self.index.select("id", "line").filter(self._on_lines(lines))["id"]
         )
+        return self._settle(findings.update(self._withheld, on="id"))
+
+    def _settle(self, findings: pl.DataFrame) -> pl.DataFrame:
         new = is_new(self.decided_whole, self._held)
         return settle(findings, self.votes.on(findings["key"]), new)
 
@@ -187,7 +231,7 @@ def tally(listed: pl.LazyFrame) -> pl.DataFrame:
         listed.group_by(_LABELS)
         .agg(
             pl.col("id").get(pl.col("key").arg_min()),
-            pl.col("safe", "upheld").sum(),
+            pl.col("upheld").sum(),
             count=pl.len(),
         )
         .collect()
