@@ -122,7 +122,8 @@ def _notes(asked: Job, job: Job, earlier: Sequence[Saved]) -> Iterator[str]:
     default = (job.out / DECISIONS_FILE).resolve()
     unremarkable = {f"--decisions {default}", f"--lang {language_of(job.path)}"}
     if kept := [each for each in _as_options(job) if each not in before | unremarkable]:
-        yield f"kept from the earlier audit: {' '.join(kept)}"
+        whence = "kept from the earlier audit" if earlier else "as for the folder's other data sets"
+        yield f"{whence}: {' '.join(kept)}"
     now = job.decisions_file and job.decisions_file.resolve()
     dropped = [f"--decisions {default}"] if default.exists() and now != default else []
     for old in earlier:

@@ -31,7 +31,8 @@ def decided(project):
 def test_the_decisions_still_apply_and_reach_a_new_data_set(decided):
     assert "mine.jsonl" in decided.audit("ron.tsv")
     assert "lupi \t" in decided.corrected() and "pomi\t" in decided.corrected()
-    decided.audit(decided.write("ron-part.tsv", nouns(("lup", "pom", "fag"))))
+    told = decided.audit(decided.write("ron-part.tsv", nouns(("lup", "pom", "fag"))))
+    assert "ron-part: as for the folder's other data sets: --decisions" in told
     assert "lupi \t" in decided.corrected("ron-part")
 
 
