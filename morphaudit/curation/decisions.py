@@ -9,6 +9,7 @@ import polars as pl
 from morphaudit.curation.agreement import agreements, judgements
 from morphaudit.curation.audit import Audit
 from morphaudit.curation.decisions_drift import (
+    IS_DONE,
     STANDS,
     describe_stale,
     held_back,
@@ -83,6 +84,7 @@ def _summary(
 ) -> dict[str, Any]:
     statuses = dict(decided["status"].value_counts().iter_rows())
     joined = decided.filter("new", among("pattern", decided_whole)).height
+    examples = stale.sort(IS_DONE, maintain_order=True).head(_STALE_LISTED)
     return {
         "decisions": votes.decisions["id"].n_unique(),
         "reviewers": votes.decisions["reviewer"].unique().sort().to_list(),
@@ -90,6 +92,7 @@ def _summary(
         "new": joined,
         "held": decided["new"].sum() - joined,
         "stale": stale.height,
-        "stale_examples": describe_stale(stale.head(_STALE_LISTED), votes).to_dicts(),
+        "fixed_upstream": stale.filter(IS_DONE).height,
+        "stale_examples": describe_stale(examples, votes).to_dicts(),
         "agreement": agreements(judgements(votes)["answers"].value_counts()),
     }

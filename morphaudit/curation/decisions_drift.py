@@ -19,6 +19,10 @@ _FATE = pl.Schema({"stale": pl.String, "outcome": pl.String, "own": pl.Boolean})
 # What only a decision brought up is dropped again unless someone wants it.
 STANDS = pl.col("proposed") | pl.col("status").is_in(["accepted", "disputed"])
 
+# A decision that has done its work needs no more attention, unlike other stale ones.
+FIXED_UPSTREAM = "fixed upstream"
+IS_DONE = pl.col("stale") == FIXED_UPSTREAM
+
 _ACTION = pl.col("action")
 _BY_REVIEWER = pl.col("rule") == OWN_FIX
 
@@ -108,7 +112,7 @@ def _why_stale(decided: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
     gone, made = pl.col("gone"), pl.col("made")
     return facts.select(
         stale=pl.when((made & (gone | pl.col("adds"))) | (gone & pl.col("drops")))
-        .then(pl.lit("fixed upstream"))
+        .then(pl.lit(FIXED_UPSTREAM))
         .when(gone)
         .then(pl.lit("row gone"))
         .when(pl.col("layout") | pl.col("idle"))

@@ -240,7 +240,8 @@ def _notes(audit: Audit, saved: Saved, since_audit: str) -> list[str]:
         path = saved.options.input or audit.dataset.path
         notes.append(f"Its input, {path}, {state}. The release is of the data as it was audited.")
     review = audit.summary.get("review", {})
-    if any(review.get(key) for key in ("disputed", "new", "held", "stale", "torn_lines")):
+    is_lost = review.get("stale") != review.get("fixed_upstream")
+    if is_lost or any(review.get(key) for key in ("disputed", "new", "held", "torn_lines")):
         notes.append(f"Its review is not settled: {review_state(review)}.")
     accepted = audit.findings.filter(pl.col("action").is_not_null(), status="accepted").height
     if audit.apply == "none" and accepted:

@@ -39,10 +39,12 @@ def review_state(*reviews: Mapping[str, Any]) -> str:
         "new": "new in a decided pattern",
         "held": "held back by an earlier verdict",
         "stale": "stale",
+        "fixed_upstream": "stale because fixed upstream",
         "torn_lines": "unreadable in the decisions file",
     }
     totals = {key: sum(review.get(key, 0) for review in reviews) for key in labels}
     totals["torn_lines"] = max(review.get("torn_lines", 0) for review in reviews)
+    totals["stale"] -= totals["fixed_upstream"]
     counts = [f"{totals[key]:,} {label}" for key, label in labels.items() if totals[key]]
     these = "this data set" if len(reviews) == 1 else "these data sets"
     state = ", ".join(counts) or f"no decision concerns {these}"

@@ -206,6 +206,24 @@ def test_a_busy_port_and_a_folder_without_an_audit_are_named(project, cli, tmp_p
     assert (run.status, "holds no audit" in run.err) == (2, True)
 
 
+def test_decisions_that_were_fixed_upstream_do_not_hide_a_lost_one(project, tmp_path):
+    for number in range(21):
+        project.add_noun(f"{'b' * number}ură")
+    project.audit().decide("accept")
+    project.rows, project.claims = project.audit().corrected, []
+    release = ("release", project.out, "--out", tmp_path / "releases", "--version")
+    project.audit()
+    assert "not settled" not in project.cli(*release, "1").out
+
+    project.rows = [row for row in project.rows if row[0] != "b" * 20 + "ură"]
+    listed = project.audit().command("--status").out.splitlines()
+    assert (listed[1], len(listed)) == ("Stale decisions: 25", 24)
+    assert listed[2].endswith("row gone") and listed[-1] == "  and 4 more that were fixed upstream"
+    assert project.review["stale_examples"][0]["reason"] == "row gone"
+    said = project.cli(*release, "2", "--max-shrinkage", "1").out
+    assert "not settled: 1 stale, 24 stale because fixed upstream." in said
+
+
 def test_status_lists_progress_agreement_and_stale_decisions(project):
     project.audit().decide("accept")
     project.decide("reject", lemma="masă", by="Bo")

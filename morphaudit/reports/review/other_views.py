@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.agreement import agreements
-from morphaudit.curation.decisions_drift import describe_stale
+from morphaudit.curation.decisions_drift import IS_DONE, describe_stale
 from morphaudit.curation.decisions_votes import among
 from morphaudit.errors import InputError
 from morphaudit.reports.review.desk import Desk
@@ -97,11 +97,11 @@ def stale_view(desk: Desk, page: int, size: int = PAGE) -> dict[str, Any]:
     parts = [
         stale.with_columns(dataset=pl.lit(binder.dataset.name)) for binder, stale in desk.stale()
     ]
-    stale = pl.concat(parts) if parts else pl.DataFrame({"dataset": []})
-    shown, paging = page_of(stale, page, size)
+    stale = pl.concat(parts) if parts else pl.DataFrame(schema={"dataset": str, "stale": str})
+    shown, paging = page_of(stale.sort(IS_DONE, maintain_order=True), page, size)
     rows = [
         row | described_change(row) | {"dataset": name}
-        for (name,), part in shown.group_by("dataset", maintain_order=True)
+        for (name, _), part in shown.group_by("dataset", IS_DONE, maintain_order=True)
         for row in describe_stale(part, desk.binder(name).votes).iter_rows(named=True)
     ]
     return {"rows": rows, "count": stale.height, **paging}

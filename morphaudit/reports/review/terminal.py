@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from morphaudit.curation.decisions_drift import IS_DONE
 from morphaudit.reports.review.desk import Desk
 from morphaudit.reports.review.other_views import agreement_view, overview, stale_view
 from morphaudit.reports.wording import counted, percent, printable
 from morphaudit.schema.frames import FIELDS
+
+_FIXED_LISTED = 20
 
 
 def _measured(measure: dict[str, Any]) -> str:
@@ -29,9 +32,13 @@ def _status_lines(desk: Desk) -> Iterator[str]:
         yield printable(state["elsewhere"])
     if state["stale"]:
         yield f"Stale decisions: {state['stale']:,}"
-        for row in stale_view(desk, 1, state["stale"])["rows"]:
+        fixed = sum(stale.filter(IS_DONE).height for _, stale in desk.stale())
+        unlisted = max(fixed - _FIXED_LISTED, 0)
+        for row in stale_view(desk, 1, state["stale"] - unlisted)["rows"]:
             fields = ("dataset", *FIELDS, "status", "decided_by", "reason")
             yield "  " + "\t".join(printable(row[name] or "") for name in fields)
+        if unlisted:
+            yield f"  and {unlisted:,} more that were fixed upstream"
 
 
 def print_status(desk: Desk) -> None:
