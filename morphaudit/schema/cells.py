@@ -12,19 +12,20 @@ from morphaudit.schema.inventory import PARTS_OF_SPEECH
 SYSTEMATIC_LEMMAS = 2
 
 
-def told_apart(rows: pl.DataFrame, merged: dict[str, str], *, by_one: bool = False) -> set[str]:
-    """Of the bundles that `merged` maps to one value, those that the rows keep apart.
+def told_apart(rows: pl.DataFrame, merged: dict[str, str]) -> dict[str, bool]:
+    """Of the bundles that `merged` maps to one value, those that the rows keep apart, each with
+    whether they do so systematically.
 
-    They are kept apart where several lemmas have both, and mostly with different forms. With
-    `by_one`, one such lemma is enough if no other has either bundle.
+    They do where several lemmas have both, and mostly with different forms. One such lemma keeps
+    them apart too, if no other has either bundle.
     """
     uses = Counter(merged.values())
     shared = {text: key for text, key in merged.items() if uses[key] > 1}
     if not shared:
-        return set()
+        return {}
     features, forms = pl.col("features"), pl.col("forms")
     differs = forms.explode().n_unique() > forms.list.len().max()  # no one bundle has them all
-    least = pl.col("lemmas").clip(upper_bound=SYSTEMATIC_LEMMAS) if by_one else SYSTEMATIC_LEMMAS
+    least = pl.col("lemmas").clip(upper_bound=SYSTEMATIC_LEMMAS)
     apart = (
         rows.lazy()
         .filter(features.is_in(list(shared)))
@@ -37,8 +38,8 @@ def told_apart(rows: pl.DataFrame, merged: dict[str, str], *, by_one: bool = Fal
         .filter(pl.col("differing") >= least, 2 * pl.col("differing") > pl.col("both"))
         .collect()
     )
-    keys = set(apart["key"])
-    return {text for text, key in shared.items() if key in keys}
+    keys = dict(apart.select("key", pl.col("differing") >= SYSTEMATIC_LEMMAS).iter_rows())
+    return {text: keys[key] for text, key in shared.items() if key in keys}
 
 
 def ordered_cells(*files: pl.DataFrame) -> frozenset[str]:
@@ -49,9 +50,8 @@ def ordered_cells(*files: pl.DataFrame) -> frozenset[str]:
     split: set[str] = set()
     for rows in files:
         cells = {text: bundle.cell(text) for text in rows["features"].unique().drop_nulls()}
-        if not (apart := told_apart(rows, cells, by_one=True)):
-            continue
-        split |= {cells[text] for text in told_apart(rows, cells)}
+        apart = told_apart(rows, cells)
+        split |= {cells[text] for text, is_systematic in apart.items() if is_systematic}
         # For each cell, which tag has stood before which. The part of speech may stand anywhere.
         orders = defaultdict[str, set[tuple[str, str]]](set)
         for text in apart:

@@ -71,7 +71,8 @@ def unknown_tags(subject: Subject) -> dict[str, str | None]:
     # A tag whose rows stand beside those of the likely one, with other forms, is a cell of its own.
     right = {tag: meant for tag, meant in likely.items() if meant}
     cells = {b.text: cell(_respelt(b.mended, right)) for b in readable} if right else {}
-    apart = {tag for text in told_apart(subject.rows, cells) for tag in tags(text)}
+    texts = told_apart(subject.rows, cells)
+    apart = {tag for text, is_systematic in texts.items() if is_systematic for tag in tags(text)}
     return {tag: None if tag in apart else meant for tag, meant in likely.items()}
 
 
