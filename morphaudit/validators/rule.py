@@ -20,8 +20,9 @@ class Subject:
     """The data under audit.
 
     For a row rule, `rows` is `dataset.rows`. For the other rules it holds only well-formed rows,
-    with the row rules' safe fixes made: line, lemma, form, features, cell and pos. They are
-    sorted, and `line` numbers them so. A large file comes in parts, each with whole paradigms.
+    with the row rules' safe fixes made: line, lemma, form, features, cell and pos. `line` then
+    numbers them in an order that the file's does not affect. A large file comes in parts, each with
+    whole paradigms.
     """
 
     dataset: Dataset

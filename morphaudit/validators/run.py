@@ -36,14 +36,19 @@ def validate(
     with progress(f"Auditing {dataset.name}", dataset.rows.height) as advance:
         for part in _parts(dataset.rows.select("line", *FIELDS)):
             if (rows := _well_formed(part, claims[0], dataset.layout)).height:
-                # Ties and samples go by the rows' content, so that sorting a file changes nothing.
-                rows = with_cells(rows).sort("lemma", "cell", "form", "features", "line")
+                rows = _in_own_order(with_cells(rows))
                 ranked = rows.with_columns(line=pl.int_range(pl.len(), dtype=pl.UInt32))
                 subject = Subject(dataset, ranked, profile, tuple(witnesses), speller)
                 said = _with_thousands(weigh(_claims(chosen, subject), subject))
                 claims.append(said.with_columns(rows["line"].gather(said["line"])))
             advance(part.height)
     return _as_findings(pl.concat(claims, how="diagonal"), dataset)
+
+
+def _in_own_order(rows: pl.DataFrame) -> pl.DataFrame:
+    """Ties and samples go by this order, so sorting a file changes no finding. The lemmas are
+    shuffled, which makes the first of them a fair sample."""
+    return rows.sort(pl.col("lemma").hash(0), "lemma", "cell", "form", "features", "line")
 
 
 def _row_claims(dataset: Dataset) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from morphaudit.validators.evidence.paradigms import of_slot, sampled, slots
 from morphaudit.validators.rule import Subject, shared
 
 _MOST_SLOTS = 1000
-_SLOT_SAMPLE = 60
+_SLOT_SAMPLE = 240
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ _MOST_CROWDED_SLOTS = 40
 _MOST_GAPS = 3
 _SAMPLE = 600
 # A margin of 1 is a pair of letters that all the cells with one tag have, and none with the other.
-CLEAR_MARGIN, _LEAST_MARGIN = 0.6, 0.25
+CLEAR_MARGIN, _LEAST_MARGIN = 0.7, 0.25
 _LETTER_WEIGHT = 0.3
 
 
