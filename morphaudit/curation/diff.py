@@ -9,7 +9,7 @@ import polars as pl
 from morphaudit.curation.diff_matching import match_rows
 from morphaudit.curation.diff_patterns import name_patterns
 from morphaudit.schema.cells import cell_among, ordered_cells
-from morphaudit.schema.frames import FIELDS, by_distinct
+from morphaudit.schema.frames import FIELDS, by_distinct, in_nfc
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,8 @@ def _as_text(rows: pl.DataFrame) -> pl.DataFrame:
 def _distinct(rows: pl.DataFrame, cell: Callable[[str], str]) -> pl.DataFrame:
     """The first row of each meaning, with hashes of that meaning and of how it is written."""
     rows = rows.with_columns(
-        *map(_composed, ("lemma", "form")),
+        lemma=in_nfc(pl.col("lemma")),
+        form=in_nfc(pl.col("form")),
         cell=by_distinct(rows["features"], cell),
         writing=pl.struct(*FIELDS, "extra").hash(),
     )
@@ -63,9 +64,3 @@ def _distinct(rows: pl.DataFrame, cell: Callable[[str], str]) -> pl.DataFrame:
     if rows["meaning"].n_unique() == rows.height:
         return rows
     return rows.filter(pl.col("meaning").is_first_distinct())
-
-
-def _composed(name: str) -> pl.Expr:
-    """The column in NFC. Normalising is slow, and Latin and Cyrillic letters never need it."""
-    doubtful = pl.when(pl.col(name).str.contains(r"[^\x00-\u02ff\u0400-\u0482]")).then(name)
-    return pl.coalesce(doubtful.str.normalize("NFC"), name)

@@ -26,6 +26,7 @@ class Profile:
     title_drops: tuple[str, ...] = ()  # Unicode names of the marks that page titles leave out
     title_keeps: tuple[str, ...] = ()  # letters that keep such a mark, as it is part of them
     title_letters: Mapping[str, str] = field(default_factory=dict)  # letter -> letter in a title
+    recurring_tags: tuple[str, ...] = ()  # those that one form can have twice
     look_alikes: Mapping[str, str] = field(default_factory=dict)  # stray letter -> right letter
     tables: Mapping[str, Any] = field(default_factory=dict)  # for the table reader
 

@@ -56,7 +56,12 @@ def glued(text: str) -> tuple[str, str] | None:
     """The two bundles in a text that has its part of speech twice, once with each."""
     written = tags(text)
     word_class = next((tag for tag in written if tag in PARTS_OF_SPEECH), None)
-    if not word_class or text.count(word_class) < 2:
+    # The second stands as a tag, or in one that is therefore unknown: SBJV holds no verb.
+    if (
+        not word_class
+        or sum(tag == word_class or (word_class in tag and not dimension(tag)) for tag in written)
+        < 2
+    ):
         return None
     for seam in (end for found in re.finditer(re.escape(word_class), text) for end in found.span()):
         first, second = text[:seam].rstrip(";,| "), text[seam:].lstrip(";,| ")
@@ -155,7 +160,7 @@ def bundles(subject: Subject) -> Bundles:
         "case", [bundle.TAG.sub(lambda m: upper.get(m[0], m[0]), t) if upper else t for t in texts]
     )
     single = {old: new for old, new in zip(frame["text"], texts, strict=True) if old not in joined}
-    verdicts = judge_repeats(subject.rows, single)
+    verdicts = judge_repeats(subject, single)
     texts = mend("repeats", [without_repeats(t) if verdicts.get(t) == "slip" else t for t in texts])
     frame = frame.with_columns(**changed, mended=pl.Series(texts, dtype=pl.String))
     readable = [

@@ -1,8 +1,11 @@
 """The safe repairs that any field may need, each as a function of its text."""
 
+import re
 from collections.abc import Callable
 
 import polars as pl
+
+from morphaudit.schema.frames import in_nfc
 
 Step = Callable[[pl.Expr], pl.Expr]
 
@@ -13,6 +16,7 @@ INVISIBLE = rf"[{_NEVER_MEANT}\u200b-\u200d]"
 JOINERS = "\u200c\u200d"
 # It joins Mongolian suffixes, and stands before French punctuation.
 NARROW_SPACE = "\u202f"
+_WHITE_SPACE = "".join(filter(re.compile(r"[^\S\x1c-\x1f]").match, map(chr, range(0x3001))))
 
 
 def unquoted(text: pl.Expr) -> pl.Expr:
@@ -33,14 +37,14 @@ def visible(text: pl.Expr, meant: str = "") -> pl.Expr:
 def trimmed(text: pl.Expr, meant: str = "") -> pl.Expr:
     """With single, plain spaces between the words only, other than the spaces `meant`."""
     space = _less(r"\p{Zs}", meant + NARROW_SPACE)
-    edge = _less(r"\s", NARROW_SPACE if NARROW_SPACE in meant else "")
-    return text.str.replace_all(f"^{edge}+|{edge}+$", "").str.replace_all(f"{space}+", " ")
+    edges = _WHITE_SPACE.replace(NARROW_SPACE, "") if NARROW_SPACE in meant else _WHITE_SPACE
+    return text.str.strip_chars(edges).str.replace_all(f"{space}{{2,}}|[{space}-- ]", " ")
 
 
 def composed(text: pl.Expr) -> pl.Expr:
     """In NFC, unless that would replace the variant ideographs that names are written with."""
     has_variant = text.str.contains(r"[\uf900-\ufaff\x{2f800}-\x{2fa1f}]")
-    return pl.when(has_variant).then(text).otherwise(text.str.normalize("NFC"))
+    return pl.when(has_variant).then(text).otherwise(in_nfc(text))
 
 
 def _less(characters: str, kept: str) -> str:

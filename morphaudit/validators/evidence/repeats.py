@@ -9,6 +9,7 @@ import polars as pl
 from morphaudit.schema import bundle
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
 from morphaudit.schema.inventory import AGREEMENT, dimension, standard
+from morphaudit.validators.rule import Subject
 
 Verdict = Literal["slip", "meant", "doubtful"]
 
@@ -45,7 +46,7 @@ def without_repeats(text: str) -> str:
     return bundle.without_empty_slots("".join(kept))
 
 
-def judge_repeats(rows: pl.DataFrame, mended: dict[str, str]) -> dict[str, Verdict]:
+def judge_repeats(subject: Subject, mended: dict[str, str]) -> dict[str, Verdict]:
     """A verdict on each of the `mended` bundles, given by how they are written, that repeats a tag.
 
     A repeat is a slip where its forms are made as those of the bundle without it are, and so
@@ -57,7 +58,9 @@ def judge_repeats(rows: pl.DataFrame, mended: dict[str, str]) -> dict[str, Verdi
             by_tags[twice].add(text)
     if not by_tags:
         return {}
-    compared = _compared(rows, mended, {text for texts in by_tags.values() for text in texts})
+    compared = _compared(
+        subject.rows, mended, {text for texts in by_tags.values() for text in texts}
+    )
     stacked = {name for text in mended.values() for name in bundle.conflicts(text)}
     verdicts: dict[str, Verdict] = {}
     for twice, texts in by_tags.items():
@@ -67,6 +70,7 @@ def judge_repeats(rows: pl.DataFrame, mended: dict[str, str]) -> dict[str, Verdi
         unlike = alike.filter(pl.col("alike").ne_missing(True))
         has_person = any(dimension(slot.key) == "person" for level in slots for slot in level)
         may_recur = kinds & {*_RECURRING, *(AGREEMENT if has_person else ())}
+        may_recur |= set(twice) & set(subject.profile.recurring_tags)
         verdict: Verdict
         if kinds & stacked & set(AGREEMENT) or any(map(bundle.has_two_persons, slots)):
             verdict = "meant"  # two arguments, even where their forms are one argument's too

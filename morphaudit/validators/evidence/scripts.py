@@ -13,9 +13,9 @@ def _has_word(script: str, text: pl.Expr) -> pl.Expr:
     return text.str.contains(word).fill_null(False)
 
 
-def is_loan(script: str, text: pl.Expr) -> pl.Expr:
+def is_loan(script: str, text: pl.Expr, lemma: pl.Expr = LEMMA) -> pl.Expr:
     """Whether a suspect has an abbreviation, or its lemma a word, in another script."""
-    return text.str.contains(rf"[{foreign(script)}&&\p{{Lu}}]{{2}}") | _has_word(script, LEMMA)
+    return text.str.contains(rf"[{foreign(script)}&&\p{{Lu}}]{{2}}") | _has_word(script, lemma)
 
 
 def with_twins(script: str, twins: dict[str, str], text: pl.Expr) -> pl.Expr:
@@ -28,21 +28,32 @@ def in_own_script(letters: Alphabet, text: pl.Expr) -> pl.Expr:
     """A suspect with twins replaced, where nothing but their shape can explain them."""
     if not (script := letters.script) or not letters.twins:
         return text
-    stray, other = foreign(script), pl.col("other").fill_null("")
+    stray = foreign(script)
     small = any_of(letter for letter, twin in letters.twins.items() if not twin.isupper())
+    word, lemma, other = pl.col("word"), pl.col("lemma"), pl.col("other")
 
     # A loan begins its word, or has a capital or several letters: Apexом, витаминC.
-    def has_only_slips(word: pl.Expr) -> pl.Expr:
+    def has_only_slips(text: pl.Expr) -> pl.Expr:
         inside = rf"(\p{{{script}}}\p{{M}}*){small}{{1,2}}"
-        return ~word.str.replace_all(inside, "${1}").str.contains(stray)
+        return ~text.str.replace_all(inside, "${1}").str.contains(stray)
 
-    mended = with_twins(script, letters.twins, text)
-    start = mended.str.head(2)
-    is_borne_out = (
-        (~other.str.contains(stray) & (other.str.head(2) == start)).any().over(LEMMA, start)
-    )
-    is_slip = (has_only_slips(text) & has_only_slips(LEMMA)) | is_borne_out
-    is_slip &= ~is_loan(script, text) & ~_has_word(script, text)
-    if letters.is_infested:
-        is_slip |= ~pl.concat_str(text, LEMMA).str.contains(f"[{stray}--{small}]")
-    return pl.when(is_slip).then(mended).fill_null(text)
+    start = pl.col("mended").str.head(2)
+    is_borne_out = (~other.str.contains(stray) & (other.str.head(2) == start)).any()
+    is_slip = (has_only_slips(word) & has_only_slips(lemma)) | is_borne_out.over(lemma, start)
+    is_slip &= ~is_loan(script, word, lemma) & ~_has_word(script, word)
+    # In a file full of twins, only a capital or a letter without a twin raises a doubt.
+    doubt = f"[{stray}--{small}]" if letters.is_infested else stray
+    is_doubtful = word.str.contains(doubt) | lemma.str.contains(doubt)
+
+    def mend(suspects: pl.Series) -> pl.Series:
+        """The slow tests see only the few words that need them."""
+        words = suspects.struct.unnest().with_row_index().filter(word.str.contains(stray))
+        words = words.with_columns(mended=with_twins(script, letters.twins, word))
+        doubtful = words.filter(is_doubtful)
+        slips = pl.concat([words.filter(~is_doubtful), doubtful.filter(is_slip)]).drop_nulls(
+            "mended"
+        )
+        return suspects.struct.field("word").scatter(slips["index"], slips["mended"])
+
+    fields = pl.struct(word=text, lemma=LEMMA.fill_null(""), other=pl.col("other").fill_null(""))
+    return fields.map_batches(mend, pl.String)
