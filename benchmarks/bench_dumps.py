@@ -3,6 +3,7 @@
 import bz2
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.harness import Figure, Options, timed
@@ -16,7 +17,8 @@ _BASELINES = {"bz2": "", "indexed_bzip2": ", parallelization=0"}
 _READ = """import sys, pathlib
 from morphaudit.schema.profile import load_profile
 from morphaudit.sources.wiktionary.{0} import read_{0} as read
-read(pathlib.Path(sys.argv[1]), load_profile(sys.argv[2]))"""
+dump = pathlib.Path(sys.argv[1])
+read({1}, load_profile(sys.argv[2]))"""
 
 
 def _large_dump(options: Options, copies: int) -> Path:
@@ -24,9 +26,11 @@ def _large_dump(options: Options, copies: int) -> Path:
         (options.corpus / "wiktionary/xml/enwiktionary-2018-slice.xml.bz2").read_bytes()
     )
     start, end = real.index(b"<page>"), real.rindex(b"</mediawiki>")
-    opening, pages, closing = map(bz2.compress, (real[:start], real[start:end], real[end:]))
+    # Each copy has titles of its own, since a page that stands twice is read once.
+    pages = (real[start:end].replace(b"</title>", b"%d</title>" % n) for n in range(copies))
     path = options.scratch / f"dump-{copies}.xml.bz2"
-    path.write_bytes(opening + pages * copies + closing)
+    with ThreadPoolExecutor() as pool:
+        path.write_bytes(b"".join(pool.map(bz2.compress, (real[:start], *pages, real[end:]))))
     return path
 
 
@@ -37,12 +41,12 @@ def measure(options: Options) -> Iterator[Figure]:
         for module, arguments in _BASELINES.items()
     }
     for lang in ("lat", "eng"):  # an eighth of the slice's pages, and nearly all of them
-        scan = timed(sys.executable, "-c", _READ.format("xml_dump"), dump, lang)
+        scan = timed(sys.executable, "-c", _READ.format("xml_dump", "[dump]"), dump, lang)
         name = f"XML dump scanned for {lang}"
         for module, baseline in baselines.items():
             ratio = baseline.seconds / scan.seconds
             yield Figure(f"{name}, against {module}", ratio, "x decompression", ">= 0.5")
         yield Figure(f"{name}, peak memory", scan.peak_gb, "GB")
     verbs = options.corpus / "wiktionary/kaikki/ron-verbs.jsonl.zst"
-    kaikki = timed(sys.executable, "-c", _READ.format("kaikki"), verbs, "ron")
+    kaikki = timed(sys.executable, "-c", _READ.format("kaikki", "dump"), verbs, "ron")
     yield Figure("kaikki.org's Romanian verbs read", kaikki.seconds, "s")
