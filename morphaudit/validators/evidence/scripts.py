@@ -48,6 +48,8 @@ def in_own_script(letters: Alphabet, text: pl.Expr) -> pl.Expr:
     def mend(suspects: pl.Series) -> pl.Series:
         """The slow tests see only the few words that need them."""
         words = suspects.struct.unnest().with_row_index().filter(word.str.contains(stray))
+        if not words.height:
+            return suspects.struct.field("word")
         words = words.with_columns(mended=with_twins(script, letters.twins, word))
         doubtful = words.filter(is_doubtful)
         slips = pl.concat([words.filter(~is_doubtful), doubtful.filter(is_slip)]).drop_nulls(

@@ -35,11 +35,12 @@ def variants(subject: Subject) -> pl.DataFrame:
     # At the end of a word, a letter in square brackets is a footnote.
     optional = r"[^ ]\([^() ]+\)|\([^() ]+\)[^ ]|\[\p{L}+\]\p{L}"
     rows = words_with(subject, "|".join([optional, _APPENDED, LINKING_WORD, *signs.values()]))
+    if kind == "sentences" or not rows.height:
+        return rows.clear().select(*_KEPT, parts=pl.lit([], pl.List(pl.String)), cause=pl.lit(""))
     is_markup = MENDED.str.replace_all(LINE_BREAK, "").str.contains(
         ANY_MARKUP + "|^#?(N/A|n/a|DIV/0!)$"
     )
-    words = rows.clear() if kind == "sentences" else rows.filter(field="form")
-    words = words.filter(~is_markup, MENDED.str.contains(r"\p{L}"))
+    words = rows.filter(~is_markup, MENDED.str.contains(r"\p{L}"), field="form")
     # A slash or comma between optional letters parts only them.
     outer = MENDED.str.replace_all(r"\([^() ]+\)", "()")
     shown = [
