@@ -65,7 +65,8 @@ def _layout(content: bytes, text: str, version: int) -> tuple[Layout, dict[int, 
     if layout == CONLLU:
         return layout, headings
     data = (written[n] for n in range(len(headings) and max(headings), len(lines)) if lines[n])
-    rows = [row for line in data if len(row := line.split("\t")) > max(layout.columns.values())]
+    last = max(layout.columns.values())
+    rows = [row for line in data if len(row := line.split("\t")) > last]
     columns = ([row[n] for row in rows] for n in (layout.lemma, layout.form, layout.features))
     quoting = find_quoting(content, list(columns))
     return replace(layout, quoting=quoting), headings

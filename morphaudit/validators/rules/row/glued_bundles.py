@@ -1,7 +1,8 @@
 """Two bundles are run together in one row.
 
 The part of speech stands twice, each time with tags of its own. Where the two bundles are the same,
-one of them is suggested. Otherwise a row for each is.
+one of them is suggested. Otherwise a row for each is. Where a lost line break has glued the next
+row's lemma to the bundle, the two rows are suggested.
 
 Wrong:
     walk | walked | V;PSTV;PST
@@ -13,13 +14,24 @@ Right:
 import polars as pl
 
 from morphaudit.schema import bundle
+from morphaudit.schema.dataset import Layout
+from morphaudit.schema.frames import by_distinct
+from morphaudit.schema.inventory import dimension
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.conventions import together
 from morphaudit.validators.evidence.mending import TEXT, quoted
+from morphaudit.validators.evidence.screen import miscounted
 from morphaudit.validators.rule import Subject, findings, nothing
+
+_LONGEST_TAG = 12
+_SAID: dict[str, str | pl.Expr] = {"category": "format", "field": "features", "severity": "error"}
 
 
 def find(subject: Subject) -> pl.DataFrame:
+    return together(_glued_bundles(subject), _glued_rows(subject))
+
+
+def _glued_bundles(subject: Subject) -> pl.DataFrame:
     if not (glued := bundles(subject).glued):
         return nothing()
     said = pl.DataFrame(
@@ -32,9 +44,7 @@ def find(subject: Subject) -> pl.DataFrame:
         message=pl.format(
             "{} is two bundles run together: {} and {}.", quoted(TEXT), "first", "second"
         ),
-        category=pl.lit("format"),
-        field=pl.lit("features"),
-        severity=pl.lit("error"),
+        **{name: pl.lit(value) for name, value in _SAID.items()},
     )
     return together(
         findings(rows, action="replace", new_features=pl.col("first")),
@@ -42,6 +52,52 @@ def find(subject: Subject) -> pl.DataFrame:
             rows.filter(~pl.col("is_same")),
             confidence=0.99,
             action="add",
+            new_features=pl.col("second"),
+        ),
+    )
+
+
+def _before_word(text: str) -> str | None:
+    """The bundle in a text whose last tag runs on into a word."""
+    start = text.rfind(";") + 1
+    ends = range(min(len(text), start + _LONGEST_TAG), start, -1)
+    end = next(
+        (
+            end
+            for end in ends
+            if text[start:end] == text[start:end].upper() and dimension(text[start:end])
+        ),
+        0,
+    )
+    return text[:end] if end and text[end : end + 1].isalpha() else None
+
+
+def _glued_rows(subject: Subject) -> pl.DataFrame:
+    rows = miscounted(subject).filter(pl.col("extra").str.contains(r"^[^\t]+\t[^\t]+$"))
+    if not rows.height or subject.dataset.layout != Layout():
+        return nothing()
+    rest = pl.col("extra").str.splitn("\t", 2).struct
+    rows = rows.with_columns(first=by_distinct(rows["features"], _before_word), second=rest[1])
+    rows = rows.filter(
+        pl.col("first").is_not_null(),
+        pl.col("second").is_in(list(filter(bundle.is_bundle, rows["second"].unique()))),
+    ).with_columns(
+        next_lemma=pl.col("features").str.strip_prefix(pl.col("first")),
+        cause=pl.lit("rows"),
+        title=pl.lit("Two rows are run together on one line."),
+    )
+    message = pl.format("The row of “{}” is run together with the row before it.", "next_lemma")
+    said = _SAID | {"message": message}
+    own = pl.concat_str("lemma", "form", "first", separator="\t")
+    return together(
+        findings(rows, **said, action="replace", new_features=pl.col("first"), new_text=own),
+        findings(
+            rows,
+            **said,
+            confidence=0.99,
+            action="add",
+            new_lemma=pl.col("next_lemma"),
+            new_form=rest[0],
             new_features=pl.col("second"),
         ),
     )

@@ -46,7 +46,7 @@ def find(subject: Subject) -> pl.DataFrame:
             having[0].line,
             "features",
             twice,
-            f"Bundles have {twice} twice, which is taken to be meant, as in {having[0].mended}.",
+            f"Bundles repeat “{twice}”, which is taken to be meant, as in {having[0].mended}.",
             sum(written.rows for written in having),
         )
         for twice, having in meant.items()
