@@ -50,7 +50,7 @@ def fixed_rows(findings: pl.DataFrame) -> pl.DataFrame:
 
 def _without_repeats(changes: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
     """Rows that differ in a further column, such as a gloss or a count, are no repeats."""
-    rows = dataset.rows.with_columns(pl.col("extra").str.strip_chars().fill_null(""))
+    rows = dataset.rows
     edited = changes.filter(pl.col("change") != "add")["line"]
     untouched = rows.filter(
         pl.col("lemma").is_in(changes["new_lemma"].drop_nulls().unique().implode()),
@@ -60,10 +60,11 @@ def _without_repeats(changes: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
     changed = changes.join(
         rows.select("line", "extra"), on="line", how="left", maintain_order="left"
     )
-    extra = pl.when(keeps_extra).then("extra").fill_null("")
-    result = pl.concat([untouched, changed.select(*NEW_FIELDS, extra)])
+    result = pl.concat([untouched, changed.select(*NEW_FIELDS, pl.when(keeps_extra).then("extra"))])
     cell = partial(cell_among, ordered_cells(rows))
-    result = result.with_columns(by_distinct(result["new_features"], cell))
+    result = result.with_columns(
+        by_distinct(result["new_features"], cell), pl.col("extra").str.strip_chars().fill_null("")
+    )
     is_first = result.select(pl.struct(pl.all()).is_first_distinct()).to_series()
     repeats = ~pl.lit(is_first.tail(changes.height)) & (pl.col("change") != "drop")
     return changes.with_columns(

@@ -1,18 +1,17 @@
 """Splits one file."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
-from morphaudit.curation.changes import row_changes
-from morphaudit.curation.rewrite import Rewrite
 from morphaudit.curation.splits import PARTS, Unit, split
 from morphaudit.errors import InputError
 from morphaudit.files import refuse_to_overwrite, whole_files
 from morphaudit.schema.dataset import Dataset, Layout
-from morphaudit.schema.frames import FINDINGS
+from morphaudit.sources.quoting import unquoted_bytes
 from morphaudit.sources.unimorph import parse_dataset, read_dataset
 
 
@@ -20,14 +19,10 @@ def split_file(path: Path, out: Path, shares: Sequence[float], by: Unit, seed: i
     """Writes the sets with the file's own lines, and returns each row's `part`."""
     dataset = read_dataset(path)
     placed = split(dataset, shares, by, seed)
-    plain = dataset.content
+    plain = dataset.content.removeprefix(BOM_UTF8)
     if dataset.layout.quoting == "all":
-        plain = b"".join(
-            Rewrite(
-                dataset, row_changes(dataset, pl.DataFrame(schema=FINDINGS)), unquote=True
-            ).corrected()
-        )
-    lines = pl.Series(plain.removeprefix(BOM_UTF8).split(b"\n"), dtype=pl.Binary)
+        plain = re.sub(rb"[^\n]*[^\r\n]", lambda line: unquoted_bytes(line[0]), plain)
+    lines = pl.Series(plain.split(b"\n"), dtype=pl.Binary)
     # Where the columns are in another order, only a header may tell which is which.
     has_header = dataset.headings or dataset.layout.columns != Layout().columns
     head = lines.head(dataset.rows["line"][0] - 1).to_list() if has_header else []

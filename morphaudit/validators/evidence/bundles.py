@@ -56,12 +56,10 @@ def glued(text: str) -> tuple[str, str] | None:
     """The two bundles in a text that has its part of speech twice, once with each."""
     written = tags(text)
     word_class = next((tag for tag in written if tag in PARTS_OF_SPEECH), None)
+    if not word_class:
+        return None
     # The second stands as a tag, or in one that is therefore unknown: SBJV holds no verb.
-    if (
-        not word_class
-        or sum(tag == word_class or (word_class in tag and not dimension(tag)) for tag in written)
-        < 2
-    ):
+    if sum(tag == word_class or (word_class in tag and not dimension(tag)) for tag in written) < 2:
         return None
     for seam in (end for found in re.finditer(re.escape(word_class), text) for end in found.span()):
         first, second = text[:seam].rstrip(";,| "), text[seam:].lstrip(";,| ")
