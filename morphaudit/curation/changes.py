@@ -1,10 +1,8 @@
 """What the applied fixes do to each row."""
 
-from functools import partial
-
 import polars as pl
 
-from morphaudit.schema.cells import cell_among, ordered_cells
+from morphaudit.schema.cells import cells_in
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
 
@@ -61,7 +59,7 @@ def _without_repeats(changes: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
         rows.select("line", "extra"), on="line", how="left", maintain_order="left"
     )
     result = pl.concat([untouched, changed.select(*NEW_FIELDS, pl.when(keeps_extra).then("extra"))])
-    cell = partial(cell_among, ordered_cells(rows))
+    cell = cells_in(rows)
     result = result.with_columns(
         by_distinct(result["new_features"], cell), pl.col("extra").str.strip_chars().fill_null("")
     )

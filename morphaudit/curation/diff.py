@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import polars as pl
 
 from morphaudit.curation.diff_matching import match_rows
 from morphaudit.curation.diff_patterns import name_patterns
-from morphaudit.schema.cells import cell_among, ordered_cells
+from morphaudit.schema.cells import cells_in
 from morphaudit.schema.frames import FIELDS, by_distinct, in_nfc
 
 
@@ -31,7 +30,7 @@ class Diff:
 def diff_rows(old: pl.DataFrame, new: pl.DataFrame) -> Diff:
     """Compares frames of lemma, form and features. Without `line`, rows are numbered from 1."""
     olds, news = _as_text(old), _as_text(new)
-    cell = partial(cell_among, ordered_cells(olds, news))
+    cell = cells_in(olds, news)
     before, after = _distinct(olds, cell), _distinct(news, cell)
     stays = before["meaning"].is_in(after["meaning"].implode())
     gone = before.filter(~stays)

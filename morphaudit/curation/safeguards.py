@@ -5,13 +5,12 @@ second form unless evidence puts that form there. A fix that is held back become
 """
 
 from collections.abc import Callable
-from functools import partial
 
 import polars as pl
 
 from morphaudit.curation.changes import fixed_rows
 from morphaudit.curation.selection import choose
-from morphaudit.schema.cells import SYSTEMATIC_LEMMAS, cell_among, ordered_cells
+from morphaudit.schema.cells import SYSTEMATIC_LEMMAS, cells_in
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, in_nfc
 
@@ -32,7 +31,7 @@ def safeguarded(findings: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
     """The findings, with `safe` unset and the reason given where a fix is held back."""
     if dataset.layout.kind == "sentences" or not findings.select(_MAY_BE_MADE.any()).item():
         return findings
-    cell = partial(cell_among, ordered_cells(dataset.rows))
+    cell = cells_in(dataset.rows)
     if not _changes_meaning(findings.select(*FIELDS, *NEW_FIELDS, "safe", "action"), cell):
         return findings
     # A form that is held in its cell may in turn be in the way of another.

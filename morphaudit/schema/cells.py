@@ -1,6 +1,7 @@
 """Which of a file's bundles are the same cell."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from itertools import combinations
 
 import polars as pl
@@ -67,7 +68,12 @@ def ordered_cells(*files: pl.DataFrame) -> frozenset[str]:
     return frozenset(split)
 
 
-def cell_among(split: frozenset[str], text: str) -> str:
-    """A bundle's cell, where each way of writing one of the `ordered_cells` is a cell."""
-    cell = bundle.cell(text)
-    return "".join(text.split()) if cell in split else cell
+def cells_in(*files: pl.DataFrame) -> Callable[[str], str]:
+    """Gives a bundle's cell, where each way of writing one of the `ordered_cells` is a cell."""
+    split = ordered_cells(*files)
+
+    def cell_of(text: str) -> str:
+        cell = bundle.cell(text)
+        return "".join(text.split()) if cell in split else cell
+
+    return cell_of

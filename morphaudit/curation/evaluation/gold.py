@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import polars as pl
 
 from morphaudit.curation.audit import Audit
 from morphaudit.schema import bundle
-from morphaudit.schema.cells import cell_among, ordered_cells
+from morphaudit.schema.cells import cells_in
 from morphaudit.schema.frames import (
     FIELDS,
     NEW_FIELDS,
@@ -53,7 +52,7 @@ def comparable(rows: pl.DataFrame, cell: Cells = bundle.cell) -> pl.DataFrame:
 
 def corrected_gold(rows: pl.DataFrame, audit: Audit) -> Gold:
     """Takes `comparable` gold rows, which are found in the audited file by their content."""
-    cell = partial(cell_among, ordered_cells(rows, audit.dataset.rows))
+    cell = cells_in(rows, audit.dataset.rows)
     rows = comparable(rows, cell)
     audited = comparable(audit.dataset.rows, cell).unique(
         MEANING, keep="first", maintain_order=True
