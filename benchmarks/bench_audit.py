@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.harness import Figure, Options, Timing, large_input, morphaudit, timed
-from morphaudit.curation.store import audit_folders, read_summary
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.curation.audit.folder import audit_folders, read_summary
+from morphaudit.sources.unimorph.read import read_dataset
 
 
 def measure(options: Options) -> Iterator[Figure]:

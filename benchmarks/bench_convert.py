@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from benchmarks.harness import Figure, Options, large_input, morphaudit
 from morphaudit.errors import InputError
 from morphaudit.schema.bundle import BundleError
-from morphaudit.schema.order import canonical
-from morphaudit.sources.discovery import discover
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.schema.tag_order import canonical
+from morphaudit.sources.unimorph.discovery import discover
+from morphaudit.sources.unimorph.read import read_dataset
 
 
 def measure(options: Options) -> Iterator[Figure]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.harness import Figure, Options, large_input, morphaudit
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.sources.unimorph.read import read_dataset
 
 _SYSTEMS = 3
 _WRONG_ONE_IN = 30

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from unittest.mock import patch
 
 from benchmarks.harness import Figure, Options, timed
-from morphaudit.curation.history import History
+from morphaudit.curation.history.runs import History
 
 
 def _seconds(config: str, repeat: int) -> float:
@@ -18,7 +18,7 @@ def _seconds(config: str, repeat: int) -> float:
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    from morphaudit.flows.scheduled.server import private_server
+    from morphaudit.flows.prefect_server import private_server
 
     folders = sorted((options.corpus / "unimorph").iterdir())
     folders = folders[:: max(1, round(1 / options.scale))]

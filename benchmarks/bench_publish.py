@@ -8,7 +8,7 @@ import polars as pl
 
 from benchmarks.harness import Figure, Options, large_input, morphaudit
 from morphaudit.schema.frames import FIELDS
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.sources.unimorph.read import read_dataset
 
 _ANY_LIMITS = ("--max-open-errors", 10**9, "--max-lemmas-lost", 1, "--max-cells-lost", 1)
 

@@ -12,11 +12,11 @@ import polars as pl
 import requests
 
 from benchmarks.harness import Figure, Options, large_input
-from morphaudit.curation.audit import Audit
-from morphaudit.curation.store import save_audit
+from morphaudit.curation.audit.folder import save_audit
+from morphaudit.curation.audit.result import Audit
 from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import ATTESTATIONS, FINDINGS, conform
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.sources.unimorph.read import read_dataset
 
 _REPEATS = 5
 _LARGEST = {"dataset": "ron", "pattern": "pattern-0"}

@@ -14,7 +14,7 @@ from pathlib import Path
 import polars as pl
 
 import morphaudit
-from morphaudit.curation.evaluation.taxonomy import TARGET_KINDS
+from morphaudit.evaluation.taxonomy import TARGET_KINDS
 from morphaudit.schema.profile import load_profile
 
 TEST_ROWS = 1000  # a file has the training, development and test rows in that order

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.sources.unimorph.read import read_dataset
 
 
 @dataclass(frozen=True)

@@ -11,18 +11,18 @@ from typing import Any, TypeAlias, get_args
 
 import polars as pl
 
-from morphaudit.curation.audit import Audit
-from morphaudit.curation.diff import Diff, diff_rows
-from morphaudit.curation.evaluation.result import Evaluation
-from morphaudit.curation.selection import Apply
+from morphaudit.curation.audit.result import Audit
+from morphaudit.curation.corrections.selection import Apply
+from morphaudit.curation.diff.compare import Diff, diff_rows
 from morphaudit.errors import InputError
-from morphaudit.flows import evaluate as evaluation
-from morphaudit.flows.evidence import Sources
+from morphaudit.evaluation.evaluate import Evaluation
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS
-from morphaudit.schema.iso import iso_code
-from morphaudit.sources.in_memory import checked_rows, frame_dataset
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.schema.language_codes import iso_code
+from morphaudit.sources.unimorph.in_memory import checked_rows, frame_dataset
+from morphaudit.sources.unimorph.read import read_dataset
+from morphaudit.steps import evaluate as evaluation
+from morphaudit.steps.audit.outside_sources import Sources
 
 __all__ = ["AuditResult", "Diff", "Evaluation", "audit", "diff", "evaluate", "read"]
 
@@ -94,7 +94,7 @@ def audit(
     `lang` is an ISO 639-3 code; for a path, it defaults to the one that the file is named after.
     `decisions` is a file of review decisions. `apply` chooses the fixes made in `corrected`.
     """
-    from morphaudit.flows.audit import audit_dataset
+    from morphaudit.steps.audit.run import audit_dataset
 
     if apply not in get_args(Apply):
         raise InputError(f"apply must be one of {get_args(Apply)}, not {apply!r}")

@@ -2,7 +2,7 @@
 
 import argparse
 
-from morphaudit.schema.iso import iso_code
+from morphaudit.schema.language_codes import iso_code
 
 
 def language_code(text: str) -> str:

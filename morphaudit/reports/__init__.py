@@ -1,1 +1,1 @@
-"""Results for people: terminal, HTML and the review app."""
+"""Results as terminal text and static pages, with a folder for each kind of report."""

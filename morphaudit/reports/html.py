@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from morphaudit import __version__
-from morphaudit.reports.paradigm import mark_changes
+from morphaudit.reports.paradigm_table import mark_changes
 from morphaudit.reports.wording import counted, percent, review_state
 
 _GENERATOR = b'<meta name="generator" content="morphaudit'
@@ -26,7 +26,7 @@ def isolated(sentence: str) -> Markup:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("morphaudit.reports"),
+        loader=PackageLoader("morphaudit", "reports"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -40,7 +40,7 @@ def _environment() -> Environment:
 
 
 def render(template: str, **values: Any) -> str:
-    """Renders a template of `templates/`, which extends `page.html`."""
+    """Renders a template, such as `diff/report.html`, which extends `page/base.html`."""
     return _environment().get_template(template).render(values)
 
 

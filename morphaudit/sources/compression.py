@@ -11,8 +11,8 @@ from typing import IO, Any
 from xopen import xopen
 
 from morphaudit.errors import InputError
-from morphaudit.progress import file_progress
-from morphaudit.sources.skipping import skip_reason
+from morphaudit.sources.side_files import skip_reason
+from morphaudit.system.progress import file_progress
 
 MAX_BYTES = 8 << 30
 # Real paradigms shrink by less than 50 times. Small files may expand by any amount.

@@ -17,8 +17,8 @@ from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import ATTESTATIONS, FIELDS, by_distinct, conform
 from morphaudit.schema.profile import Profile, known_languages
 from morphaudit.sources.compression import read_whole
-from morphaudit.sources.formats import in_utf8
-from morphaudit.sources.unimorph import parse_dataset
+from morphaudit.sources.unimorph.formats import in_utf8
+from morphaudit.sources.unimorph.read import parse_dataset
 
 _WORD_LINE = re.compile(rb"(?m)(^|\r)(\xef\xbb\xbf)?1(\t[^\t\r\n]*){9}")
 _CONLLU_NAME = re.compile(r"\.conllu(\.(gz|xz|bz2|zst))?$", re.IGNORECASE)

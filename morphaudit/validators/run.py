@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
-from morphaudit.progress import progress
 from morphaudit.schema.dataset import Dataset, Layout, Speller, Witness
 from morphaudit.schema.frames import FIELDS, FINDINGS, SEVERITIES, by_distinct, conform, with_cells
 from morphaudit.schema.profile import load_profile
+from morphaudit.system.progress import progress
 from morphaudit.validators.registry import Rule, rules
 from morphaudit.validators.rule import Subject, nothing
 
@@ -28,7 +28,7 @@ def validate(
     dataset: Dataset, witnesses: Sequence[Witness] = (), speller: Speller | None = None
 ) -> pl.DataFrame:
     """The findings of all rules, by line, and within a line the most likely first."""
-    from morphaudit.validators.verdict import weigh
+    from morphaudit.validators.weighing import weigh
 
     claims = [_row_claims(dataset)]
     chosen = rules("paradigm", "source") if witnesses else rules("paradigm")

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from morphaudit.schema.bundle import cell
 from morphaudit.schema.frames import with_cells
 from morphaudit.schema.layers import Conventions, to_flat, to_layered
-from morphaudit.schema.order import canonical
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.schema.tag_order import canonical
+from morphaudit.sources.unimorph.read import read_dataset
 
 
 @pytest.fixture

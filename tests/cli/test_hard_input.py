@@ -16,11 +16,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from morphaudit.files import checksum, scratch_folder
-from morphaudit.fingerprints import content_key
-from morphaudit.parquet import write_frame
 from morphaudit.sources.compression import read_whole
-from morphaudit.sources.wiktionary.recognise import recognise
+from morphaudit.sources.wiktionary.dump_kinds import recognise
+from morphaudit.system.files import checksum, scratch_folder
+from morphaudit.system.fingerprints import content_key
+from morphaudit.system.parquet import write_frame
 
 EXAMPLE = Path(str(files("morphaudit") / "example"))
 ROMANIAN = [line.split("\t") for line in (EXAMPLE / "ron.tsv").read_text("utf-8").splitlines()]
@@ -114,8 +114,8 @@ def test_a_whole_audit_of_a_damaged_file_keeps_its_promises(cli, content):
 def test_a_long_read_shows_how_far_through_the_stored_file_it_is(tmp_path, monkeypatch):
     path, steps = tmp_path / "ron.gz", []
     path.write_bytes(gzip.compress(bytes(5 << 20)))
-    monkeypatch.setattr("morphaudit.progress._QUICKLY_READ_BYTES", 1)
-    monkeypatch.setattr("morphaudit.progress.progress", lambda *_: nullcontext(steps.append))
+    monkeypatch.setattr("morphaudit.system.progress._QUICKLY_READ_BYTES", 1)
+    monkeypatch.setattr("morphaudit.system.progress.progress", lambda *_: nullcontext(steps.append))
     read_whole(path)
     assert sum(steps) == path.stat().st_size
 

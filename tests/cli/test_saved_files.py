@@ -7,11 +7,11 @@ import subprocess
 
 import pytest
 
-from morphaudit.curation.store import load_audit
-from morphaudit.sources.discovery import discover
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.curation.audit.folder import load_audit
+from morphaudit.sources.unimorph.discovery import discover
+from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.validators.run import check
-from tests.sources.test_formats import (
+from tests.sources.unimorph.test_formats import (
     ANY_TEXT,
     EXAMPLE,
     ROWS,
@@ -144,5 +144,5 @@ def test_an_audit_with_no_record_of_its_reading_opens_as_it_was_first_read(
     path = tmp_path / "out/hun/summary.json"
     summary = json.loads(path.read_bytes())
     del summary["input"]["reading"]
-    monkeypatch.setattr("morphaudit.curation.store.read_summary", lambda _: summary)
+    monkeypatch.setattr("morphaudit.curation.audit.folder.read_summary", lambda _: summary)
     assert triples(load_audit(path.parent).dataset)[0][0] == rows[0][1]

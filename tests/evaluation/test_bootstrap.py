@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from morphaudit.curation.evaluation.bootstrap import estimate
+from morphaudit.evaluation.bootstrap import estimate
 
 
 def scored(lemmas, distances):

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import morphaudit
 from benchmarks.gorman_tables import quoted_errors
-from morphaudit.curation.evaluation.taxonomy import CATEGORIES
-from morphaudit.curation.evaluation.words import difference
+from morphaudit.evaluation.taxonomy import CATEGORIES
+from morphaudit.text.words import difference
 
 
 def cell(features, pairs):

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 import requests
 
-from morphaudit.reports.review.server import listen
+from morphaudit.review.web.server import listen
 
 SWAPPED = {"dataset": "ron", "pattern": "swapped"}
 SUGGESTED = {"pattern": "systems", "title": "Systems agree.", "new_form": "lupuri"}

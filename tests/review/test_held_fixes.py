@@ -8,7 +8,7 @@ CELLS = ("NOM", "ACC", "DAT")
 @pytest.fixture(params=[0, 20_000], ids=["many fixes", "few fixes"])
 def chain(project, monkeypatch, request):
     """Each form of `lup` safely moves on by one cell, and a fourth form may stand in the way."""
-    monkeypatch.setattr("morphaudit.reports.review.binder._QUICKLY_SAFEGUARDED", request.param)
+    monkeypatch.setattr("morphaudit.review.reviewed_dataset._QUICKLY_SAFEGUARDED", request.param)
     for old, new in zip(CELLS, (*CELLS[1:], "GEN"), strict=True):
         fix = {"action": "replace", "field": "features", "new_features": f"N;{new}", "safe": True}
         project.claim(("lup", f"lup{old.lower()}", f"N;{old}"), "shift", **fix)

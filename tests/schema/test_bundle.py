@@ -10,7 +10,7 @@ from morphaudit.schema.inventory import (
     OUTSIDE_GLOSSES,
     dimension,
 )
-from morphaudit.schema.order import canonical
+from morphaudit.schema.tag_order import canonical
 
 TAG = st.sampled_from([tag for tags in DIMENSIONS.values() for tag in tags])
 SLOT = TAG | st.tuples(st.sampled_from(["{}/{}", "{}+{}", "{{{}/{}}}", "non{{{}}}"]), TAG, TAG).map(

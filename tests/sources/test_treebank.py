@@ -9,8 +9,8 @@ from morphaudit.errors import InputError
 from morphaudit.schema.inventory import dimension
 from morphaudit.schema.profile import load_profile
 from morphaudit.sources import treebank
-from morphaudit.sources.reference import read_reference
 from morphaudit.sources.treebank import read_treebanks
+from morphaudit.sources.unimorph.reference import read_reference
 
 ROMANIAN = load_profile("ron")
 NOUN = "Case=Acc,Nom|Definite=Def|Gender=Masc|Number=Sing"

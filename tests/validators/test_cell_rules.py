@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from morphaudit.sources.unimorph import parse_dataset
+from morphaudit.sources.unimorph.read import parse_dataset
 from morphaudit.validators.run import validate
 
 RULES = {

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from morphaudit.curation.audit import Audit
+from morphaudit.curation.audit.result import Audit
 from morphaudit.schema import models
-from morphaudit.sources.unimorph import parse_dataset, read_dataset
+from morphaudit.sources.unimorph.read import parse_dataset, read_dataset
 from morphaudit.validators.registry import rules
 from morphaudit.validators.run import check
 

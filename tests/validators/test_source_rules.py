@@ -9,15 +9,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from morphaudit.curation.audit import Audit
+from morphaudit.curation.audit.result import Audit
 from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import ATTESTATIONS, FIELDS, conform, with_cells
 from morphaudit.schema.profile import load_profile
-from morphaudit.sources.unimorph import parse_dataset
+from morphaudit.sources.unimorph.read import parse_dataset
 from morphaudit.validators.registry import rules
 from morphaudit.validators.rule import Subject, findings
 from morphaudit.validators.run import validate
-from morphaudit.validators.verdict import weigh
+from morphaudit.validators.weighing import weigh
 
 STEMS = ["".join(letters) for letters in islice(product("bdgkmpst", "aeiou", "lnr"), 60)]
 NOUN = {"N;NOM;SG": "a", "N;NOM;PL": "ae", "N;ACC;SG": "am", "N;ACC;PL": "as"}

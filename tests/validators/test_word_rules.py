@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from morphaudit.schema.dataset import Dataset, Layout
 from morphaudit.schema.frames import with_cells
 from morphaudit.schema.profile import load_profile
-from morphaudit.sources.hunspell import open_hunspell
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.sources.lexicons.hunspell import open_hunspell
+from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.validators.registry import rules
 from morphaudit.validators.rule import Subject
-from morphaudit.validators.verdict import weigh
+from morphaudit.validators.weighing import weigh
 
 WORD_RULES = {
     "lost-marks",

@@ -80,7 +80,7 @@ def _sorted_paths(args: argparse.Namespace) -> tuple[list[str], dict[str, list[P
 
 def _is_source(option: str, has_datasets: bool, path: Path) -> bool:
     """Whether a path that follows a source's first is another such source, or else a data set."""
-    from morphaudit.sources.discovery import layout_of
+    from morphaudit.sources.unimorph.discovery import layout_of
 
     if option == "reference":
         return has_datasets and path.is_file()
@@ -95,11 +95,11 @@ def _is_source(option: str, has_datasets: bool, path: Path) -> bool:
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.flows.audit import audit_all, write_index
-    from morphaudit.flows.evidence import Sources
-    from morphaudit.flows.targets import Request, make_plan
-    from morphaudit.reports.audit_terminal import print_outcome
+    from morphaudit.reports.audit.terminal import print_outcome
     from morphaudit.sources.pull.services import load_services
+    from morphaudit.steps.audit.outside_sources import Sources
+    from morphaudit.steps.audit.run import audit_all, write_index
+    from morphaudit.steps.audit.targets import Request, make_plan
 
     datasets, paths = _sorted_paths(args)
     sources = Sources(

@@ -50,15 +50,15 @@ def _print(lines: Iterable[str]) -> None:
 def run(args: argparse.Namespace) -> int:
     import polars as pl
 
-    from morphaudit.curation.counts import tally
-    from morphaudit.curation.safeguards import safeguarded
-    from morphaudit.reports import check_output as output
-    from morphaudit.reports.check_github import Step
+    from morphaudit.curation.audit.counts import tally
+    from morphaudit.curation.corrections.safeguards import safeguarded
+    from morphaudit.reports.check import output
+    from morphaudit.reports.check.github_actions import Step
     from morphaudit.reports.rule_reference import rule_named
     from morphaudit.reports.wording import printable
     from morphaudit.schema.frames import SEVERITIES
-    from morphaudit.sources.discovery import discover
-    from morphaudit.sources.unimorph import read_dataset
+    from morphaudit.sources.unimorph.discovery import discover
+    from morphaudit.sources.unimorph.read import read_dataset
     from morphaudit.validators.registry import rules
     from morphaudit.validators.run import check
 

@@ -20,8 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.flows.convert import convert_file, refused_path
     from morphaudit.reports.wording import counted, printable
+    from morphaudit.steps.convert import convert_file, refused_path
 
     conversion = convert_file(args.file, args.to, args.lang, args.out)
     rewritten = (conversion.changes["change"] == "replace").sum()

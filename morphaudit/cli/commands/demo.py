@@ -16,11 +16,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.flows.audit import audit_all, tell
-    from morphaudit.flows.continuity import continued
-    from morphaudit.flows.evidence import Sources
-    from morphaudit.flows.job import Job
-    from morphaudit.reports.audit_terminal import print_outcome
+    from morphaudit.reports.audit.terminal import print_outcome
+    from morphaudit.steps.audit.earlier_options import continued
+    from morphaudit.steps.audit.job import Job
+    from morphaudit.steps.audit.outside_sources import Sources
+    from morphaudit.steps.audit.run import audit_all, tell
 
     example = Path(str(files("morphaudit") / "example"))
     print("The example is illustrative: written for this demo, with errors of UniMorph's kinds.")

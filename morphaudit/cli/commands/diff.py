@@ -23,9 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.flows.diff import compare
-    from morphaudit.reports import diff_output as output
+    from morphaudit.reports.diff import output
     from morphaudit.reports.wording import printable
+    from morphaudit.steps.diff import compare
 
     report = compare(args.old, args.new, args.out)
     draw = {"text": output.as_text, "markdown": output.as_markdown, "json": output.as_json}

@@ -61,9 +61,9 @@ def _sorted_paths(args: argparse.Namespace) -> tuple[Path, list[str], list[Path]
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.flows import evaluate as flow
-    from morphaudit.reports.evaluation_output import HTML_FILE, as_text
+    from morphaudit.reports.evaluation.output import HTML_FILE, as_text
     from morphaudit.reports.wording import counted, printable
+    from morphaudit.steps import evaluate as flow
 
     if args.suggest and not args.audit:
         raise InputError("--suggest adds to an audit's review queue, so it needs --audit DIR")

@@ -29,9 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.flows.extract import extract
     from morphaudit.reports.wording import counted, printable
-    from morphaudit.sources.discovery import refuse_other_formats
+    from morphaudit.sources.unimorph.discovery import refuse_other_formats
+    from morphaudit.steps.extract import extract
 
     refuse_other_formats(args.out)
     result = extract(args.wiktionary, args.lang, args.out)

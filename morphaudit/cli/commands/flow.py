@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
     if "PREFECT_LOGGING_LEVEL" not in os.environ:  # the log still goes to Prefect's server
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
 
-    from morphaudit.flows.scheduled.settings import read_settings
+    from morphaudit.steps.scheduled.settings import read_settings
 
     settings = read_settings(args.config)
     serving = args.mode == "serve"
@@ -32,8 +32,8 @@ def run(args: argparse.Namespace) -> int:
     if serving and not settings.cron:
         raise InputError(f'{args.config}: cron: is missing; add one, such as cron = "0 3 * * 1"')
 
-    from morphaudit.flows.scheduled.flow import GATE_FAILED, NEW_ERRORS, scheduled_audit, serve
-    from morphaudit.flows.scheduled.server import prefect_server
+    from morphaudit.flows.flow import GATE_FAILED, NEW_ERRORS, scheduled_audit, serve
+    from morphaudit.flows.prefect_server import prefect_server
 
     with prefect_server(schedules=serving, scheduler=settings.scheduler):
         if serving and settings.cron:

@@ -56,10 +56,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _pull_languages(names: list[str], pages: int | None, services: "Services") -> int:
-    from morphaudit.sources.discovery import discover
     from morphaudit.sources.pull.github import list_languages, pull_language
-    from morphaudit.sources.pull.names import ALL, Language
+    from morphaudit.sources.pull.languages import ALL, Language
     from morphaudit.sources.pull.sample import pull_sample
+    from morphaudit.sources.unimorph.discovery import discover
 
     languages = []
     for name in names:
@@ -116,8 +116,8 @@ def _prune(days: int | None) -> None:
 def _list() -> None:
     from rich.filesize import decimal
 
-    from morphaudit.files import cache_folder
     from morphaudit.sources.pull.cache import entries
+    from morphaudit.system.files import cache_folder
 
     total = 0
     for entry in entries():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from morphaudit.errors import InputError
 
 if TYPE_CHECKING:
-    from morphaudit.curation.release_settings import ReleaseSettings
+    from morphaudit.curation.release.settings import ReleaseSettings
 
 _LIMITS = {
     "open-errors": ("N", "format and schema errors left open (default: 0)"),
@@ -68,7 +68,7 @@ def _assignment(text: str) -> tuple[str, str]:
 def _settings(args: argparse.Namespace) -> "ReleaseSettings":
     from pydantic import ValidationError
 
-    from morphaudit.curation.release_settings import ReleaseSettings
+    from morphaudit.curation.release.settings import ReleaseSettings
 
     given = {name: getattr(args, name) for name in ReleaseSettings.model_fields}
     given |= {name: dict(given[name] or ()) for name in ("upstream", "licenses")}
@@ -81,9 +81,9 @@ def _settings(args: argparse.Namespace) -> "ReleaseSettings":
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.flows.release import release
-    from morphaudit.reports.release_terms import licence_names
+    from morphaudit.reports.release.licence_terms import licence_names
     from morphaudit.reports.wording import counted, printable
+    from morphaudit.steps.release.run import release
 
     done = release(
         args.audit, args.out, args.version, _settings(args), args.decisions, args.previous

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from morphaudit.errors import InputError
 
 if TYPE_CHECKING:
-    from morphaudit.reports.review.desk import Desk
+    from morphaudit.review.reviewed_folder import Desk
 
 
 def _port(text: str) -> int:
@@ -68,8 +68,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.curation.store import decisions_path
-    from morphaudit.reports.review.desk import Desk
+    from morphaudit.curation.audit.folder import decisions_path
+    from morphaudit.review.reviewed_folder import Desk
 
     if args.where and not args.export:
         raise InputError("--where goes with --export")
@@ -82,13 +82,13 @@ def run(args: argparse.Namespace) -> int:
     if args.upstream:
         _upstream(desk, args.upstream)
     if args.status:
-        from morphaudit.reports.review.terminal import print_status
+        from morphaudit.review.terminal import print_status
 
         print_status(desk)
     if not (args.filled or args.export or args.upstream or args.status):
-        from morphaudit.reports.review.other_views import unreached
-        from morphaudit.reports.review.server import listen, serve
         from morphaudit.reports.wording import printable
+        from morphaudit.review.views.other_views import unreached
+        from morphaudit.review.web.server import listen, serve
 
         if notice := unreached(desk):
             print(printable(notice))
@@ -109,8 +109,8 @@ def _usual_name() -> str:
 
 
 def _import(desk: "Desk", path: Path) -> None:
-    from morphaudit.reports.review.sheet_import import import_decisions
     from morphaudit.reports.wording import counted
+    from morphaudit.review.workbooks.import_decisions import import_decisions
 
     with path.open("rb") as stream:
         try:
@@ -125,10 +125,10 @@ def _import(desk: "Desk", path: Path) -> None:
 
 
 def _export(desk: "Desk", path: Path, where: list[str]) -> None:
-    from morphaudit.files import whole_file
-    from morphaudit.reports.review.filters import Filters
-    from morphaudit.reports.review.sheet_export import export_queue
     from morphaudit.reports.wording import counted
+    from morphaudit.review.filters import Filters
+    from morphaudit.review.workbooks.export import export_queue
+    from morphaudit.system.files import whole_file
 
     if path.suffix.lower() != ".xlsx":
         raise InputError(f"{path}: the spreadsheet's name must end in .xlsx")
@@ -150,8 +150,8 @@ def _export(desk: "Desk", path: Path, where: list[str]) -> None:
 
 
 def _upstream(desk: "Desk", folder: Path) -> None:
-    from morphaudit.files import whole_files
-    from morphaudit.reports.review.upstream import upstream_files
+    from morphaudit.review.upstream import upstream_files
+    from morphaudit.system.files import whole_files
 
     if folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder} is not empty, and old patches would pass for current ones")

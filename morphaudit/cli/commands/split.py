@@ -39,9 +39,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _split(args: argparse.Namespace) -> int:
-    from morphaudit.curation.splits import PARTS
-    from morphaudit.flows.split import split_file
+    from morphaudit.evaluation.splits import PARTS
     from morphaudit.reports.wording import counted
+    from morphaudit.steps.split import split_file
 
     if len(args.files) > 1:
         raise InputError("split takes one file; to compare several, pass --check")
@@ -58,9 +58,9 @@ def _split(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> int:
-    from morphaudit.curation.splits import overlaps
+    from morphaudit.evaluation.splits import overlaps
     from morphaudit.reports.wording import counted, printable
-    from morphaudit.sources.unimorph import read_dataset
+    from morphaudit.sources.unimorph.read import read_dataset
 
     if len(args.files) < 2:
         raise InputError("--check takes two files or more")

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from morphaudit.files import cache_folder
+from morphaudit.system.files import cache_folder
 
 VERSIONED = ("unimorph", "dumps", "samples")
 DERIVED = ("pages", "readings", "checksums")  # kept only to save time

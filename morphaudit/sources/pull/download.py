@@ -9,9 +9,9 @@ from typing import Any
 import requests
 
 from morphaudit.errors import InputError
-from morphaudit.files import checksum
-from morphaudit.progress import progress
 from morphaudit.sources.pull.web import BROKEN, TryAgain, Web, host, persist
+from morphaudit.system.files import checksum
+from morphaudit.system.progress import progress
 
 # Byte offsets must count the file's own bytes, not those of a compressed transfer.
 AS_STORED = {"Accept-Encoding": "identity"}

@@ -17,12 +17,12 @@ from typing import Any
 from urllib.parse import quote
 
 from morphaudit.errors import InputError
-from morphaudit.files import whole_file
 from morphaudit.sources.pull import cache
 from morphaudit.sources.pull.download import download
-from morphaudit.sources.pull.names import ALL, Language
+from morphaudit.sources.pull.languages import ALL, Language
 from morphaudit.sources.pull.services import Services
 from morphaudit.sources.pull.web import Unavailable, Web, host, json_of
+from morphaudit.system.files import whole_file
 
 MAX_UNPACKED_BYTES = 20 * 10**9
 MAX_FILES = 100_000

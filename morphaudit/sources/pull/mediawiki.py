@@ -15,12 +15,12 @@ from typing import Any, TypeVar
 from urllib.parse import quote, urljoin
 
 from morphaudit.errors import InputError
-from morphaudit.files import whole_file
-from morphaudit.progress import progress
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.pull import cache
 from morphaudit.sources.pull.services import Services
 from morphaudit.sources.pull.web import TryAgain, Web, asked_pause, host, json_of, persist
+from morphaudit.system.files import whole_file
+from morphaudit.system.progress import progress
 
 FRESH_SECONDS = 7 * 86400
 TITLES_A_QUERY = 50

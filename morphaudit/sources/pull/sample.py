@@ -11,14 +11,14 @@ from pathlib import Path
 import polars as pl
 
 from morphaudit.errors import InputError
-from morphaudit.files import whole_file
 from morphaudit.schema.frames import with_cells
 from morphaudit.schema.profile import Profile, load_profile
 from morphaudit.sources.pull import cache
 from morphaudit.sources.pull.github import Checkout
 from morphaudit.sources.pull.mediawiki import FRESH_SECONDS, fetch_pages
 from morphaudit.sources.pull.services import Services
-from morphaudit.sources.unimorph import read_dataset
+from morphaudit.sources.unimorph.read import read_dataset
+from morphaudit.system.files import whole_file
 
 SAMPLE_FILE = "wiktionary-sample.ndjson"
 _TITLES_TRIED_A_PAGE = 3

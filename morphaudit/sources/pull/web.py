@@ -12,8 +12,8 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from morphaudit.errors import InputError
-from morphaudit.progress import progress
 from morphaudit.sources.pull.services import Services
+from morphaudit.system.progress import progress
 
 ATTEMPTS = 6
 FIRST_PAUSE = 1.0  # seconds; doubles with each attempt

@@ -16,7 +16,7 @@ from morphaudit.schema.profile import Profile
 from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.wiktionary.page import MAX_PAGE_BYTES, Page
 from morphaudit.sources.wiktionary.reading import Reading
-from morphaudit.sources.wiktionary.rendered import Raw, heading_test, read_pages
+from morphaudit.sources.wiktionary.rendered_pages import Raw, heading_test, read_pages
 from morphaudit.sources.wiktionary.revisions import Copy, latest_copies
 
 _MAX_LINE_BYTES = 4 * MAX_PAGE_BYTES  # a record also has the wikitext, and JSON's escapes

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from morphaudit.schema.profile import Profile
-from morphaudit.sources.wiktionary.headword import Headword, listed_forms, read_headword
+from morphaudit.sources.wiktionary.headword_line import Headword, listed_forms, read_headword
 from morphaudit.sources.wiktionary.reading import Coverage, FormRow, LexemeRow, ReadingBuilder
-from morphaudit.sources.wiktionary.tables.markup import plain
+from morphaudit.sources.wiktionary.tables.marked_text import plain
 from morphaudit.sources.wiktionary.tables.table import TableReading, read_table
 from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
 

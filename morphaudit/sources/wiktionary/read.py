@@ -5,16 +5,16 @@ from pathlib import Path
 
 import polars as pl
 
-from morphaudit.fingerprints import content_key
-from morphaudit.progress import progress
 from morphaudit.schema.dataset import Witness
 from morphaudit.schema.profile import Profile
-from morphaudit.sources.wiktionary import cache
+from morphaudit.sources.wiktionary import reading_cache
+from morphaudit.sources.wiktionary.dump_kinds import Format, recognise
 from morphaudit.sources.wiktionary.enterprise import read_enterprise
 from morphaudit.sources.wiktionary.reading import Coverage, Reading
-from morphaudit.sources.wiktionary.recognise import Format, recognise
-from morphaudit.sources.wiktionary.saved import read_saved
+from morphaudit.sources.wiktionary.saved_pages import read_saved
 from morphaudit.sources.wiktionary.zim import read_zim, zim_checksum
+from morphaudit.system.fingerprints import content_key
+from morphaudit.system.progress import progress
 
 Titles = Collection[str] | None
 # A folder's files of such a format are one dump, since a page may stand in two of them.
@@ -52,7 +52,9 @@ def _content(file: Path, kind: Format) -> object:
     return (kind is Format.ZIM and zim_checksum(file)) or content_key(file)
 
 
-def parse_into_cache(path: Path, profile: Profile, titles: Titles = None) -> list[cache.Stored]:
+def parse_into_cache(
+    path: Path, profile: Profile, titles: Titles = None
+) -> list[reading_cache.Stored]:
     """Parses each dump at the path that the cache lacks."""
     found = recognise(path)
     dumps = [([file], kind) for file, kind in found.items() if kind not in _IN_PARTS]
@@ -61,14 +63,15 @@ def parse_into_cache(path: Path, profile: Profile, titles: Titles = None) -> lis
             dumps.append((parts, kind))
     stored = []
     for files, kind in dumps:
-        entry = cache.entry_for([_content(file, kind) for file in files], profile, titles)
+        entry = reading_cache.entry_for([_content(file, kind) for file in files], profile, titles)
         stored.append(
-            cache.look_up(entry) or cache.store(entry, _parse(files, kind, profile, titles))
+            reading_cache.look_up(entry)
+            or reading_cache.store(entry, _parse(files, kind, profile, titles))
         )
     return stored
 
 
-def total_coverage(stored: Sequence[cache.Stored]) -> Coverage:
+def total_coverage(stored: Sequence[reading_cache.Stored]) -> Coverage:
     coverage = Coverage()
     for part in stored:
         coverage.add(part.coverage)

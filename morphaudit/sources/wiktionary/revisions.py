@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 from xopen import xopen
 
-from morphaudit.files import cache_folder, scratch_folder
+from morphaudit.system.files import cache_folder, scratch_folder
 
 
 class Copy(NamedTuple):

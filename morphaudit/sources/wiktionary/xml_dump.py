@@ -10,14 +10,14 @@ import indexed_bzip2
 import polars as pl
 
 from morphaudit.errors import InputError
-from morphaudit.progress import file_progress
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.wiktionary import multistream
 from morphaudit.sources.wiktionary.reading import Reading
 from morphaudit.sources.wiktionary.revisions import Copy, latest_copies
 from morphaudit.sources.wiktionary.wikitext.section import SectionReader
-from morphaudit.workers import ordered_map
+from morphaudit.system.progress import file_progress
+from morphaudit.system.workers import ordered_map
 
 MAX_PAGE_BYTES = 64 << 20
 _BLOCK_BYTES = 4 << 20

@@ -7,11 +7,11 @@ from pathlib import Path
 from libzim.reader import Archive, Item
 
 from morphaudit.errors import InputError
-from morphaudit.progress import progress
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.reading import Reading
-from morphaudit.sources.wiktionary.rendered import Raw, heading_test, read_pages
-from morphaudit.sources.wiktionary.saved import decode_html
+from morphaudit.sources.wiktionary.rendered_pages import Raw, heading_test, read_pages
+from morphaudit.sources.wiktionary.saved_pages import decode_html
+from morphaudit.system.progress import progress
 
 _MIME_TYPE = "text/html"
 

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from morphaudit.validators.evidence.edits import EDIT
+from morphaudit.text.edits import EDIT
 from morphaudit.validators.evidence.paradigms import marked, pair
 from morphaudit.validators.rule import Subject, shared
 

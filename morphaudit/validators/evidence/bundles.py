@@ -13,8 +13,8 @@ from morphaudit.schema.bundle import conflicts, levels
 from morphaudit.schema.inventory import PARTS_OF_SPEECH, dimension
 from morphaudit.validators.evidence.cleaning import apply_steps, trimmed, unquoted, visible
 from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, note
-from morphaudit.validators.evidence.repeats import Verdict, judge_repeats, without_repeats
-from morphaudit.validators.evidence.screen import in_place
+from morphaudit.validators.evidence.repeated_tags import Verdict, judge_repeats, without_repeats
+from morphaudit.validators.evidence.suspect_rows import in_place
 from morphaudit.validators.rule import Subject, findings, nothing, shared
 
 _CACHED = 1 << 17

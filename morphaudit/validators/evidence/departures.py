@@ -5,13 +5,12 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
 from morphaudit.schema.frames import without_marks
+from morphaudit.text.edits import shared_end, shared_start
+from morphaudit.text.letters import VOWELS
 from morphaudit.validators.evidence.analogy import IS_ODD, expected_forms, rhyming
-from morphaudit.validators.evidence.edits import shared_end, shared_start
-from morphaudit.validators.evidence.spelling import accepted
+from morphaudit.validators.evidence.spell_checker import accepted
 from morphaudit.validators.rule import Subject, findings, shared
 
-# Of the Latin, Cyrillic, Greek, Georgian and Armenian alphabets.
-VOWELS = "aeiouyæøœıəɛɔɨʉаеиоуыэюяієәөүұъѣѫѧαεηιουωაეიოუաեէըիոօ"
 FEWEST_IN_CELL = 12
 _MOST_ODD = 0.35  # in a cell with more odd forms than this, nothing can be expected
 

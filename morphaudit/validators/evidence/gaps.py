@@ -10,7 +10,7 @@ import polars as pl
 
 from morphaudit.schema import bundle
 from morphaudit.schema.inventory import dimension
-from morphaudit.validators.evidence.affinity import tags
+from morphaudit.validators.evidence.cell_fit import tags
 
 _MOST_SLOTS = 500
 _TAG = re.compile(r"[^;(),]+")

@@ -7,9 +7,9 @@ failing that the outermost letters of what is added.
 
 import polars as pl
 
-from morphaudit.validators.evidence.edits import letter_sums
-from morphaudit.validators.evidence.labels import labels
+from morphaudit.text.edits import letter_sums
 from morphaudit.validators.evidence.paradigms import are_variants, marked, of_slot, pair, sampled
+from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, shared
 
 _EDGES = (4, 3, 2, 1)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from morphaudit.schema.frames import without_marks
-from morphaudit.validators.evidence.edits import align
+from morphaudit.text.edits import align
 
 LEXEME = ("lemma", "pos")
 

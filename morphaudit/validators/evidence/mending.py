@@ -21,8 +21,8 @@ from morphaudit.validators.evidence.cleaning import (
     visible,
 )
 from morphaudit.validators.evidence.conventions import CONVENTION_ROWS
-from morphaudit.validators.evidence.screen import LEMMA, is_blank, suspects
 from morphaudit.validators.evidence.scripts import in_own_script
+from morphaudit.validators.evidence.suspect_rows import LEMMA, is_blank, suspects
 from morphaudit.validators.rule import Subject, findings, nothing, shared
 
 TEXT, MENDED, FIELD = pl.col("text"), pl.col("mended"), pl.col("field")

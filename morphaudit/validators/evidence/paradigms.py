@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from morphaudit.validators.evidence.edits import EDIT, aligned
+from morphaudit.text.edits import EDIT
+from morphaudit.validators.evidence.stems import aligned
 from morphaudit.validators.rule import Subject, shared
 
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from morphaudit.validators.evidence.alphabet import Alphabet, any_of, foreign
-from morphaudit.validators.evidence.screen import LEMMA
+from morphaudit.validators.evidence.suspect_rows import LEMMA
 
 
 def _has_word(script: str, text: pl.Expr) -> pl.Expr:

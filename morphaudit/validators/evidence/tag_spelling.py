@@ -20,7 +20,7 @@ from morphaudit.schema.inventory import (
 )
 from morphaudit.validators.evidence.alphabet import SCRIPTS, twin_pairs
 from morphaudit.validators.evidence.bundles import bundle_claims, bundles, tags
-from morphaudit.validators.evidence.repeats import repeated, without_repeats
+from morphaudit.validators.evidence.repeated_tags import repeated, without_repeats
 from morphaudit.validators.rule import Subject, shared
 
 _MAX_TAGS = 10  # reported for one bundle

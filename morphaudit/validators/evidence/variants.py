@@ -4,7 +4,7 @@ import polars as pl
 
 from morphaudit.validators.evidence.markup import ANY_MARKUP, LINE_BREAK
 from morphaudit.validators.evidence.mending import MENDED, lemma_lacks, words_with
-from morphaudit.validators.evidence.screen import LINKING_WORD
+from morphaudit.validators.evidence.suspect_rows import LINKING_WORD
 from morphaudit.validators.rule import Subject, shared
 
 # These always part two forms, unless the lemma has them too.

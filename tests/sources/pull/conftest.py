@@ -1,3 +1,3 @@
-from tests.loopback import upstream
+from tests.support.loopback import upstream
 
 __all__ = ["upstream"]

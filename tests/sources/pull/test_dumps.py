@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from morphaudit.cli.commands import pull
-from morphaudit.files import cache_folder
 from morphaudit.sources.pull import cache
-from tests.loopback import Reply, cut_at
+from morphaudit.system.files import cache_folder
+from tests.support.loopback import Reply, cut_at
 
 OLD, NEW = (random.Random(seed).randbytes(600_000) for seed in (1, 2))
 KAIKKI = "/kaikki/raw.jsonl.gz"

@@ -10,9 +10,9 @@ import pytest
 
 from morphaudit.sources.pull import web
 from morphaudit.sources.pull.github import list_languages, pull_language
-from morphaudit.sources.pull.names import Language
+from morphaudit.sources.pull.languages import Language
 from morphaudit.sources.pull.services import load_services
-from tests.loopback import Reply, cut_at, json_reply, password_of
+from tests.support.loopback import Reply, cut_at, json_reply, password_of
 
 ROWS = "lup\tlupi\tN;PL\nlup\tlup\tN;SG\n"
 

@@ -15,7 +15,7 @@ import requests
 
 from morphaudit.schema.profile import load_profile
 from morphaudit.sources.pull import mediawiki, sample
-from tests.loopback import Reply, json_reply
+from tests.support.loopback import Reply, json_reply
 
 pytestmark = pytest.mark.xdist_group("mediawiki")
 

@@ -8,8 +8,8 @@ import pytest
 
 from morphaudit.schema.profile import known_languages, load_profile
 from morphaudit.sources.wiktionary.read import read_wiktionary
-from tests.rendered import latin_noun
 from tests.sources.wiktionary.test_rendered_dumps import write_zim
+from tests.support.rendered import latin_noun
 
 
 @pytest.mark.parametrize(

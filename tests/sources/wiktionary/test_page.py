@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rendered import entry, latin_noun, read_page, table
+from tests.support.rendered import entry, latin_noun, read_page, table
 
 DATIVE = table("# | #singular\n#dative | {mālō}")
 

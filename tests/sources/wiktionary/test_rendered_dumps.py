@@ -14,11 +14,11 @@ import polars as pl
 import pytest
 from libzim.writer import Creator, Hint, Item, StringProvider
 
-from morphaudit import fingerprints
 from morphaudit.schema.profile import load_profile
-from morphaudit.sources.wiktionary import cache, read
+from morphaudit.sources.wiktionary import read, reading_cache
 from morphaudit.sources.wiktionary.read import read_wiktionary
-from tests.rendered import latin_noun, record
+from morphaudit.system import fingerprints
+from tests.support.rendered import latin_noun, record
 
 PAGES = {"rosa": latin_noun("ros"), "mensa": latin_noun("mēns"), "via lata": latin_noun("via lāt")}
 LINES = "".join(record(*page, version={"identifier": 7}) for page in PAGES.items()).encode()
@@ -142,7 +142,7 @@ def test_a_dump_that_is_cut_off_is_an_error(kind, extract, tmp_path):
     run = extract(dump)
     assert (run.status, "cut off" in run.err) == (2, True)
     assert not (tmp_path / "o/lat.tsv").exists()
-    assert not list((cache.cache_folder() / "readings").glob("*"))
+    assert not list((reading_cache.cache_folder() / "readings").glob("*"))
 
 
 @pytest.mark.parametrize(
@@ -203,8 +203,8 @@ def test_workers_keep_the_order_and_do_not_run_the_users_script_again(tmp_path):
     (tmp_path / "script.py").write_text(
         "from pathlib import Path\n"
         "from morphaudit.schema.profile import load_profile\n"
-        "from morphaudit.sources.wiktionary import read, rendered\n"
-        "rendered._BATCH_PAGES = 3\n"
+        "from morphaudit.sources.wiktionary import read, rendered_pages\n"
+        "rendered_pages._BATCH_PAGES = 3\n"
         "found = read.read_wiktionary(Path('dump'), load_profile('lat')).attestations\n"
         "print(*found['where'].unique(maintain_order=True))\n"
     )

@@ -7,9 +7,9 @@ from xml.sax.saxutils import escape
 import pytest
 
 from morphaudit.schema.profile import load_profile
-from morphaudit.sources.wiktionary import rendered
+from morphaudit.sources.wiktionary import rendered_pages
 from morphaudit.sources.wiktionary.read import read_wiktionary
-from tests.rendered import latin_noun
+from tests.support.rendered import latin_noun
 
 LATIN = load_profile("lat")
 
@@ -58,7 +58,7 @@ def reading(folder, write, pages, size):
     ("write", "size"), [(enterprise, 99), (enterprise, 2), (xml, 99), (xml, 2), (saved, 1)]
 )
 def test_older_copies_change_nothing_wherever_they_stand(tmp_path, monkeypatch, write, size, seed):
-    monkeypatch.setattr(rendered, "_BATCH_PAGES", 3)
+    monkeypatch.setattr(rendered_pages, "_BATCH_PAGES", 3)
     latest = [("rosa", 101, "rōs"), ("mensa", 20, "mēns"), ("via", 33, None)]
     pages = [*latest, ("rosa", 99, "ros"), ("rosa", 8, None), ("via", 32, "vi"), latest[1]]
     random.Random(seed).shuffle(pages)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rendered import cells, entry, listed, read_page, reading, table
+from tests.support.rendered import cells, entry, listed, read_page, reading, table
 
 LAYOUTS = {
     "six unknown pronouns across are the persons": (

@@ -9,7 +9,7 @@ from morphaudit.schema.inventory import dimension
 from morphaudit.schema.profile import known_languages, load_profile
 from morphaudit.sources.wiktionary.tables.grid import MAX_COLUMNS, MAX_ROWS, lay_out
 from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
-from tests.rendered import cells, listed, reading, table
+from tests.support.rendered import cells, listed, reading, table
 
 LAYOUTS = {
     "spans": (

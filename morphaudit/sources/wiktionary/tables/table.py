@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborNode
 
 from morphaudit.sources.wiktionary.tables import features
-from morphaudit.sources.wiktionary.tables.cells import MAX_CELL_LENGTH, Form, is_prose
-from morphaudit.sources.wiktionary.tables.content import CellReader, read_header
+from morphaudit.sources.wiktionary.tables.cell_bundles import Plan, Slot, make_plan
+from morphaudit.sources.wiktionary.tables.cell_forms import MAX_CELL_LENGTH, Form, is_prose
+from morphaudit.sources.wiktionary.tables.cell_kinds import CellReader, read_header
 from morphaudit.sources.wiktionary.tables.features import NOTHING, Tags
 from morphaudit.sources.wiktionary.tables.grid import Table, TableTooLargeError, collect
-from morphaudit.sources.wiktionary.tables.layout import Content, Kind
-from morphaudit.sources.wiktionary.tables.markup import BREAK, mark_up, plain
-from morphaudit.sources.wiktionary.tables.plan import Plan, Slot, make_plan
-from morphaudit.sources.wiktionary.tables.surroundings import (
+from morphaudit.sources.wiktionary.tables.headers import Content, Kind
+from morphaudit.sources.wiktionary.tables.marked_text import BREAK, mark_up, plain
+from morphaudit.sources.wiktionary.tables.title_and_notes import (
     Footnotes,
     frame_title,
     is_title,

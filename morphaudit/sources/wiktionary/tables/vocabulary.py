@@ -10,7 +10,7 @@ from importlib.resources import files
 
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.tables.features import NON_FINITE, Tags, axis, on_axis
-from morphaudit.sources.wiktionary.tables.markup import NOTES, outside_words, plain
+from morphaudit.sources.wiktionary.tables.marked_text import NOTES, outside_words, plain
 
 _DATA = tomllib.loads((files(__package__) / "vocabulary.toml").read_text(encoding="utf-8"))
 _LONGEST_PHRASE = 7

@@ -13,8 +13,12 @@ from morphaudit.sources.wiktionary.tables.features import NOUNS
 from morphaudit.sources.wiktionary.tables.vocabulary import USAGE_WORDS
 from morphaudit.sources.wiktionary.terms import Terms, is_form, joined
 from morphaudit.sources.wiktionary.wikitext import form_of
-from morphaudit.sources.wiktionary.wikitext.headwords import marked_words, read_headword, variants
-from morphaudit.sources.wiktionary.wikitext.markup import (
+from morphaudit.sources.wiktionary.wikitext.headword_templates import (
+    marked_words,
+    read_headword,
+    variants,
+)
+from morphaudit.sources.wiktionary.wikitext.templates import (
     KNOWLEDGE,
     Template,
     language_section,

@@ -8,13 +8,13 @@ import polars as pl
 
 from morphaudit.schema.dataset import Witness
 from morphaudit.schema.frames import by_distinct
-from morphaudit.validators.evidence.crosscheck.alignment import Series, align_cells
-from morphaudit.validators.evidence.crosscheck.spelling import (
+from morphaudit.validators.evidence.crosscheck.bundle_matching import Tags, read_both, word_class
+from morphaudit.validators.evidence.crosscheck.cell_alignment import Series, align_cells
+from morphaudit.validators.evidence.crosscheck.source_spelling import (
     Spelling,
     linked_lemmas,
     without_particles,
 )
-from morphaudit.validators.evidence.crosscheck.tags import Tags, read_both, word_class
 from morphaudit.validators.rule import Subject, shared
 
 _NAMES = {

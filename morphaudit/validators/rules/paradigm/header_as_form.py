@@ -13,7 +13,7 @@ Right:
 
 import polars as pl
 
-from morphaudit.validators.evidence.labels import MANY_LEMMAS, labels
+from morphaudit.validators.evidence.table_labels import MANY_LEMMAS, labels
 from morphaudit.validators.rule import Subject, findings
 
 

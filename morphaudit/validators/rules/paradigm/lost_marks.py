@@ -19,7 +19,7 @@ import unicodedata
 import polars as pl
 
 from morphaudit.schema.profile import Profile
-from morphaudit.validators.evidence.edits import shared_start
+from morphaudit.text.edits import shared_start
 from morphaudit.validators.evidence.marks import (
     LEXEME,
     citation_forms,

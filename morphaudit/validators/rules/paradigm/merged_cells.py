@@ -16,7 +16,7 @@ Right:
 
 import polars as pl
 
-from morphaudit.validators.evidence.merges import CLEAR_MARGIN, lodgers, unlabelled
+from morphaudit.validators.evidence.merged_pairs import CLEAR_MARGIN, lodgers, unlabelled
 from morphaudit.validators.evidence.paradigms import of_slot
 from morphaudit.validators.rule import Subject, findings
 

@@ -13,10 +13,10 @@ Right:
 
 import polars as pl
 
-from morphaudit.validators.evidence.edits import EDIT
-from morphaudit.validators.evidence.labels import labels
-from morphaudit.validators.evidence.merges import lodgers, unlabelled
+from morphaudit.text.edits import EDIT
+from morphaudit.validators.evidence.merged_pairs import lodgers, unlabelled
 from morphaudit.validators.evidence.paradigms import marked
+from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, findings
 
 _LEAST_LEMMAS = 8

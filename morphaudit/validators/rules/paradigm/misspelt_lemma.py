@@ -14,7 +14,7 @@ import polars as pl
 
 from morphaudit.validators.evidence.analogy import rhyming
 from morphaudit.validators.evidence.departures import departures
-from morphaudit.validators.evidence.spelling import accepted
+from morphaudit.validators.evidence.spell_checker import accepted
 from morphaudit.validators.rule import Subject, findings, nothing
 
 

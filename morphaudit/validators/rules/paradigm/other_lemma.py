@@ -17,8 +17,8 @@ from rapidfuzz.process import cpdist
 
 from morphaudit.validators.evidence.analogy import IS_ODD, expected_forms, rhyming, word_classes
 from morphaudit.validators.evidence.departures import consonants, departures, slips
-from morphaudit.validators.evidence.labels import labels
-from morphaudit.validators.evidence.spelling import accepted
+from morphaudit.validators.evidence.spell_checker import accepted
+from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject
 
 _MOST_ODD = 0.15

@@ -17,7 +17,7 @@ import polars as pl
 from morphaudit.schema.frames import without_marks
 from morphaudit.validators.evidence.analogy import expected_forms, rhyming
 from morphaudit.validators.evidence.departures import departures, nearest, shape, with_strangeness
-from morphaudit.validators.evidence.spelling import accepted, cells_of, respellings
+from morphaudit.validators.evidence.spell_checker import accepted, cells_of, respellings
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _SLIP_RATE = 0.01  # the prior odds that a form with a known lemma is wrong

@@ -16,7 +16,8 @@ import polars as pl
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
-from morphaudit.validators.evidence.edits import EDIT, align, aligned
+from morphaudit.text.edits import EDIT, align
+from morphaudit.validators.evidence.stems import aligned
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _LONGEST_FORM = 80

@@ -17,7 +17,7 @@ Right:
 import polars as pl
 
 from morphaudit.validators.evidence.paradigms import of_slot, slots
-from morphaudit.validators.evidence.shifts import LONG_CHAIN, Shift, shifts
+from morphaudit.validators.evidence.shifted_lemmas import LONG_CHAIN, Shift, shifts
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _SHOWN_MOVES = 3

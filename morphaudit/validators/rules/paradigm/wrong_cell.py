@@ -15,7 +15,7 @@ import polars as pl
 
 from morphaudit.validators.evidence.markers import judged, strays
 from morphaudit.validators.evidence.paradigms import nearness, of_slot, pair
-from morphaudit.validators.evidence.shifts import shifts
+from morphaudit.validators.evidence.shifted_lemmas import shifts
 from morphaudit.validators.rule import Subject, findings
 
 _LEAST_PEERS = 10

@@ -15,9 +15,9 @@ Right:
 import polars as pl
 
 from morphaudit.schema.inventory import PARTS_OF_SPEECH
-from morphaudit.validators.evidence.labels import labels
 from morphaudit.validators.evidence.markers import judged
 from morphaudit.validators.evidence.paradigms import pair, slots, tags_of
+from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, findings
 
 _LEAST_LEMMAS = 10

@@ -16,7 +16,7 @@ from morphaudit.schema.bundle import is_bundle
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS
 from morphaudit.validators.evidence.conventions import is_convention, note, together
-from morphaudit.validators.evidence.screen import is_blank, miscounted
+from morphaudit.validators.evidence.suspect_rows import is_blank, miscounted
 from morphaudit.validators.rule import Subject, findings, nothing
 
 

@@ -18,7 +18,7 @@ from morphaudit.schema import bundle
 from morphaudit.schema.cells import ordered_cells
 from morphaudit.schema.frames import FIELDS
 from morphaudit.validators.evidence.bundles import bundles
-from morphaudit.validators.evidence.screen import in_place
+from morphaudit.validators.evidence.suspect_rows import in_place
 from morphaudit.validators.rule import Subject, findings, nothing
 
 

@@ -14,7 +14,7 @@ import polars as pl
 
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.mending import FIELD, FIELD_NAME, MENDED, mended_words
-from morphaudit.validators.evidence.screen import is_blank
+from morphaudit.validators.evidence.suspect_rows import is_blank
 from morphaudit.validators.rule import Subject, findings, nothing
 
 

@@ -20,7 +20,7 @@ from morphaudit.schema.inventory import dimension
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.conventions import together
 from morphaudit.validators.evidence.mending import TEXT, quoted
-from morphaudit.validators.evidence.screen import miscounted
+from morphaudit.validators.evidence.suspect_rows import miscounted
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _LONGEST_TAG = 12

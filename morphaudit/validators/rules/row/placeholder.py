@@ -20,7 +20,7 @@ from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.evidence.mending import FIELD, FIELD_NAME, MENDED, quoted, words_with
-from morphaudit.validators.evidence.screen import is_blank
+from morphaudit.validators.evidence.suspect_rows import is_blank
 from morphaudit.validators.rule import Subject, findings
 
 _SIGNS = r"^[\p{Pd}\s−?_*.…/\\∅()\[\]×`]+$"

@@ -20,7 +20,7 @@ from morphaudit.schema.frames import by_distinct
 from morphaudit.validators.evidence.bundles import bundle_claims, bundles
 from morphaudit.validators.evidence.conventions import note, together
 from morphaudit.validators.evidence.mending import TEXT, mend_claims, quoted
-from morphaudit.validators.evidence.repeats import repeated, without_repeats
+from morphaudit.validators.evidence.repeated_tags import repeated, without_repeats
 from morphaudit.validators.rule import Subject
 
 

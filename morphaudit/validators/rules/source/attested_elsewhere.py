@@ -23,7 +23,7 @@ import polars as pl
 from morphaudit.schema import bundle
 from morphaudit.schema.frames import with_cells
 from morphaudit.validators.evidence.crosscheck.comparison import citation, comparisons, sentence
-from morphaudit.validators.evidence.crosscheck.moves import Moves, moves
+from morphaudit.validators.evidence.crosscheck.misplaced_rows import Moves, moves
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _MESSAGE = pl.format("{} is the {} of {}, not its {}.", "form", "target", "lemma", "features")

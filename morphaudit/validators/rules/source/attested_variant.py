@@ -16,13 +16,13 @@ from collections import defaultdict
 
 import polars as pl
 
+from morphaudit.validators.evidence.crosscheck.bundle_matching import UNMARKED
 from morphaudit.validators.evidence.crosscheck.comparison import (
     Comparison,
     citation,
     comparisons,
     sentence,
 )
-from morphaudit.validators.evidence.crosscheck.tags import UNMARKED
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _VARIANTS_A_CELL = 16

@@ -15,14 +15,14 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
+from morphaudit.text.edits import shared_end, shared_start
 from morphaudit.validators.evidence.crosscheck.comparison import (
     Comparison,
     citation,
     comparisons,
     sentence,
 )
-from morphaudit.validators.evidence.crosscheck.shapes import regular_rows
-from morphaudit.validators.evidence.edits import shared_end, shared_start
+from morphaudit.validators.evidence.crosscheck.like_rows import regular_rows
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _RELIABLE = 0.8

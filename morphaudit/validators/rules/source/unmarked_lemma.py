@@ -15,7 +15,7 @@ Right:
 import polars as pl
 
 from morphaudit.validators.evidence.crosscheck.comparison import comparisons, sentence
-from morphaudit.validators.evidence.crosscheck.headwords import headwords
+from morphaudit.validators.evidence.crosscheck.lemma_spellings import headwords
 from morphaudit.validators.rule import Subject, findings, nothing
 
 

@@ -1,0 +1,1 @@
+"""The result of an audit: its patterns and counts, and the folder that stores it."""

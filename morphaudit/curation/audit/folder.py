@@ -1,0 +1,189 @@
+"""An audit's folder: what users read, and the state that review and release open it from."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from xopen import xopen
+
+from morphaudit.curation.audit import parts, unsealed
+from morphaudit.curation.audit.options import DECISIONS_FILE, read_options
+from morphaudit.curation.audit.result import FORMAT, FORMAT_VERSION, Audit
+from morphaudit.errors import InputError
+from morphaudit.schema.dataset import Dataset, Witness
+from morphaudit.schema.frames import FINDINGS, conform
+from morphaudit.sources.compression import open_compressed
+from morphaudit.sources.unimorph.discovery import unpacked_name
+from morphaudit.sources.unimorph.read import FIRST_READING, parse_dataset
+from morphaudit.system.folder_swap import recover
+from morphaudit.system.parquet import read_frame, write_frame
+
+SUGGESTIONS_FILE = "suggestions.jsonl"
+SUGGESTIONS_LOCK = "state/suggestions.lock"
+
+
+def save_audit(audit: Audit, folder: Path) -> None:
+    """Writes into a staging folder, and notes the checksums of all the parts that are there."""
+    (folder / parts.INPUT).parent.mkdir(parents=True, exist_ok=True)
+    with (folder / parts.CORRECTED).open("wb") as stream:
+        stream.writelines(audit.rewrite.corrected())
+    with (folder / parts.PATCH).open("wb") as stream:
+        stream.writelines(audit.rewrite.patch(unpacked_name(audit.dataset.path)))
+    shown = audit.findings.drop("cause", "title", "support", "against", "new_text")
+    for name, frame in {"findings": shown, "patterns": audit.patterns}.items():
+        with (folder / f"{name}.jsonl").open("wb") as stream:
+            frame.write_ndjson(stream)
+    summary = json.dumps(audit.summary | {"sealed": True}, ensure_ascii=False, indent=2)
+    (folder / parts.SUMMARY).write_text(f"{summary}\n", "utf-8", "backslashreplace")
+    with xopen(folder / parts.INPUT, "wb", compresslevel=1, threads=0) as packed:
+        packed.write(audit.dataset.content)
+    write_frame(audit.found, folder / parts.FOUND, compression="lz4", statistics=False)
+    for number, witness in enumerate(audit.witnesses):
+        write_frame(
+            witness.attestations, folder / parts.ATTESTATIONS.format(number), compression="lz4"
+        )
+    parts.seal(folder)
+
+
+def read_summary(folder: Path) -> dict[str, Any] | None:
+    """The summary of the data set audited into `folder`, or None where it holds no audit."""
+    try:
+        summary = json.loads((folder / parts.SUMMARY).read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
+    if not isinstance(summary, dict) or summary.get("format") != FORMAT:
+        return None
+    if summary["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{folder} was written by a newer morphaudit; upgrade to open it")
+    return summary
+
+
+def is_ours(folder: Path) -> bool:
+    """Whether an audit wrote here, even one that was killed before its summary landed."""
+    return (folder / parts.FOUND).is_file() or read_summary(folder) is not None
+
+
+def audit_folders(out: Path) -> list[Path]:
+    """The data sets' folders in an audit's output folder, which may itself be one of them."""
+    if not out.is_dir():
+        raise InputError(f"{out}: no such folder")
+    recover(out)
+    folders = [folder for folder in (out, *sorted(out.glob("[!.]*"))) if read_summary(folder)]
+    if not folders:
+        raise InputError(f"{out} holds no audit; make one with: morphaudit audit FILE --out {out}")
+    return folders
+
+
+def decisions_used(folder: Path, summary: dict[str, Any]) -> Path | None:
+    """The file that an audit was given, or the default one if that had decisions on it."""
+    path = read_options(folder, summary).decisions
+    is_default = path == folder.resolve().with_name(DECISIONS_FILE)
+    if path is None or (is_default and not summary.get("review", {}).get("decisions")):
+        return None
+    return path.resolve()
+
+
+def decisions_path(out: Path) -> Path:
+    """The decisions file of an audit's folder: the one it was audited with, or else its own."""
+    audits = ((folder, read_summary(folder) or {}) for folder in audit_folders(out))
+    used = sorted({path for audit in audits if (path := decisions_used(*audit))})
+    if len(used) > 1:
+        names = " and ".join(map(str, used))
+        raise InputError(f"{out} was audited with {names}; choose one with --decisions")
+    if used and not used[0].exists():
+        raise InputError(
+            f"the audit's decisions, {used[0]}, are gone; "
+            "put the file back, or audit again and name its new place with --decisions"
+        )
+    own = (out.resolve().parent if read_summary(out) else out) / DECISIONS_FILE
+    return used[0] if used and used[0] != own.resolve() else own
+
+
+def load_audit(folder: Path) -> Audit:
+    """Opens a saved audit as the rules left it: no decision is applied.
+
+    Raises InputError unless its parts are from one run. `corrected.tsv` may have been edited.
+    """
+    while True:
+        sealed = parts.read_seal(folder)
+        try:
+            return _load(folder, sealed)
+        except InputError:
+            if parts.read_seal(folder) == sealed:  # or else a new audit landed meanwhile
+                raise
+
+
+def _load(folder: Path, sealed: dict[str, str]) -> Audit:
+    summary = read_summary(folder)
+    if summary is None:
+        raise InputError(f"{folder} holds no audit")
+    with _reading(folder):
+        found = conform(read_frame(folder / parts.FOUND), FINDINGS)
+        witnesses = tuple(
+            Witness(
+                source["name"],
+                source["kind"],
+                read_frame(folder / parts.ATTESTATIONS.format(number)),
+                source["coverage"],
+            )
+            for number, source in enumerate(summary["sources"])
+        )
+        dataset = load_input(folder, summary)
+        audit = Audit(dataset, found, found, witnesses, summary["speller"], summary["apply"])
+        if summary.get("sealed"):
+            names = [name for name in sealed if name != parts.CORRECTED]
+            strays = parts.altered(folder, sealed, names) if sealed else [parts.SEAL]
+            fault = f"the checksum differs for {', '.join(strays)}" if strays else None
+        else:
+            pair = unsealed.mismatch(folder, summary, audit)
+            fault = pair and " does not match ".join(pair)
+    if fault:
+        raise InputError(
+            f"the parts of {folder} do not belong together ({fault}); run the audit again"
+        )
+    return audit
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, InputError, pl.exceptions.PolarsError) as error:
+        raise InputError(f"{folder} is damaged ({error}); run the audit again") from error
+
+
+def _stored_input(folder: Path) -> bytes:
+    with open_compressed(folder / parts.INPUT) as packed:
+        return packed.read()
+
+
+def load_input(folder: Path, summary: dict[str, Any]) -> Dataset:
+    """The rows that the findings were made on, however the file would be read today."""
+    path = Path(summary["input"]["path"])
+    reading = summary["input"].get("reading", FIRST_READING)
+    return parse_dataset(_stored_input(folder), path, summary["lang"], summary["name"], reading)
+
+
+def edited_parts(folder: Path) -> list[str]:
+    """The files for users to read that are not, or can't be shown to be, as they were written."""
+    sealed = parts.read_seal(folder)
+    if sealed and (read_summary(folder) or {"sealed": True}).get("sealed"):
+        return parts.altered(folder, sealed, list(parts.READABLE))
+    if not (folder / parts.CORRECTED).is_file():
+        return []
+    with suppress(InputError, FileNotFoundError):
+        patch = (folder / parts.PATCH).read_bytes()
+        written = unsealed.patched(_stored_input(folder), patch)
+        if written == (folder / parts.CORRECTED).read_bytes():
+            return []
+    return [parts.CORRECTED]
+
+
+def read_patterns(folder: Path, count: int) -> list[dict[str, Any]]:
+    """A saved audit's first patterns, which are its largest."""
+    with (folder / "patterns.jsonl").open("rb") as lines:
+        return [json.loads(line) for line in islice(lines, count)]

@@ -1,0 +1,38 @@
+"""Today's counts for an audit's folder of any version."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from morphaudit.curation.audit.counts import pattern_counts, totals, with_settled
+from morphaudit.curation.audit.folder import read_patterns
+from morphaudit.curation.audit.patterns import largest_first
+from morphaudit.errors import InputError
+from morphaudit.schema.frames import FINDINGS, NEW_FIELDS
+
+Record = dict[str, Any]
+
+
+def saved_counts(folder: Path, summary: Record, most: int) -> tuple[Record, list[Record]]:
+    """The folder's summary and its largest patterns.
+
+    Version 1 counted findings as rows, and the fixes of dropped rows as awaiting review.
+    """
+    if summary["format_version"] > 1:
+        return summary, read_patterns(folder, most)
+    columns = ("line", "lemma", "pattern", "category", "field", "severity", "status")
+    findings = read_columns(folder / "findings.jsonl", *columns, "action", *NEW_FIELDS, "applied")
+    findings = with_settled(findings, findings.filter("applied", action="drop")["line"])
+    patterns = read_columns(folder / "patterns.jsonl", "pattern", "title", "category", "severity")
+    counted = patterns.join(findings.group_by("pattern").agg(**pattern_counts()), on="pattern")
+    return summary | totals(findings), largest_first(counted).head(most).to_dicts()
+
+
+def read_columns(path: Path, *columns: str) -> pl.DataFrame:
+    """Some keys of `findings.jsonl` or `patterns.jsonl`."""
+    try:
+        with path.open("rb") as stream:
+            return pl.read_ndjson(stream, schema={name: FINDINGS[name] for name in columns})
+    except (OSError, pl.exceptions.PolarsError) as error:
+        raise InputError(f"{path.parent} is damaged ({error}); run the audit again") from error

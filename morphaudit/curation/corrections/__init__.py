@@ -1,0 +1,1 @@
+"""Findings to corrected data: which fixes are made, and how they are written."""

@@ -1,0 +1,1 @@
+"""Reviewers' decisions: how they are stored, and which findings they apply to."""

@@ -1,0 +1,280 @@
+"""Carries decisions over to the findings that now ask what the reviewers answered."""
+
+import unicodedata
+from collections import Counter
+from typing import Any
+
+import polars as pl
+
+from morphaudit.curation.decisions.changed_rows import NOW, ROW_NOW, WORDS, Rows, cells
+from morphaudit.curation.decisions.held_fixes import DOUBTS, doubts_of
+from morphaudit.curation.decisions.votes import ADDS, KEY, OWN_FIX, ROW, among
+from morphaudit.schema import bundle
+from morphaudit.schema.decision_model import NEIGHBOURS, SUBJECT
+from morphaudit.schema.frames import FIELDS, TARGET_CATEGORIES, by_distinct
+
+_ACTION = pl.col("action")
+
+# These stand at the first row that shows them, and say nothing of that row.
+_OF_FILE = pl.col("cause").str.starts_with("convention: ")
+_OF_PARADIGM = (
+    _ACTION.is_null()
+    & (pl.col("field") == "row")
+    & pl.col("category").is_in(TARGET_CATEGORIES)
+    & (pl.col("rule") != OWN_FIX)
+)
+
+
+def follow(
+    subjects: pl.DataFrame, found: pl.DataFrame, rows: Rows
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The subjects with the `key` that each now has, and the DOUBTS.
+
+    A subject that no finding takes over is rewritten to its row as that now stands, if it can be.
+    The doubts pair its key with each safe fix that it may have meant.
+    """
+    is_found = among("key", found["key"])
+    subjects = subjects.with_columns(row=ROW)
+    lost = subjects.filter(~is_found)
+    if lost.is_empty():
+        return subjects, DOUBTS.to_frame()
+    present = rows.dataset.rows.select(ROW).to_series()
+    lost = lost.with_columns(gone=~among("row", present) & (pl.col("field") != "file"))
+    moves = pl.DataFrame(schema={"row": pl.UInt64, "sure": pl.Boolean, **dict.fromkeys(NOW, str)})
+    if (missed := lost.filter("gone", "own")["row"]).len():
+        moves = rows.successors(subjects.filter("own"), missed)
+    asked = _questions(lost, moves, rows)
+    heirs = _heirs(asked, found, subjects["key"])
+    left = asked.filter(~among("key", heirs["key"]))
+    rebased = _rebased(left, rows)
+    carried = lost.join(heirs, on="key").with_columns(key="heir")
+    rewritten = lost.drop(SUBJECT).join(rebased, on="key").with_columns(key="heir")
+    stays = ~among("key", pl.concat([heirs["key"], rebased["key"]]))
+    parts = (subjects.filter(stays), carried, rewritten)
+    doubts = doubts_of(left, moves, found.filter("safe"), rows)
+    doubts = doubts.join(rebased.select("key", "heir"), on="key", how="left")
+    return (
+        pl.concat(part.select(subjects.columns) for part in parts),
+        doubts.select(key=pl.coalesce("heir", "key"), doubtful="doubtful"),
+    )
+
+
+def exported_as(shown: pl.DataFrame, found: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+    """The findings that the `lost` rows of a workbook may mean, put back on the rows as shown."""
+    absent = (*NEIGHBOURS, "time", *(f"accepted_{name}" for name in FIELDS))
+    shown = shown.with_columns(*(pl.lit(None, pl.String).alias(name) for name in absent), row=ROW)
+    lost = shown.filter("lost").with_columns(
+        gone=~among("row", rows.dataset.rows.select(ROW).to_series())
+    )
+    moves = rows.successors(shown.with_columns(time=pl.lit("")), lost.filter("gone")["row"])
+    lost = _moved(lost, moves).select(*FIELDS, "pattern", "now_lemma", now=ROW_NOW)
+    found = found.with_columns(now=ROW, now_lemma="lemma").drop(FIELDS)
+    places = ((~_OF_FILE, ["now"]), (_OF_FILE, ["pattern"]), (_OF_PARADIGM, ["now_lemma"]))
+    return pl.concat(
+        lost.join(found.filter(kind), on, suffix="_heir").select(
+            *FIELDS, *found.drop("now", "now_lemma").columns
+        )
+        for kind, on in places
+    ).unique(maintain_order=True)
+
+
+def _moved(subjects: pl.DataFrame, moves: pl.DataFrame) -> pl.DataFrame:
+    """With each row as it is NOW, where that is `sure`, and otherwise as it was."""
+    return subjects.join(
+        moves.filter("sure"), on="row", how="left", maintain_order="left"
+    ).with_columns(
+        *(pl.when("sure").then(f"now_{n}").otherwise(n).alias(f"now_{n}") for n in FIELDS),
+        pl.col("sure").fill_null(False),
+    )
+
+
+def _questions(lost: pl.DataFrame, moves: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+    """A row for each key, since verdicts on one question must stay together to stay disputed.
+
+    It has its row as that is NOW, and is `intact` unless the field in question was rewritten.
+    """
+    edited = pl.col("edit_action").is_not_null()
+    removes = _ACTION.eq_missing("drop") | pl.col("edit_action").eq_missing("drop")
+
+    def is_at_issue(name: str) -> pl.Expr:
+        changes = pl.col(f"new_{name}").is_not_null() | pl.col(f"edit_{name}").is_not_null()
+        return ~ADDS & (changes | (pl.col("field") == name) | (removes & (name != "lemma")))
+
+    flags = {
+        **{f"{name}_at_issue": is_at_issue(name) for name in FIELDS},
+        "own": pl.col("own"),
+        "edited": edited,
+        "removes": removes,
+        "accepted": pl.col("verdict").eq_missing("accept"),
+        "opposed": edited | pl.col("verdict").is_in(["reject", "defer"]).fill_null(False),
+        "witnessed": pl.col("other_lemmas").is_not_null(),
+    }
+    asked = (
+        lost.with_columns(**flags)
+        .group_by("key", maintain_order=True)
+        .agg(
+            pl.col(*SUBJECT, "row", "gone", "pattern", "rule").last(),
+            pl.col(list(flags)).any(),
+            category=pl.col("found_as").last(),
+        )
+    )
+    asked = _moved(asked, moves)
+    then, now = rows.plain(asked), rows.plain(asked, "now_")
+    return asked.with_columns(
+        (then[f"plain_{name}"] == now[f"plain_{name}"]).alias(f"same_{name}") for name in FIELDS
+    ).with_columns(
+        now=ROW_NOW,
+        intact=(pl.col("sure") | ~pl.col("gone"))
+        & pl.all_horizontal(
+            ~pl.col(f"{name}_at_issue") | pl.col(f"same_{name}") for name in FIELDS
+        ),
+    )
+
+
+def _heirs(asked: pl.DataFrame, found: pl.DataFrame, decided: pl.Series) -> pl.DataFrame:
+    """Pairs of a `key` and its `heir`, the key of a finding that asks the same."""
+    # An edit is to the row that it was made on, wherever the finding now stands.
+    remarks = asked.filter(_ACTION.is_null(), "own", ~pl.col("edited"))
+    of_file = remarks.join(found.filter(_OF_FILE).select("pattern", heir="key"), on="pattern")
+    is_near = among("lemma", asked["now_lemma"])
+    near = found.filter(is_near.fill_null(True), ~_OF_FILE).with_columns(heir="key")
+    asked = asked.filter(~among("key", of_file["key"]))
+    on_rows = asked.filter("intact", ~ADDS, ~_OF_PARADIGM | pl.col("edited"))
+    heirs = pl.concat(
+        part.select("key", "heir")
+        for part in (
+            of_file,
+            _of_paradigm(remarks.filter(_OF_PARADIGM), found),
+            _same_fix(on_rows.filter(_ACTION.is_not_null()), near.filter(~ADDS)),
+            _same_variant(asked.filter(ADDS), near.filter(ADDS)),
+        )
+    )
+    on_rows = on_rows.filter(~among("key", heirs["key"]), pl.col("rule") != OWN_FIX)
+    unfixed = near.filter(_ACTION.is_null(), ~_OF_PARADIGM)
+    heirs = pl.concat([heirs, _same_doubt(on_rows, unfixed, found["pattern"].unique())]).unique()
+    is_free = ~among("heir", decided)
+    return heirs.filter(is_free | ~is_free.any().over("key"))
+
+
+def _of_paradigm(asked: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
+    """A paradigm is known as the rules know it: by its lemma, safely mended, and its word class."""
+    mends = found.filter("safe", category="format").drop_nulls(["lemma", "new_lemma"])
+    mends = mends.unique("lemma", keep="first")
+
+    def lexemes(frame: pl.DataFrame, prefix: str) -> pl.DataFrame:
+        return frame.with_columns(
+            lexeme=pl.col(f"{prefix}lemma").replace(mends["lemma"], mends["new_lemma"]),
+            pos=by_distinct(frame[f"{prefix}features"], bundle.part_of_speech),
+        )
+
+    on = ["lexeme", "pos", "category"]
+    heirs = lexemes(found.filter(_OF_PARADIGM), "").select(*on, heir="key")
+    return lexemes(asked, "now_").join(heirs, on, nulls_equal=True)
+
+
+def _same_fix(asked: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
+    on = ["now_lemma", "now_form", "cell", "action"]
+    found = found.with_columns(now_lemma="lemma", now_form="form", cell=cells(found, "features"))
+    pairs = asked.with_columns(cell=cells(asked, "now_features")).join(
+        found, on, suffix="_heir", nulls_equal=True
+    )
+    # Which of two copies of a row is the repeat depends on their order.
+    is_repeat = (_ACTION == "drop") & (pl.col("field") == "row")
+    pairs = pairs.filter(
+        is_repeat | pl.col("now_features").eq_missing(pl.col("features_heir")),
+        (_ACTION != "drop") | (pl.col("field") == pl.col("field_heir")),
+        pl.col("new_text").is_null() == pl.col("new_text_heir").is_null(),
+        pl.col("new_features").is_null() == pl.col("new_features_heir").is_null(),
+    )
+    return _agreeing(pairs)
+
+
+def _same_variant(asked: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
+    """An added row is the same whichever row of its lemma it stands beside."""
+    asked = asked.with_columns(cell=cells(asked, "new_features", "now_features"))
+    found = found.with_columns(now_lemma="lemma", cell=cells(found, "new_features", "features"))
+    return _agreeing(asked.join(found, ["now_lemma", "cell"], suffix="_heir"))
+
+
+def _agreeing(pairs: pl.DataFrame) -> pl.DataFrame:
+    """The pairs whose two fixes give the same row, but for what upstream changed in it."""
+    pairs = pairs.filter(
+        cells(pairs, "new_features", "now_features").eq_missing(
+            cells(pairs, "new_features_heir", "features_heir")
+        )
+    ).with_columns(
+        *(pl.coalesce(f"new_{name}", f"now_{name}").alias(f"wanted_{name}") for name in WORDS),
+        *(pl.coalesce(f"new_{n}_heir", f"{n}_heir").alias(f"offered_{n}") for n in WORDS),
+    )
+    is_same = pl.all_horizontal(
+        pl.col(f"wanted_{name}").eq_missing(pl.col(f"offered_{name}")) for name in WORDS
+    )
+    same = pairs.filter(is_same)
+    others = pairs.filter("sure", ~among("key", same["key"]), pl.col("rule") == pl.col("rule_heir"))
+    words = others.select("^(now_|wanted_|offered_)?(lemma|form)$").fill_null("")
+    in_step = pl.Series(map(_changed_in_step, words.iter_rows(named=True)), dtype=pl.Boolean)
+    return pl.concat([same, others.filter(in_step).filter(pl.col("key").is_unique())])
+
+
+def _changed_in_step(words: dict[str, Any]) -> bool:
+    """Whether a proposal has gained and lost only letters that its row has gained and lost."""
+
+    def lacking(after: str, before: str) -> Counter[str]:
+        first, second = (Counter(unicodedata.normalize("NFD", words[n])) for n in (after, before))
+        return first - second
+
+    if all(words[name] == words[f"now_{name}"] for name in WORDS):
+        return False
+    gained = lacking("now_lemma", "lemma") | lacking("now_form", "form")
+    lost = lacking("lemma", "now_lemma") | lacking("form", "now_form")
+    return all(
+        words[f"wanted_{name}"] == words[f"offered_{name}"]
+        or (
+            words[f"wanted_{name}"] != words[f"now_{name}"]
+            and lacking(f"offered_{name}", f"wanted_{name}") <= gained
+            and lacking(f"wanted_{name}", f"offered_{name}") <= lost
+        )
+        for name in WORDS
+    )
+
+
+def _same_doubt(asked: pl.DataFrame, found: pl.DataFrame, patterns: pl.Series) -> pl.DataFrame:
+    """Findings without a fix. They also take over from a fix that their rule has withdrawn."""
+    pairs = asked.filter(_ACTION.is_null() | ~pl.col("accepted")).join(
+        found.with_columns(now=ROW), ["now", "field"], suffix="_heir"
+    )
+    pattern, rule, category = (
+        pl.col(name) == pl.col(f"{name}_heir") for name in ("pattern", "rule", "category")
+    )
+    is_renamed = category & ~among("pattern", patterns) & _ACTION.is_null()
+    fit = pl.when(pattern).then(3).when(rule).then(2).when(is_renamed).then(1)
+    return pairs.filter(fit == fit.max().over("key")).select("key", "heir")
+
+
+def _rebased(asked: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+    """Subjects as their rows now stand, with the `heir` that is their key then."""
+    # A dropped row was often a twin of one that stays, so only its neighbours can tell them apart.
+    moved = asked.filter(
+        "sure", ~pl.col("removes") | pl.col("witnessed"), pl.col("new_text").is_null()
+    )
+    is_made = {name: pl.col(f"new_{name}").eq_missing(pl.col(f"now_{name}")) for name in WORDS}
+    is_kept = {name: pl.col(name).eq_missing(pl.col(f"now_{name}")) for name in FIELDS}
+    is_in_cell = cells(moved, "new_features").eq_missing(cells(moved, "now_features"))
+    is_made["features"] = pl.lit(is_in_cell) & ~is_kept["features"] & ~ADDS
+    is_kept["features"] = pl.col("same_features") & ~is_made["features"]
+    # A field in question that has changed keeps its old text, and so makes the subject stale.
+    is_stale = {name: pl.col(f"{name}_at_issue") & ~is_kept[name] for name in FIELDS}
+    moved = moved.with_columns(
+        *(pl.when(is_stale[n]).then(n).otherwise(f"now_{n}").alias(n) for n in FIELDS),
+        *(
+            pl.when(is_made[n]).then(f"now_{n}").otherwise(f"new_{n}").alias(f"new_{n}")
+            for n in FIELDS
+        ),
+    )
+    # An added row needs no more than its lemma to stand beside.
+    orphans = asked.filter(ADDS, "gone", ~pl.col("sure")).with_columns(
+        pl.coalesce(f"new_{name}", name).alias(f"new_{name}") for name in ("form", "features")
+    )
+    hosts = rows.dataset.rows.filter(among("lemma", orphans["lemma"])).select(FIELDS)
+    orphans = orphans.drop("form", "features").join(hosts.unique("lemma", keep="last"), on="lemma")
+    return pl.concat(part.select("key", *SUBJECT, KEY.alias("heir")) for part in (moved, orphans))

@@ -1,0 +1,56 @@
+"""The safe fixes that a verdict may have been meant for, where no finding has taken it over."""
+
+import polars as pl
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from morphaudit.curation.decisions.changed_rows import ROW_NOW, WORDS, Rows, cells
+from morphaudit.curation.decisions.votes import ADDS, ROW, among
+from morphaudit.schema.frames import NEW_FIELDS
+
+# The key of a decision's subject, and that of a safe fix.
+DOUBTS = pl.Schema({"key": pl.UInt64, "doubtful": pl.UInt64})
+_LETTERS_A_SLIP = 5  # respelling changes one letter in so many at most, or one in each word
+
+
+def doubts_of(
+    asked: pl.DataFrame, moves: pl.DataFrame, safe: pl.DataFrame, rows: Rows
+) -> pl.DataFrame:
+    """The safe fixes to the field in question, on any row that a subject's may be."""
+    places = pl.concat(
+        [
+            asked.filter(~pl.col("gone")).select("row", now="row"),
+            moves.select("row", now=ROW_NOW),
+        ]
+    ).unique()
+    safe = safe.with_columns(now=ROW, doubtful="key")
+    pairs = asked.drop("now").join(places, on="row").join(safe, on="now", suffix="_heir")
+    is_meant = pl.any_horizontal(
+        pl.col("field") == pl.col("field_heir"),
+        *(pl.col(n).is_not_null() & pl.col(f"{n}_heir").is_not_null() for n in NEW_FIELDS),
+    )
+    pairs = pairs.filter(is_meant, pl.col("action_heir").eq_missing("add") == ADDS)
+    vanished = asked.filter("gone", "own", "opposed", ~pl.col("sure"), ~rows.has_lemma)
+    return pl.concat([pairs.select(DOUBTS.names()), _nearest(vanished, safe, rows)])
+
+
+def _nearest(asked: pl.DataFrame, safe: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+    """Where a lemma may have been respelt with its forms: its rule's fixes to like words."""
+    words = pl.concat_str(rows.letters(pl.col(WORDS)), separator=" ", ignore_nulls=True)
+    asked, safe = (
+        frame.with_columns(words=words, cell=cells(frame, "features"))
+        for frame in (asked, safe.filter(among("rule", asked["rule"])))
+    )
+    choices = safe.select("rule", "cell", "words", "key").partition_by("rule", "cell", as_dict=True)
+    pairs = []
+    for group, part in asked.group_by("rule", "cell"):
+        if (fixes := choices.get(group)) is None:
+            continue
+        texts = fixes["words"].to_list()
+        for key, text in part.select("key", "words").iter_rows():
+            slips = max(len(WORDS), len(text) // _LETTERS_A_SLIP)
+            near = process.extract(
+                text, texts, scorer=Levenshtein.distance, score_cutoff=slips, limit=None
+            )
+            pairs += [(key, fixes["key"][at]) for *_, at in near]
+    return pl.DataFrame(pairs, DOUBTS, orient="row")

@@ -1,0 +1,164 @@
+"""What becomes of decisions when the data or the rules change under them."""
+
+import polars as pl
+
+from morphaudit.curation.decisions.votes import FIXED, KEY, OWN_FIX, ROW, Votes, among, decide
+from morphaudit.schema import bundle
+from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.frames import (
+    FINDINGS,
+    NEW_FIELDS,
+    TARGET_CATEGORIES,
+    by_distinct,
+    conform,
+)
+
+_KEYED = pl.Schema([*FINDINGS.items(), ("key", pl.UInt64()), ("proposed", pl.Boolean())])
+_FATE = pl.Schema({"stale": pl.String, "outcome": pl.String, "own": pl.Boolean})
+
+# What only a decision brought up is dropped again unless someone wants it.
+STANDS = pl.col("proposed") | pl.col("status").is_in(["accepted", "disputed"])
+
+# A decision that has done its work needs no more attention, unlike other stale ones.
+FIXED_UPSTREAM = "fixed upstream"
+IS_DONE = pl.col("stale") == FIXED_UPSTREAM
+
+_ACTION = pl.col("action")
+_BY_REVIEWER = pl.col("rule") == OWN_FIX
+
+
+def proposals(findings: pl.DataFrame) -> pl.DataFrame:
+    return conform(findings, FINDINGS).with_columns(KEY, proposed=True)
+
+
+def placed(left: pl.DataFrame) -> pl.DataFrame:
+    """Those of the `unproposed` that still count, in the shape of `proposals`."""
+    return conform(left.filter(pl.col("stale").is_null()), _KEYED)
+
+
+def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
+    """What was decided but is not among the findings' `keys`, as undecided findings.
+
+    `stale` says why one no longer counts. The others come once for each line with their row:
+    reviewers' own fixes, and those that the rules or sources of this audit do not propose.
+    """
+    about = votes.decisions.select(
+        "number", "rank", "pattern", "rule", "title", "own", category="found_as"
+    )
+    left = votes.subjects.filter(~among("key", keys)).join(about, on="number")
+    left = left.with_columns(pl.col("own").any().over("key"))
+    left = left.sort("rank", maintain_order=True).unique("key", keep="last", maintain_order=True)
+    rows = dataset.rows if left.height else dataset.rows.clear()
+    left = left.with_columns(
+        row=ROW,
+        line=pl.lit(None, pl.UInt32),
+        cause=pl.lit(""),
+        message=pl.when(_BY_REVIEWER)
+        .then(pl.lit("A reviewer corrected this row."))
+        .otherwise(pl.lit("Decided in review, though no rule proposes it in this audit.")),
+        severity=pl.when(_ACTION == "add").then(pl.lit("info")).otherwise(pl.lit("error")),
+        confidence=1.0,
+        safe=False,
+        status=pl.lit("open"),
+        applied=False,
+        proposed=False,
+    )
+    decided = decide(left, votes.on(left["key"]))
+    left = left.with_columns(_why_stale(decided, rows), outcome=decided["status"]).drop("line")
+    on_lines = (
+        left.filter(pl.col("stale").is_null())
+        .join(rows.select("line", row=ROW), on="row", maintain_order="left_right")
+        .filter(_ACTION.ne_missing("add") | pl.col("key").is_first_distinct())
+    )
+    return conform(
+        pl.concat([on_lines, left.drop_nulls("stale")], how="diagonal"),
+        pl.Schema([*_KEYED.items(), *_FATE.items()]),
+    )
+
+
+def _in_cells(rows: pl.DataFrame) -> pl.Series:
+    """A hash for each row, however its bundle is written."""
+    return rows.with_columns(by_distinct(rows["features"], bundle.cell)).select(ROW).to_series()
+
+
+def _why_stale(decided: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
+    accepted = pl.col("status") == "accepted"
+    lemmas = pl.concat([decided["lemma"], decided["new_lemma"]])
+    rows = rows.filter(among("lemma", lemmas).fill_null(True))
+    gone = ~among("row", rows.select(ROW).to_series()) & (pl.col("field") != "file")
+    facts = decided.with_columns(
+        gone=gone, row=_in_cells(decided), result=_in_cells(decided.select(FIXED))
+    ).select(
+        *("row", "result", "gone"),
+        moves=accepted & _ACTION.eq_missing("replace") & (pl.col("row") != pl.col("result")),
+        made=_ACTION.is_not_null()
+        & among("result", _in_cells(rows))
+        & (accepted | (_ACTION == "add")),
+        adds=_ACTION.eq_missing("add"),
+        drops=accepted & _ACTION.eq_missing("drop"),
+        # A repeated or badly laid out line can be mended while its three fields stay the same.
+        layout=(_ACTION.eq_missing("drop") | pl.col("new_text").is_not_null())
+        & ~pl.col("category").is_in(TARGET_CATEGORIES)
+        & ~pl.col("edited"),
+        idle=~_BY_REVIEWER & ~(STANDS & _ACTION.is_not_null()),
+    )
+    # Once upstream has moved a form into a cell, the fix for that cell's old row must not move it.
+    while True:
+        arrived = facts.filter("gone", "moves", "made")["result"]
+        replaced = ~pl.col("gone") & among("row", arrived) & pl.col("made") & ~pl.col("adds")
+        if not facts.select(replaced.any()).item():
+            break
+        facts = facts.with_columns(gone=pl.col("gone") | replaced)
+    gone, made = pl.col("gone"), pl.col("made")
+    return facts.select(
+        stale=pl.when((made & (gone | pl.col("adds"))) | (gone & pl.col("drops")))
+        .then(pl.lit(FIXED_UPSTREAM))
+        .when(gone)
+        .then(pl.lit("row gone"))
+        .when(pl.col("layout") | pl.col("idle"))
+        .then(pl.lit("no longer flagged"))
+    ).to_series()
+
+
+def patterns_decided_whole(findings: pl.DataFrame, votes: Votes, dataset: str) -> pl.Series:
+    """The patterns with a pattern-wide verdict, whose open rows have therefore joined since.
+
+    Where the pattern or the data set had another name then, it is known by the rows it inherited.
+    """
+    whole = votes.decisions.filter(pl.col("scope") == "pattern", pl.col("verdict").is_not_null())
+    if whole.is_empty():
+        return whole["pattern"]
+    is_present = among("pattern", findings["pattern"].unique())
+    is_direct = is_present & (pl.col("dataset") == dataset)
+
+    def heirs(decisions: pl.DataFrame) -> pl.Series:
+        if decisions.is_empty():
+            return decisions["pattern"]
+        keys = votes.subjects.select("key", "number").filter(among("number", decisions["number"]))
+        return (
+            findings.select("pattern", "key").filter(among("key", keys["key"]))["pattern"].unique()
+        )
+
+    elsewhere = whole.filter(is_present, ~is_direct)
+    moved = elsewhere.filter(among("pattern", heirs(elsewhere)))
+    renamed = heirs(whole.filter(~is_present))
+    return pl.concat([whole.filter(is_direct)["pattern"], moved["pattern"], renamed])
+
+
+def held_back(left: pl.DataFrame, doubts: pl.DataFrame) -> pl.Series:
+    """The keys of the safe fixes that a verdict among the `unproposed` may have been against."""
+    outcome = pl.col("outcome")
+    is_unplaced = (outcome == "accepted") & (pl.col("stale") == "row gone")
+    against = left.filter(outcome.is_in(["rejected", "deferred", "disputed"]) | is_unplaced)
+    return doubts.filter(among("key", against["key"]))["doubtful"]
+
+
+def is_new(decided_whole: pl.Series, held: pl.Series) -> pl.Expr:
+    return (pl.col("status") == "open") & (among("pattern", decided_whole) | among("key", held))
+
+
+def describe_stale(stale: pl.DataFrame, votes: Votes) -> pl.DataFrame:
+    """Stale findings with their verdicts, for listing. One without a row goes by its title."""
+    row = (pl.coalesce("lemma", "title"), pl.col("form", "features").fill_null(""))
+    columns = (*row, "action", *NEW_FIELDS, "status", "decided_by")
+    return decide(stale, votes.on(stale["key"])).select(*columns, "title", reason="stale")

@@ -1,0 +1,1 @@
+"""What changed from one scheduled audit to the next."""

@@ -1,0 +1,1 @@
+"""What a release records, and the gate that it must pass."""

@@ -1,0 +1,95 @@
+"""Sorts errors by the taxonomy of Gorman et al. (2019): target, silly, allomorphy, spelling."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from morphaudit.evaluation.allomorphy import misapplied
+from morphaudit.evaluation.orthography import Orthography
+from morphaudit.inflection.attested_edits import Attested
+from morphaudit.system.progress import progress
+from morphaudit.text.words import SEPARATORS
+
+CATEGORIES = ("target", "silly", "allomorphy", "spelling")
+TARGET_KINDS = ("free-variation", "extraction", "wiktionary", "unattributed")
+EXAMPLE = ("example_lemma", "example_form", "example_features")
+EVIDENCE_ROWS = 100_000  # of a word class
+LONGEST_FORM = 200
+MOST_WORDS = 20
+
+_QUESTION = ("pos", "cell", "known_lemma", "gold", "restored")
+_VERDICT = ("category", "subcategory", "explanation", *EXAMPLE)
+
+
+def classify(errors: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
+    """Adds the `_VERDICT` to wrong rows of `Answers.scored`. `evidence` is like `Gold.sound`."""
+    is_right = pl.col("corrected_distance").eq_missing(0)
+    is_unmarked = pl.col("restored").eq_missing(pl.col("gold"))
+    unmarked = pl.format(
+        "The lemma is given without its marks, so nothing showed the system those of “{}”.",
+        "marked_lemma",
+    )
+    errors = errors.with_columns(
+        pl.col("pos").fill_null(""),
+        known_lemma=pl.coalesce("marked_lemma", "lemma"),
+        target=pl.coalesce(
+            "fault",
+            pl.when(is_unmarked).then(pl.lit("extraction")),
+            pl.when(is_right).then(pl.lit("free-variation")),
+        ),
+        reason=pl.coalesce("reason", pl.when(is_unmarked).then(unmarked), "basis"),
+    )
+    is_target = pl.col("target").is_not_null()
+    questions = errors.filter(~is_target).select(_QUESTION).unique(maintain_order=True)
+    verdicts = pl.DataFrame(
+        list(_verdicts(questions, evidence.with_columns(pl.col("pos").fill_null("")))),
+        schema=dict.fromkeys((*_QUESTION, *_VERDICT), pl.String),
+        orient="row",
+    )
+    errors = errors.join(verdicts, on=_QUESTION, how="left", maintain_order="left")
+    return errors.with_columns(
+        category=pl.when(is_target).then(pl.lit("target")).otherwise("category"),
+        subcategory=pl.when(is_target).then("target").otherwise("subcategory"),
+        explanation=pl.when(is_target).then("reason").otherwise("explanation"),
+    )
+
+
+def _is_modest(text: pl.Expr) -> pl.Expr:
+    words = text.str.count_matches(f"{SEPARATORS}+")
+    return text.str.len_chars().is_between(1, LONGEST_FORM) & (words < MOST_WORDS)
+
+
+def _verdicts(questions: pl.DataFrame, evidence: pl.DataFrame) -> Iterator[tuple[str | None, ...]]:
+    evidence = evidence.filter(pl.all_horizontal(_is_modest(pl.col("lemma", "form"))))
+    lemmas = evidence["lemma"].unique()
+    modest = pl.all_horizontal(_is_modest(pl.col("known_lemma", "gold", "restored")))
+    for question in questions.filter(~modest).iter_rows():
+        kind, reason = ("too-long", "Too long to analyse.") if question[-1] else ("empty", "Empty.")
+        yield *question, "silly", kind, reason, None, None, None
+    with progress("Classifying errors", questions.height) as advance:
+        for (pos,), asked in questions.filter(modest).group_by("pos"):
+            attested = Attested(_sample(evidence.filter(pl.col("pos") == pos)))
+            orthography = Orthography(attested, lemmas)
+            for question in asked.iter_rows():
+                yield *question, *_verdict(attested, orthography, *question[1:])
+                advance(1)
+
+
+def _sample(rows: pl.DataFrame) -> pl.DataFrame:
+    """Spread evenly over cells and endings, whatever order the rows came in."""
+    rows = rows.sort("cell", pl.col("lemma").str.reverse(), "form", "features")
+    rows = rows.unique(["cell", "lemma", "form"], keep="first", maintain_order=True)
+    return rows.gather_every(max(-(-rows.height // EVIDENCE_ROWS), 1))
+
+
+def _verdict(
+    attested: Attested, orthography: Orthography, cell: str, lemma: str, gold: str, prediction: str
+) -> tuple[str | None, ...]:
+    # A form that is right but for its spelling misapplies no pattern, and is not bizarre either.
+    if slip := orthography.misspelt(lemma, gold, prediction):
+        return "spelling", slip.kind, slip.reason, None, None, None
+    if found := misapplied(attested, lemma, cell, gold, prediction):
+        model, form, features = found.example
+        reason = f"Follows {model} → {form} ({features}): {found.pattern}."
+        return "allomorphy", found.kind, reason, model, form, features
+    return "silly", "unattested", "No attested pattern gives this form.", None, None, None

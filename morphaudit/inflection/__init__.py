@@ -1,0 +1,1 @@
+"""What a language's paradigms predict. Nothing here knows of errors."""

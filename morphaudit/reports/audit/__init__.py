@@ -1,0 +1,1 @@
+"""An audit's pages, and its summary for the terminal."""

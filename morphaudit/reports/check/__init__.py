@@ -1,0 +1,1 @@
+"""The findings of `check`, for people, for programs and for GitHub Actions."""

@@ -1,0 +1,1 @@
+"""A diff as text, Markdown, JSON and a page."""

@@ -1,0 +1,1 @@
+"""An evaluation as text, Markdown, JSON and a page."""

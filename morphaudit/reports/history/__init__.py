@@ -1,0 +1,1 @@
+"""The news of a scheduled run, and the page of all runs."""

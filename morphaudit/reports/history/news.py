@@ -1,0 +1,150 @@
+"""A run's news as short Markdown, for chat, mail and Prefect's UI, or as plain text."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from morphaudit.curation.history.runs import Run, changes_of, first_audits, new_errors, renamed
+from morphaudit.reports.markdown import prose
+from morphaudit.reports.wording import counted, percent, printable
+
+KIND_LABELS = {
+    "back": "back again",
+    "new": "new",
+    "reflagged": "flagged again",
+    "grown": "grown",
+    "changed": "changed",
+    "shrunk": "shrunk",
+    "unflagged": "no longer flagged",
+    "rejected": "rejected in review",
+    "fixed": "fixed",
+}
+_FATE_LABELS = {
+    "changed": "changed or removed",
+    "rejected": "rejected in review",
+    "regrouped": "unchanged and now in another pattern",
+    "unflagged": "unchanged but no longer flagged",
+}
+_MOST_LISTED = 12
+_LONGEST_TEXT = 300
+
+
+def markdown_text(text: object) -> str:
+    return prose(_plain_text(text))
+
+
+def _plain_text(text: object) -> str:
+    line = printable(str(text))
+    return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT]}…"
+
+
+def headline(run: Run) -> str:
+    audited = sum(entry["audited"] for entry in run["datasets"].values())
+    work = f"{counted(audited, 'data set')} audited, {len(run['datasets']) - audited:,} unchanged"
+    if run["failures"]:
+        work += f", {len(run['failures']):,} failed"
+    kinds = Counter(change["kind"] for change in changes_of(run))
+    news = ", ".join(f"{count:,} {KIND_LABELS[kind]}" for kind, count in kinds.items())
+    if news:
+        return f"{work}. Patterns: {news}."
+    return f"{work}." if first_audits(run) else f"{work}. No pattern has changed."
+
+
+def size_change(change: Mapping[str, Any]) -> str:
+    unit, sides = change.get("unit", "row"), (change["gained"], change["lost"])
+    gained, lost = (side["count"] for side in sides)
+    if change["kind"] not in ("grown", "changed", "shrunk"):
+        return counted(gained or lost, unit) if gained or lost else "the whole file"
+    noun = unit if gained or lost else "finding"
+    counts = (gained, lost) if gained or lost else (side["findings"] for side in sides)
+    steps = (sign + counted(n, noun) for sign, n in zip("+−", counts, strict=True) if n)
+    return f"{' '.join(steps)}, now {counted(change['rows'], unit)}"
+
+
+def what_became(change: Mapping[str, Any]) -> str:
+    """Of the rows that a pattern lost, where its kind doesn't say it all."""
+    lost = change["lost"]
+    fates = {label: lost[fate] for fate, label in _FATE_LABELS.items() if lost[fate]}
+    if change["kind"] == "fixed" or not fates:
+        return ""
+    said = ", ".join(f"{count:,} {label}" for label, count in fates.items())
+    if change["kind"] in ("unflagged", "rejected") and is_mended(change):
+        return f"{said}, but others left it earlier without changing"
+    return said
+
+
+def is_mended(change: Mapping[str, Any]) -> bool:
+    """Whether the pattern only lost rows, and all of them because they changed."""
+    lost = change["lost"]
+    return change["kind"] == "fixed" or (
+        not change["gained"]["findings"] and 0 < lost["changed"] == lost["count"]
+    )
+
+
+def run_markdown(run: Run) -> str:
+    parts = [f"# morphaudit run {run['run']}", headline(run)]
+    for title, items in _sections(run, markdown_text).items():
+        parts += [f"## {title}", "\n".join(f"- {item}" for item in items)]
+    return "\n\n".join(parts) + "\n"
+
+
+def run_text(run: Run) -> str:
+    lines = [f"Run {run['run']}: {headline(run)}"]
+    for title, items in _sections(run, _plain_text).items():
+        lines += [f"{title}:", *(f"  {item}" for item in items)]
+    return "\n".join(lines)
+
+
+def dataset_markdown(summary: Mapping[str, Any], patterns: list[dict[str, Any]]) -> str:
+    lines = [
+        f"# {markdown_text(summary['name'])}\n",
+        f"{_flagged(summary)}; {counted(summary['applied'], 'fix', 'fixes')} made.\n",
+    ]
+    if patterns:
+        lines += ["| rows | severity | pattern |", "| ---: | --- | --- |"]
+        lines += (
+            f"| {size} | {p['severity']} | {markdown_text(p['title'])} |"
+            for p in patterns
+            for size in [f"{p['rows']:,}" if p["rows"] else "the file"]
+        )
+    return "\n".join(lines)
+
+
+def _flagged(entry: Mapping[str, Any]) -> str:
+    flagged, rows = entry["flagged_rows"], entry["rows"]
+    return f"{flagged:,} of {counted(rows, 'row')} flagged ({percent(flagged, rows)})"
+
+
+def _sections(run: Run, text: Callable[[object], str]) -> dict[str, list[str]]:
+    sections = {
+        "Not audited": [text(message) for message in run["failures"].values()],
+        "Failing until fixed, rejected in review, or tolerated with --accept": [
+            f"{text(name)}: {counted(count, 'new error')}"
+            for name, count in new_errors(run).items()
+        ],
+    }
+    for change in changes_of(run):
+        title = KIND_LABELS[change["kind"]].capitalize()
+        sections.setdefault(title, []).append(_change_line(change, text))
+    first = sorted(first_audits(run).items(), key=lambda item: -item[1]["flagged_rows"])
+    sections["First audit"] = [f"{text(name)}: {_flagged(entry)}" for name, entry in first]
+    sections["Renamed"] = [f"{text(old)} is now {text(new)}" for new, old in renamed(run).items()]
+    sections["No longer there"] = [text(name) for name in run["gone"]]
+    for items in sections.values():
+        if len(items) > _MOST_LISTED + 1:
+            items[_MOST_LISTED:] = [f"and {len(items) - _MOST_LISTED:,} more"]
+    return {title: items for title, items in sections.items() if items}
+
+
+def _change_line(change: Mapping[str, Any], text: Callable[[object], str]) -> str:
+    line = f"{text(change['dataset'])}: {text(change['title'])} ({size_change(change)})"
+    if fates := what_became(change):
+        line += f"; {fates}"
+    for side, verb in (("gained", "now"), ("lost", "was")):
+        for row in change[side]["examples"][:1]:
+            if row["line"]:
+                fields = " / ".join(row[name] or "" for name in ("lemma", "form", "features"))
+                line += f"; {verb} line {row['line']}: {text(fields)}"
+    if others := [cause for cause in change["because"] if cause != "data"]:
+        line += f"; after a change in {' and '.join(others)}"
+    return line

@@ -1,1 +1,0 @@
-"""The review app, and the spreadsheets and upstream files that go with it."""

@@ -1,0 +1,1 @@
+"""Review in a spreadsheet: findings out, and decisions back in."""

@@ -1,0 +1,1 @@
+"""Dictionaries that were made apart from Wiktionary."""

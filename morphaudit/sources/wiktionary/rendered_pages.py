@@ -1,0 +1,61 @@
+"""Reads a stream of rendered pages, on several cores where there are many pages."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import islice
+
+from morphaudit.schema.profile import Profile, load_profile
+from morphaudit.sources.wiktionary.page import Page, PageReader
+from morphaudit.sources.wiktionary.reading import Reading, ReadingBuilder
+from morphaudit.system.workers import ordered_map
+
+_BATCH_BYTES = 8 << 20
+_BATCH_PAGES = 2000
+
+# A page's title as its container knows it, and its bytes. Decoding them is left to the workers.
+Raw = tuple[str, bytes]
+# Gives None for a page that isn't an entry, and raises ValueError for a bad one.
+Decoder = Callable[[Raw], Page | None]
+
+
+@cache
+def _reader(iso: str) -> PageReader:
+    return PageReader(load_profile(iso))
+
+
+def _read_batch(decode: Decoder, iso: str, batch: list[Raw]) -> Reading:
+    builder = ReadingBuilder()
+    for raw in batch:
+        try:
+            page = decode(raw)
+        except ValueError:
+            builder.coverage.bad_pages += 1
+            continue
+        if page is not None:
+            _reader(iso).read(page, builder)
+    return builder.finish()
+
+
+def _batches(pages: Iterator[Raw]) -> Iterator[list[Raw]]:
+    while True:
+        batch, size = [], 0
+        for page in islice(pages, _BATCH_PAGES):
+            batch.append(page)
+            size += len(page[1])
+            if size >= _BATCH_BYTES:
+                break
+        if not batch:
+            return
+        yield batch
+
+
+def heading_test(profile: Profile) -> Callable[[bytes], bool]:
+    """A quick test that every page with the language passes, however its letters are escaped."""
+    plain = [max(re.findall("[A-Za-z ]+", name), key=len).encode() for name in profile.headings]
+    return lambda page: any(map(page.__contains__, plain))
+
+
+def read_pages(pages: Iterable[Raw], decode: Decoder, profile: Profile) -> Iterator[Reading]:
+    """A reading for each batch of pages, in the pages' order."""
+    return ordered_map(partial(_read_batch, decode, profile.iso), _batches(iter(pages)))

@@ -1,0 +1,1 @@
+"""The work of `audit`: from the files that a user names to their folders."""

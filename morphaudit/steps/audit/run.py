@@ -1,0 +1,134 @@
+"""The audit's steps as plain functions, which the commands and the Prefect flows both call."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from morphaudit.curation.audit.coverage import coverage
+from morphaudit.curation.audit.folder import read_summary, save_audit
+from morphaudit.curation.audit.options import Options, write_options
+from morphaudit.curation.audit.result import Audit
+from morphaudit.curation.corrections.selection import Apply
+from morphaudit.errors import InputError
+from morphaudit.reports.audit.pages import index_page, report_page
+from morphaudit.reports.html import is_our_page
+from morphaudit.reports.wording import printable
+from morphaudit.schema import models
+from morphaudit.schema.dataset import Dataset
+from morphaudit.sources.unimorph.discovery import unpacked_name
+from morphaudit.steps.audit.earlier_options import continued
+from morphaudit.steps.audit.job import Job
+from morphaudit.steps.audit.outside_sources import Sources, open_speller, read_witnesses
+from morphaudit.steps.audit.replace_folder import Overtaken, land
+from morphaudit.system.files import refuse_strangers, scratch_folder, whole_file
+from morphaudit.system.folder_swap import locked
+from morphaudit.system.progress import progress
+from morphaudit.system.workers import ordered_map
+from morphaudit.validators.run import validate
+
+_SMALL_BYTES = 50 << 20
+_WORTH_SPREADING = 10
+
+
+@dataclass
+class Outcome:
+    summaries: list[dict[str, Any]] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)  # data set -> why it wasn't audited
+    skipped: Mapping[Path, str] = field(default_factory=dict)
+
+
+def audit_dataset(
+    dataset: Dataset, sources: Sources, decisions: Path | None = None, apply: Apply = "safe"
+) -> Audit:
+    witnesses, speller = read_witnesses(sources, dataset), open_speller(sources)
+    models.enforce(models.Triples, dataset.rows)
+    for witness in witnesses:
+        models.enforce(models.Attestations, witness.attestations)
+    found = validate(dataset, witnesses, speller)
+    audit = Audit(dataset, found, found, witnesses, speller.name if speller else None, apply)
+    if decisions:
+        from morphaudit.curation.decisions.apply import apply_decisions
+
+        audit = apply_decisions(audit, decisions)
+    models.enforce(models.Findings, audit.findings)
+    return audit
+
+
+def audit_file(job: Job) -> tuple[dict[str, Any], list[str]]:
+    """Audits one file into its folder. Returns its summary, and notes on what was there before."""
+    if not job.folder.is_dir():
+        refuse_strangers([job.folder], "an audit")
+    read_summary(job.folder)  # refuses a newer version's audit before the work is done
+    dataset = job.read()
+    audit = audit_dataset(dataset, job.sources, job.decisions_file, job.apply)
+    audit.summary["input"] |= job.origin
+    audit.summary["evidence"] = job.sources.checksums()
+    audit.summary["coverage"] = coverage(dataset, audit.witnesses)
+    named = job.sources.by_role | ({"wiktionary": ()} if job.chose_wiktionary else {})
+    options = Options(job.path, job.decisions_file, named, job.sample, job.formerly)
+    with scratch_folder(job.folder.resolve().parent) as scratch:
+        staging = scratch / "folder"
+        (staging / "state").mkdir(parents=True)
+        (staging / "report.html").write_text(report_page(audit), "utf-8", "backslashreplace")
+        write_options(options, staging, job.folder)
+        save_audit(audit, staging)
+        return audit.summary, land(job, staging)
+
+
+def tell(notes: Sequence[str]) -> None:
+    for note in notes:
+        print(f"morphaudit: {printable(note)}", file=sys.stderr)
+
+
+def write_index(out: Path, outcome: Outcome) -> None:
+    index = out / "index.html"
+    if not is_our_page(index):
+        refuse_strangers([index], "an audit")
+    with locked(out), whole_file(index) as staged:
+        page = index_page(out, outcome.failures, outcome.skipped)
+        staged.write_text(page, "utf-8", "backslashreplace")
+
+
+def _attempt(job: Job) -> tuple[dict[str, Any] | str, list[str]]:
+    """The summary, or why there is none, and the notes."""
+    try:
+        return audit_file(job)
+    except Overtaken:
+        plan = continued([job], job.out)
+        result, notes = _attempt(plan.jobs[0]) if plan.jobs else (plan.failures.popitem()[1], [])
+        return result, plan.notes + notes
+    except InputError as error:
+        return str(error), []
+
+
+def _attempts(jobs: Sequence[Job]) -> Iterator[tuple[Job, tuple[dict[str, Any] | str, list[str]]]]:
+    """Many small files are spread over the cores. A large one keeps them busy by itself."""
+    small = [job for job in jobs if _is_small(job)]
+    if len(small) < _WORTH_SPREADING:
+        small = []
+    yield from zip(small, ordered_map(_attempt, iter(small)), strict=True)
+    spread = {job.name for job in small}
+    yield from ((job, _attempt(job)) for job in jobs if job.name not in spread)
+
+
+def _is_small(job: Job) -> bool:
+    is_packed = unpacked_name(job.path) != job.path.name
+    return job.path.is_file() and not is_packed and job.path.stat().st_size < _SMALL_BYTES
+
+
+def audit_all(jobs: Sequence[Job], out: Path, skipped: Mapping[Path, str]) -> Outcome:
+    """Audits each file. One that can't be read is named in the outcome and stops no other."""
+    outcome = Outcome(skipped=skipped)
+    with progress("Data sets", len(jobs)) as advance:
+        for job, (result, notes) in _attempts(jobs):
+            tell(notes)
+            if isinstance(result, str):
+                outcome.failures[job.name] = result
+            else:
+                outcome.summaries.append(result)
+            advance(1)
+    if outcome.summaries:
+        write_index(out, outcome)
+    return outcome

@@ -1,0 +1,259 @@
+"""Turns an audit and its decisions into a release: whole, or not at all."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+from morphaudit import __version__
+from morphaudit.curation.audit.folder import audit_folders, decisions_path, read_summary
+from morphaudit.curation.audit.parts import read_seal
+from morphaudit.curation.release import manifest as manifests
+from morphaudit.curation.release.gate import WITHDRAWN, run_gate
+from morphaudit.curation.release.manifest import MANIFEST, Manifest, read_manifest
+from morphaudit.curation.release.metrics import gate_figures
+from morphaudit.curation.release.settings import ReleaseSettings
+from morphaudit.errors import InputError
+from morphaudit.reports.diff.output import write_reports
+from morphaudit.reports.diff.summary import summarise, whole_report
+from morphaudit.reports.release.description import write_description
+from morphaudit.reports.release.gate_result import explain, write_data_docs
+from morphaudit.reports.release.licence_terms import cautions
+from morphaudit.reports.wording import decisions_unreached
+from morphaudit.steps.audit.find_folder import is_stale_twin
+from morphaudit.steps.audit.job import Saved
+from morphaudit.steps.diff import diff_files
+from morphaudit.steps.release.write_dataset import Staged, data_paths, stage_dataset
+from morphaudit.system.files import checksum, scratch_folder
+from morphaudit.system.progress import progress
+
+Entry = dict[str, Any]  # a data set in a manifest
+Pair = tuple[Entry | None, Entry | None]
+
+
+class VersionExists(InputError):
+    """The version has been released already."""
+
+
+@dataclass(frozen=True)
+class Released:
+    folder: Path  # exists only if the gate passed
+    manifest: Manifest
+    failures: list[str]  # what failed the gate, and what to do about it
+    notes: list[str]  # what to know before publishing
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+
+def release(
+    audit_dir: Path,
+    out: Path,
+    version: str,
+    settings: ReleaseSettings | None = None,
+    decisions: Path | None = None,
+    previous: Path | None = None,
+) -> Released:
+    """Writes `out/version` if the gate passes. `previous` defaults to the version before it."""
+    settings = settings or ReleaseSettings()
+    folder = _new_folder(out, version)
+    seals, audits = _seals(audit_dir), _audits(audit_dir)
+    summaries = [saved.summary for saved in audits]
+    _check_names(settings, summaries)
+    decisions = _decisions(audit_dir, decisions)
+    previous = previous or manifests.previous_release(out, version)
+    earlier = read_manifest(previous) if previous else None
+    if previous and not earlier:
+        raise InputError(f"{previous} holds no release")
+
+    with _scratch(out) as scratch:
+        staging, site = scratch / "release", scratch / "site"
+        paths, staged = data_paths(summaries), []
+        with progress("Releasing", len(summaries)) as advance:
+            for saved in audits:
+                data = paths[saved.summary["name"]]
+                staged.append(stage_dataset(saved, data, staging, decisions, settings))
+                advance(1)
+        if _seals(audit_dir) != seals:
+            raise InputError(f"{audit_dir} was audited again meanwhile; run the release again")
+        manifest = {
+            "format": manifests.FORMAT,
+            "format_version": manifests.FORMAT_VERSION,
+            "morphaudit": __version__,
+            "version": version,
+            **settings.model_dump(mode="json", include={"title", "authors"}),
+            "limits": {name: value for name, value in settings if name.startswith("max_")},
+            "decisions": _described(decisions),
+            "previous": None,
+            "datasets": [each.entry for each in staged],
+        }
+        pairs = _paired(earlier, manifest, audits)
+        figures = _figures(pairs)
+        causes = {(s.entry["name"], name): why for s in staged for name, why in s.causes.items()}
+        failures = [
+            explain(breach, figures, causes.get((breach.dataset, breach.figure), ""))
+            for breach in run_gate(figures, settings, site)
+        ]
+        if not failures:
+            write_data_docs(site, staging / "gate", figures, settings)
+            report = whole_report("input", version, [each.diff for each in staged])
+            write_reports(report, staging / "diff")
+            if previous and earlier:
+                _compare_with(previous, earlier, manifest, pairs, staging)
+            write_description(manifest, staging)
+            _publish(staging, folder)
+    return Released(folder, manifest, failures, _notes(staged))
+
+
+def same_inputs(audit_dir: Path, out: Path, decisions: Path | None = None) -> Path | None:
+    """The newest release in `out`, if it was made of the same data, evidence and decisions."""
+    *_, newest = None, *manifests.releases_in(out)
+    manifest = read_manifest(newest) if newest else None
+    if not manifest or manifest["decisions"] != _described(_decisions(audit_dir, decisions)):
+        return None
+    then = [
+        (entry["name"], entry["input"]["sha256"], entry["evidence"], entry["audited_with"])
+        for entry in manifest["datasets"]
+    ]
+    now = [
+        (each["name"], each["input"]["sha256"], each.get("evidence", []), each["morphaudit"])
+        for each in (saved.summary for saved in _audits(audit_dir))
+    ]
+    return newest if then == now else None
+
+
+def _new_folder(out: Path, version: str) -> Path:
+    if not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9._+-]{0,62}[A-Za-z0-9])?", version):
+        raise InputError(f"{version!r} is no version; use letters, digits and . _ + -, as in 1.0")
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file, not a folder")
+    for above in (out, *out.absolute().parents):
+        if read_manifest(above):
+            raise InputError(f"{above} is a release; --out is the folder that holds the versions")
+    order = manifests.version_order
+    same = (each for each in manifests.releases_in(out) if order(each.name) == order(version))
+    folder = next(same, out / version)
+    if folder.exists() or folder.is_symlink():
+        raise _exists(folder)
+    return folder
+
+
+def _exists(folder: Path) -> VersionExists:
+    return VersionExists(f"{folder} exists, and is never written over; choose another version")
+
+
+def _seals(audit_dir: Path) -> list[dict[str, str]]:
+    return [read_seal(folder) for folder in audit_folders(audit_dir)]
+
+
+def _audits(audit_dir: Path) -> list[Saved]:
+    audits = [Saved(folder, read_summary(folder) or {}) for folder in audit_folders(audit_dir)]
+    for one, other in permutations(audits, 2):
+        both = f"{one.folder} and {other.folder} are audits of one data set"
+        if one.summary["name"] == other.summary["name"]:
+            raise InputError(f"{both}; remove one")
+        if is_stale_twin(one, other):
+            raise InputError(f"{both}; remove one, or audit {other.file} again")
+    return audits
+
+
+def _check_names(settings: ReleaseSettings, summaries: Sequence[dict[str, Any]]) -> None:
+    known = {summary[key] for summary in summaries for key in ("name", "lang")}
+    for name in sorted({*settings.upstream, *settings.licenses} - known):
+        raise InputError(f"the audit has no data set or language called {name}")
+    for folder in settings.upstream.values():
+        if not folder.is_dir():
+            raise InputError(f"{folder}: no such folder")
+
+
+def _decisions(audit_dir: Path, named: Path | None) -> Path | None:
+    if named and not named.is_file():
+        raise InputError(f"{named}: no such file")
+    path = named or decisions_path(audit_dir)
+    return path if path.exists() else None
+
+
+def _described(path: Path | None) -> dict[str, str] | None:
+    return {"name": path.name, "sha256": checksum(path)} if path else None
+
+
+@contextmanager
+def _scratch(out: Path) -> Iterator[Path]:
+    """A folder on the release's own file system. With no release made, nothing is left behind."""
+    missing = [folder for folder in (out, *out.parents) if not folder.exists()]
+    try:
+        with scratch_folder(out) as scratch:
+            yield scratch
+    finally:
+        with suppress(OSError):
+            for folder in missing:
+                folder.rmdir()
+
+
+def _paired(earlier: Manifest | None, manifest: Manifest, audits: Sequence[Saved]) -> list[Pair]:
+    """Each data set's entries in the previous release and in this one, whatever its name was."""
+    left = list(earlier["datasets"]) if earlier else []
+    formerly = {saved.summary["name"]: saved.options.formerly for saved in audits}
+    before: dict[str, Entry] = {}
+    tests: tuple[Callable[[Entry, Entry], bool], ...] = (
+        lambda old, new: old["name"] == new["name"] and old["lang"] in (None, new["lang"]),
+        lambda old, new: old["name"] in formerly[new["name"]],
+        lambda old, new: old["files"]["data"] == new["files"]["data"] and new["name"] not in before,
+    )
+    for is_same in tests:
+        for new in manifest["datasets"]:
+            for old in [old for old in left if is_same(old, new)]:
+                before.setdefault(new["name"], old)
+                left.remove(old)
+    kept: list[Pair] = [(before.get(new["name"]), new) for new in manifest["datasets"]]
+    return kept + [(old, None) for old in left]
+
+
+def _figures(pairs: Sequence[Pair]) -> dict[str, dict[str, float]]:
+    figures: dict[str, dict[str, float]] = {}
+    for old, new in pairs:
+        if new:
+            figures[new["name"]] = gate_figures(new["metrics"], old and old["metrics"])
+        elif old:
+            figures[old["files"]["data"] if old["name"] in figures else old["name"]] = WITHDRAWN
+    return figures
+
+
+def _compare_with(
+    previous: Path, earlier: Manifest, manifest: Manifest, pairs: Sequence[Pair], staging: Path
+) -> None:
+    datasets = []
+    for then, now in pairs:
+        old = previous / then["files"]["data"] if then else None
+        new = staging / now["files"]["data"] if now else None
+        only_in = None if old and new else "old" if old else "new"
+        datasets.append(summarise((now or then or {})["name"], diff_files(old, new), only_in))
+    report = whole_report(earlier["version"], manifest["version"], datasets)
+    write_reports(report, staging / "diff" / "previous")
+    manifest["previous"] = {"version": earlier["version"], "sha256": checksum(previous / MANIFEST)}
+
+
+def _publish(staging: Path, folder: Path) -> None:
+    try:
+        staging.rename(folder)
+    except OSError:
+        if folder.exists():  # another run got there first
+            raise _exists(folder) from None
+        raise
+
+
+def _notes(staged: Sequence[Staged]) -> list[str]:
+    notes = [
+        f"{each.entry['name']}: {note}"
+        for each in staged
+        for note in (*cautions(each.entry), *each.notes)
+    ]
+    if unreached := decisions_unreached([each.review for each in staged]):
+        notes.append(f"{unreached}.")
+    if not all(each.entry["license"]["names"] for each in staged):
+        notes.append("--upstream NAME=DIR names a repository, and --license NAME=ID a licence.")
+    return notes

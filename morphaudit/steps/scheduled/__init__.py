@@ -1,0 +1,1 @@
+"""The parts of a scheduled audit that need no Prefect."""

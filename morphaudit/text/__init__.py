@@ -1,0 +1,1 @@
+"""Letters, marks, scripts, and the edits that turn one word into another."""

@@ -1,0 +1,3 @@
+from tests.support.given_audits import project, serve
+
+__all__ = ["project", "serve"]

@@ -1,3 +1,0 @@
-from tests.loopback import upstream
-
-__all__ = ["upstream"]

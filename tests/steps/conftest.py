@@ -1,0 +1,3 @@
+from tests.support.project import project, stored
+
+__all__ = ["project", "stored"]

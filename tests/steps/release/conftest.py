@@ -1,0 +1,3 @@
+from tests.support.loopback import upstream
+
+__all__ = ["upstream"]
