@@ -14,7 +14,7 @@ import requests
 from benchmarks.harness import Figure, Options, large_input
 from morphaudit.curation.audit.folder import save_audit
 from morphaudit.curation.audit.result import Audit
-from morphaudit.schema.dataset import Witness
+from morphaudit.schema.dataset import Source
 from morphaudit.schema.frames import ATTESTATIONS, FINDINGS, conform
 from morphaudit.sources.unimorph.read import read_dataset
 
@@ -47,10 +47,10 @@ def flag_every_row(options: Options, rows: int) -> Path:
     attested = found.select(
         "lemma", "features", form="new_form", where="lemma", source=pl.lit("wiktionary"), count=1
     )
-    witness = Witness("pages", "wiktionary", conform(attested, ATTESTATIONS))
+    source = Source("pages", "wiktionary", conform(attested, ATTESTATIONS))
     found = conform(found, FINDINGS)
     out = options.scratch / f"review-{rows}"
-    save_audit(Audit(dataset, found, found, (witness,)), out / "ron")
+    save_audit(Audit(dataset, found, found, (source,)), out / "ron")
     return out
 
 

@@ -22,7 +22,7 @@ from morphaudit.schema.language_codes import iso_code
 from morphaudit.sources.unimorph.in_memory import checked_rows, frame_dataset
 from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.steps import evaluate as evaluation
-from morphaudit.steps.audit.outside_sources import Sources
+from morphaudit.steps.audit.outside_sources import SourcePaths
 
 __all__ = ["AuditResult", "Diff", "Evaluation", "audit", "diff", "evaluate", "read"]
 
@@ -101,8 +101,8 @@ def audit(
     dataset = _dataset(data, "data", lang)
     if wiktionary and dataset.lang is None:
         raise InputError('to compare with Wiktionary, name the language, as in lang="ron"')
-    speller = Path(hunspell) if hunspell else None
-    sources = Sources(_paths(wiktionary), _paths(treebank), _paths(reference), speller)
+    spell_checker = Path(hunspell) if hunspell else None
+    sources = SourcePaths(_paths(wiktionary), _paths(treebank), _paths(reference), spell_checker)
     decided = Path(decisions) if decisions else None
     for path in filter(None, (*sources.paths, decided)):
         if not path.exists():

@@ -79,9 +79,10 @@ def evaluate_rows(
         "unmarked_items": gold.items["marked_lemma"].count(),
         "unaudited_rows": gold.unaudited,
         "evidence_rows": evidence.height,
-        "sources": [w.name for w in audit.witnesses] + list(filter(None, [audit.speller])),
-        "sourced_items": audit.covers(gold.items["lemma"], *audit.witnesses)
-        if audit.witnesses
+        "sources": [source.name for source in audit.sources]
+        + list(filter(None, [audit.spell_checker])),
+        "sourced_items": audit.covers(gold.items["lemma"], *audit.sources)
+        if audit.sources
         else None,
         "word_classes": gold.items["pos"].drop_nulls().unique().sort().to_list(),
         "overlap": (wrong["len"] == len(answers)).mean() if len(answers) > 1 else None,

@@ -22,7 +22,7 @@ from morphaudit.sources.pull.services import Services
 from morphaudit.sources.pull.web import Unavailable
 from morphaudit.steps.audit.earlier_options import Plan
 from morphaudit.steps.audit.job import Job
-from morphaudit.steps.audit.outside_sources import Sources, read_witnesses
+from morphaudit.steps.audit.outside_sources import SourcePaths, read_sources
 from morphaudit.steps.audit.run import Outcome, audit_file, write_index
 from morphaudit.steps.audit.targets import Request, plan_language
 from morphaudit.steps.scheduled import freshness
@@ -67,7 +67,7 @@ def pull_dump(kind: str, services: Services) -> Path:
 def reparse(job: Job, shard: Path, cache: Path) -> None:
     """Reads one file of Wiktionary into the cache of readings, where the audit finds it."""
     os.environ["MORPHAUDIT_CACHE"] = str(cache)  # a worker's own default may lie elsewhere
-    read_witnesses(Sources(wiktionary=(shard,)), job.read())
+    read_sources(SourcePaths(wiktionary=(shard,)), job.read())
 
 
 @task(task_run_name="audit {job.name}", **_STEP)

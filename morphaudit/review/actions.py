@@ -82,10 +82,12 @@ def _exceptions(binder: Binder, keys: pl.Series, step: str) -> int:
     stronger = decisions.filter(pl.col("rank") > made["rank"], reviewer=made["reviewer"])
     if stronger.is_empty() or made["verdict"] is None:
         return 0
-    subjects = binder.votes.subjects.select("key", "number").filter(
+    proposals = binder.votes.proposals.select("key", "number").filter(
         among("number", stronger["number"])
     )
-    kept = Votes(decisions, subjects).latest("verdict").filter(pl.col("verdict") != made["verdict"])
+    kept = (
+        Votes(decisions, proposals).latest("verdict").filter(pl.col("verdict") != made["verdict"])
+    )
     return int(keys.is_in(kept["key"].implode()).sum())
 
 
@@ -147,7 +149,7 @@ def correct(desk: Desk, asked: Correct) -> dict[str, Any]:
     finding = conform(finding, FINDINGS)
     record = _decision(binder, finding, "rows", None, asked.category, asked.note, asked.edit)
     if adds:
-        # A row can gain several variants, so the added row is the subject rather than an edit.
+        # A row can gain several variants, so the added row is the proposal rather than an edit.
         new = {f"new_{name}": record.get(f"edit_{name}") for name in FIELDS}
         added = finding.with_columns(
             action=pl.lit("add"), **{name: pl.lit(text, pl.String) for name, text in new.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from morphaudit.schema.dataset import Witness
+from morphaudit.schema.dataset import Source
 from morphaudit.schema.frames import FIELDS, TARGET_CATEGORIES, by_distinct
 from morphaudit.schema.profile import Profile
 from morphaudit.validators.evidence.crosscheck.bundle_matching import (
@@ -39,17 +39,15 @@ def cells_for(attested: Sequence[str], cells: Sequence[str]) -> dict[str, list[t
     return placed
 
 
-class Testimony:
-    def __init__(self, witnesses: Sequence[Witness], profile: Profile) -> None:
+class SourceAttestations:
+    def __init__(self, sources: Sequence[Source], profile: Profile) -> None:
         self._title = profile.title(pl.col("lemma"))
-        self._said = [
-            (each, each.attestations.with_columns(title=self._title)) for each in witnesses
-        ]
+        self._said = [(each, each.attestations.with_columns(title=self._title)) for each in sources]
 
-    def on(self, *titles: str) -> Iterator[tuple[Witness, pl.DataFrame]]:
+    def on(self, *titles: str) -> Iterator[tuple[Source, pl.DataFrame]]:
         """What each source says of the lemmas with these page titles."""
-        for witness, said in self._said:
-            yield witness, said.filter(pl.col("title").is_in(titles))
+        for source, said in self._said:
+            yield source, said.filter(pl.col("title").is_in(titles))
 
     def bears_on(self, findings: pl.DataFrame) -> pl.Series:
         """For findings with a `title`: a point a source that has the word, and one for the form."""

@@ -17,14 +17,14 @@ from morphaudit.curation.decisions.stale import (
     STANDS,
     held_back,
     is_new,
+    keyed,
     patterns_decided_whole,
     placed,
-    proposals,
     unproposed,
 )
 from morphaudit.curation.decisions.votes import Votes, among, decide
 from morphaudit.errors import InputError
-from morphaudit.review.attestations import Testimony
+from morphaudit.review.attestations import SourceAttestations
 from morphaudit.schema import bundle, models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform, without_marks
@@ -55,8 +55,8 @@ class Binder:
         self.rows = Rows(self.dataset)
         self.profile = load_profile(self.dataset.lang)
         suggested = _read_suggestions(folder / SUGGESTIONS_FILE, self.dataset)
-        self._proposed = proposals(pl.concat([self.audit.found, suggested])).rechunk()
-        self.testimony = Testimony(self.audit.witnesses, self.profile)
+        self._proposed = keyed(pl.concat([self.audit.found, suggested])).rechunk()
+        self.attestations = SourceAttestations(self.audit.sources, self.profile)
         self.index = self._indexed(self._proposed, 0)
         self.reread(log, standing)
 
@@ -66,26 +66,26 @@ class Binder:
 
     def reread(self, log: Log, standing: pl.DataFrame) -> None:
         self.reach = Reach(self.rows, self._proposed)
-        subjects, self._doubts = self.reach.subjects(log)
-        self.votes = Votes(self.reach.concerning(standing), subjects)
+        proposals, self._doubts = self.reach.proposals(log)
+        self.votes = Votes(self.reach.concerning(standing), proposals)
         self.judged = judgements(self.votes)
         self._place_unproposed()
         touched = self.index.filter(pl.col("status") != "open")["key"]
-        self._redecide(pl.concat([touched, subjects["key"]]))
+        self._redecide(pl.concat([touched, proposals["key"]]))
         self._withheld = self._safeguard(self._in_play)
         self._list()
 
     def absorb(self, added: Log, standing: pl.DataFrame) -> None:
         """Takes in new lines of the file, and settles only the findings that they touch."""
-        subjects, doubts = self.reach.subjects(added)
+        proposals, doubts = self.reach.proposals(added)
         before, after = self.votes.decisions, self.reach.concerning(standing)
         numbers = pl.concat([before["number"], after["number"]])
         changed = numbers.filter(numbers.is_unique())
         if changed.is_empty():
             return
         self._doubts = pl.concat([self._doubts, doubts])
-        self.votes = Votes(after, pl.concat([self.votes.subjects, subjects]))
-        keys = self.votes.subjects.select("key", "number").filter(among("number", changed))["key"]
+        self.votes = Votes(after, pl.concat([self.votes.proposals, proposals]))
+        keys = self.votes.proposals.select("key", "number").filter(among("number", changed))["key"]
         rejudged = judgements(self.votes.on(keys))
         self.judged = pl.concat([self.judged.filter(~among("key", keys)), rejudged])
         proposed = self._proposed["key"]
@@ -115,7 +115,7 @@ class Binder:
             language=pl.lit(self.dataset.lang or self.dataset.name),
             cell=by_distinct(findings["features"], bundle.cell),
             text=folded(words),
-            upheld=self.testimony.upholds(findings),
+            upheld=self.attestations.upholds(findings),
             status=pl.lit("open"),
             stands=pl.col("proposed"),
             edit=pl.lit(None, pl.UInt32),  # the decision whose edit is shown

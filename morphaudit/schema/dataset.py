@@ -83,7 +83,7 @@ class Dataset:
 
 
 @dataclass(frozen=True)
-class Witness:
+class Source:
     """What one outside source says of a language."""
 
     name: str
@@ -92,7 +92,7 @@ class Witness:
     coverage: Mapping[str, Any] = field(default_factory=dict)  # JSON: what was and wasn't read
 
 
-class Speller(Protocol):
+class SpellChecker(Protocol):
     """A spell checker: weak evidence that a word exists, and none of its cell."""
 
     name: str

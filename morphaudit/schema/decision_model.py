@@ -38,7 +38,7 @@ DECISIONS = pl.Schema(
 )
 
 # What a decision is about: a row, and what was proposed for it.
-SUBJECT = (*FIELDS, "field", "action", *NEW_FIELDS, "new_text")
+PROPOSAL = (*FIELDS, "field", "action", *NEW_FIELDS, "new_text")
 
 # For each field, its other values in the rows that shared the other two, with tabs between.
 NEIGHBOURS = ("other_lemmas", "other_forms", "other_features")
@@ -70,7 +70,7 @@ class Decisions(pa.DataFrameModel):
     edit_features: str = _text_without(r"\t\r\n")
 
 
-class Subjects(pa.DataFrameModel):
+class Proposals(pa.DataFrameModel):
     field: str = _one_of((*FIELDS, "row", "file"), nullable=False)
     action: str = _one_of(ACTIONS)
     new_lemma: str = _text_without(r"\t\n")

@@ -13,7 +13,7 @@ import polars as pl
 
 from morphaudit.errors import InputError
 from morphaudit.schema import bundle
-from morphaudit.schema.dataset import Witness
+from morphaudit.schema.dataset import Source
 from morphaudit.schema.frames import ATTESTATIONS, FIELDS, by_distinct, conform
 from morphaudit.schema.profile import Profile, known_languages
 from morphaudit.sources.compression import read_whole
@@ -27,7 +27,7 @@ _BLOCK_CHARACTERS = 1 << 25
 _UNANNOTATED = ("", "_")
 
 
-def read_treebanks(paths: Sequence[Path], profile: Profile) -> Witness:
+def read_treebanks(paths: Sequence[Path], profile: Profile) -> Source:
     """One attestation for each distinct lemma, form and bundle, with its number of tokens."""
     found = list(dict.fromkeys(file.resolve() for path in paths for file in _files(path)))
     foreign = [file for file in found if _of_another_language(file, profile)]
@@ -44,7 +44,7 @@ def read_treebanks(paths: Sequence[Path], profile: Profile) -> Witness:
     }
     names = sorted({file.parent.name for file in read}) if len(read) > 1 else [f.name for f in read]
     name = ", ".join(names) or paths[0].name
-    return Witness(name, "treebank", conform(attestations, ATTESTATIONS), coverage)
+    return Source(name, "treebank", conform(attestations, ATTESTATIONS), coverage)
 
 
 def _files(path: Path) -> list[Path]:

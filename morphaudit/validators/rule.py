@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 import polars as pl
 
-from morphaudit.schema.dataset import Dataset, Speller, Witness
+from morphaudit.schema.dataset import Dataset, Source, SpellChecker
 from morphaudit.schema.frames import CLAIMS, conform
 from morphaudit.schema.profile import Profile
 
@@ -28,8 +28,8 @@ class Subject:
     dataset: Dataset
     rows: pl.DataFrame
     profile: Profile
-    witnesses: tuple[Witness, ...] = ()
-    speller: Speller | None = None
+    sources: tuple[Source, ...] = ()
+    spell_checker: SpellChecker | None = None
     analyses: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
     locks: dict[object, Lock] = field(default_factory=dict, init=False, repr=False)
 

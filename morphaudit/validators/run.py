@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
-from morphaudit.schema.dataset import Dataset, Layout, Speller, Witness
+from morphaudit.schema.dataset import Dataset, Layout, Source, SpellChecker
 from morphaudit.schema.frames import FIELDS, FINDINGS, SEVERITIES, by_distinct, conform, with_cells
 from morphaudit.schema.profile import load_profile
 from morphaudit.system.progress import progress
@@ -25,20 +25,20 @@ def check(dataset: Dataset) -> pl.DataFrame:
 
 
 def validate(
-    dataset: Dataset, witnesses: Sequence[Witness] = (), speller: Speller | None = None
+    dataset: Dataset, sources: Sequence[Source] = (), spell_checker: SpellChecker | None = None
 ) -> pl.DataFrame:
     """The findings of all rules, by line, and within a line the most likely first."""
     from morphaudit.validators.weighing import weigh
 
     claims = [_row_claims(dataset)]
-    chosen = rules("paradigm", "source") if witnesses else rules("paradigm")
+    chosen = rules("paradigm", "source") if sources else rules("paradigm")
     profile = load_profile(dataset.lang)
     with progress(f"Auditing {dataset.name}", dataset.rows.height) as advance:
         for part in _parts(dataset.rows.select("line", *FIELDS)):
             if (rows := _well_formed(part, claims[0], dataset.layout)).height:
                 rows = _in_own_order(with_cells(rows))
                 ranked = rows.with_columns(line=pl.int_range(pl.len(), dtype=pl.UInt32))
-                subject = Subject(dataset, ranked, profile, tuple(witnesses), speller)
+                subject = Subject(dataset, ranked, profile, tuple(sources), spell_checker)
                 said = _with_thousands(weigh(_claims(chosen, subject), subject))
                 claims.append(said.with_columns(rows["line"].gather(said["line"])))
             advance(part.height)

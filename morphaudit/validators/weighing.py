@@ -25,7 +25,7 @@ def weigh(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     claims = claims.with_columns(of_lemma=_OF_LEMMA, competes=_COMPETES, sourced=False)
     replacing = claims.filter("competes").select("line", "rule", paired=True).unique()
     claims = claims.join(replacing, on=["line", "rule"], how="left", maintain_order="left")
-    if subject.witnesses:
+    if subject.sources:
         from morphaudit.validators.evidence.crosscheck.source_support import with_sources
 
         claims = with_sources(claims, subject)

@@ -56,9 +56,9 @@ def test_tokens_are_counted_in_unimorph_tags(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
 
     assert said(tmp_path / name) == said(tmp_path) == said(tmp_path, tmp_path / name) == READ
-    witness = read_treebanks([tmp_path], ROMANIAN)
-    assert witness.attestations["where"][0] == f"{name}:2"
-    assert (witness.coverage["tokens"], witness.coverage["tokens_used"]) == (5, 3)
+    source = read_treebanks([tmp_path], ROMANIAN)
+    assert source.attestations["where"][0] == f"{name}:2"
+    assert (source.coverage["tokens"], source.coverage["tokens_used"]) == (5, 3)
 
 
 def test_a_folder_of_many_languages_gives_only_the_audited_one(tmp_path):
@@ -109,13 +109,13 @@ def test_a_missing_path_and_an_empty_folder_are_refused(tmp_path):
 def test_a_reference_leaves_out_its_broken_rows(write_rows):
     path = write_rows([("lup", "lupul ", "N;SG"), ("lup", "", "N;PL"), ("om", "oameni", "N;PL")])
 
-    witness = read_reference(path, ROMANIAN)
+    source = read_reference(path, ROMANIAN)
 
-    assert witness.attestations.select("form", "where").rows() == [
+    assert source.attestations.select("form", "where").rows() == [
         ("lupul", "data.tsv:1"),
         ("oameni", "data.tsv:3"),
     ]
-    assert witness.coverage == {"rows": 3, "rows_used": 2}
+    assert source.coverage == {"rows": 3, "rows_used": 2}
 
 
 @pytest.mark.parametrize(

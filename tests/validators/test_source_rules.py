@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from morphaudit.curation.audit.result import Audit
-from morphaudit.schema.dataset import Witness
+from morphaudit.schema.dataset import Source
 from morphaudit.schema.frames import ATTESTATIONS, FIELDS, conform, with_cells
 from morphaudit.schema.profile import load_profile
 from morphaudit.sources.unimorph.read import parse_dataset
@@ -32,7 +32,7 @@ def relabelled(rows, labels):
     return [(lemma, form, labels.get(cell, cell)) for lemma, form, cell in rows]
 
 
-def witness(rows, source="wiktionary", lang=None, **columns):
+def attested(rows, source="wiktionary", lang=None, **columns):
     frame = pl.DataFrame(rows, schema=dict.fromkeys(FIELDS, pl.String), orient="row")
     usual = {
         "source": pl.lit(source),
@@ -42,7 +42,7 @@ def witness(rows, source="wiktionary", lang=None, **columns):
         "count": 1,
     }
     kind = "wiktionary" if source == "kaikki" else source
-    return Witness(source, kind, conform(frame.with_columns(**usual | columns), ATTESTATIONS))
+    return Source(source, kind, conform(frame.with_columns(**usual | columns), ATTESTATIONS))
 
 
 def dataset(rows, lang=None):
@@ -50,21 +50,21 @@ def dataset(rows, lang=None):
     return parse_dataset(text.encode(), Path("data.tsv"), lang, "data")
 
 
-def subject(rows, *witnesses, lang=None):
+def subject(rows, *sources, lang=None):
     data = dataset(rows, lang)
-    return Subject(data, with_cells(data.rows.drop("extra")), load_profile(lang), witnesses)
+    return Subject(data, with_cells(data.rows.drop("extra")), load_profile(lang), sources)
 
 
-def claims(rows, *witnesses, lang=None):
+def claims(rows, *sources, lang=None):
     """What the source rules say, beside the rows."""
-    about = subject(rows, *witnesses, lang=lang)
+    about = subject(rows, *sources, lang=lang)
     said = [rule.find(about).with_columns(rule=pl.lit(rule.name)) for rule in rules("source")]
     return pl.concat(said).join(about.rows, on="line").sort("line", maintain_order=True)
 
 
-def corrected(rows, *witnesses, lang=None):
+def corrected(rows, *sources, lang=None):
     data = dataset(rows, lang)
-    found = validate(data, witnesses)
+    found = validate(data, sources)
     text = b"".join(Audit(data, found, found).rewrite.corrected()).decode()
     return [tuple(line.split("\t")) for line in text.splitlines()]
 
@@ -73,7 +73,7 @@ def corrected(rows, *witnesses, lang=None):
 def test_a_merged_column_is_mended_beyond_the_lemmas_that_the_source_has(source):
     right = paradigms(STEMS)
     wrong = relabelled(right, {"N;ACC;SG": "N;ACC;PL"})
-    partial = witness(paradigms(STEMS[:15]), source)
+    partial = attested(paradigms(STEMS[:15]), source)
 
     found = claims(wrong, partial)
 
@@ -89,7 +89,7 @@ def test_a_new_cell_is_written_in_the_files_own_tags_and_layers():
     file = {"V;PRS;NOM(3,SG)": "at", "V;PRS;NOM(2,PL)": "atis", "V;IMP;NOM(3,PL)": "ate"}
     source = {"V;IND;ACT;PRS;3;SG": "at", "V;IND;ACT;PRS;2;PL": "atis", "V;IMP;ACT;2;PL": "ate"}
 
-    found = claims(paradigms(STEMS, file), witness(paradigms(STEMS[:8], source)))
+    found = claims(paradigms(STEMS, file), attested(paradigms(STEMS[:8], source)))
 
     assert found.height == 60
     assert set(found["new_features"]) == {"V;IMP;NOM(2,PL)"}
@@ -104,7 +104,7 @@ def test_articles_decide_where_the_source_has_one_form_for_both_cells():
         rows.append((stem, f"{stem}lor", "N;VOC;PL"))
         table += [(stem, singular, "N;GEN;SG"), (stem, plural, "N;GEN;PL")] * (index < 20)
 
-    found = claims(rows, witness(table))
+    found = claims(rows, attested(table))
 
     assert found["form"].to_list() == [form for _, form, _ in rows if form.startswith("dei ")]
 
@@ -120,7 +120,7 @@ def test_a_shift_carries_over_to_a_sibling_cell_that_the_treebank_lacks():
     wrong = relabelled(right, labels) + paradigms(["x"], {"ADJ;VOC;MASC;PL": "o"})
     text = [row for row in paradigms(STEMS[:20], endings) if "GEN" not in row[2]]
 
-    found = claims(wrong, witness(text, "treebank"))
+    found = claims(wrong, attested(text, "treebank"))
 
     genitives = found.filter(pl.col("features") == "ADJ;GEN;FEM;SG")
     assert set(genitives["new_features"]) == {"ADJ;GEN;MASC;PL"}
@@ -144,14 +144,14 @@ def test_a_shift_carries_over_to_a_sibling_cell_that_the_treebank_lacks():
 )
 @pytest.mark.parametrize("source", ["wiktionary", "treebank", "reference"])
 def test_a_difference_of_convention_is_no_error(ours, theirs, source):
-    assert claims(paradigms(STEMS, ours), witness(paradigms(STEMS, theirs), source)).is_empty()
+    assert claims(paradigms(STEMS, ours), attested(paradigms(STEMS, theirs), source)).is_empty()
 
 
 def test_cells_that_changed_places_are_only_a_suggestion_as_either_side_may_be_wrong():
     right = paradigms(STEMS)
     swapped = relabelled(right, {"N;ACC;SG": "N;ACC;PL", "N;ACC;PL": "N;ACC;SG"})
 
-    found = claims(right, witness(swapped, "kaikki"))
+    found = claims(right, attested(swapped, "kaikki"))
 
     assert found.height == 120
     assert not found["safe"].any()
@@ -161,7 +161,7 @@ def test_a_chain_of_shifts_is_mended_in_one_audit():
     right = paradigms(STEMS)
     wrong = relabelled(right, {"N;NOM;PL": "N;NOM;SG", "N;NOM;SG": "N;GEN;SG"})
     wrong += paradigms(["x"], {"N;GEN;PL": "um"})
-    table = witness(paradigms(STEMS[:15], NOUN | {"N;GEN;SG": "is"}))
+    table = attested(paradigms(STEMS[:15], NOUN | {"N;GEN;SG": "is"}))
 
     once = corrected(wrong, table)
 
@@ -171,7 +171,7 @@ def test_a_chain_of_shifts_is_mended_in_one_audit():
 def test_sources_that_disagree_give_a_suggestion_and_name_the_page():
     right = paradigms(STEMS)
     wrong = relabelled(right, {"N;ACC;SG": "N;ACC;PL"})
-    sources = witness(right[:120], "treebank"), witness(wrong[:60])
+    sources = attested(right[:120], "treebank"), attested(wrong[:60])
 
     found = claims(wrong, *sources).filter(pl.col("rule") == "attested-elsewhere")
 
@@ -183,7 +183,7 @@ def test_sources_that_disagree_give_a_suggestion_and_name_the_page():
 
 def test_another_release_never_gives_a_safe_fix():
     right = paradigms(STEMS)
-    found = claims(relabelled(right, {"N;ACC;SG": "N;ACC;PL"}), witness(right, "reference"))
+    found = claims(relabelled(right, {"N;ACC;SG": "N;ACC;PL"}), attested(right, "reference"))
     assert found.height == 60
     assert not found["safe"].any()
 
@@ -191,14 +191,14 @@ def test_another_release_never_gives_a_safe_fix():
 def test_a_release_with_merged_cells_offers_no_variants():
     right = paradigms(STEMS)
     merged = relabelled(right, {"N;ACC;SG": "N;ACC;PL"})
-    assert claims(right, witness(merged, "reference")).is_empty()
+    assert claims(right, attested(merged, "reference")).is_empty()
 
 
 def test_a_single_repeated_form_takes_the_tables_form():
     right = paradigms(STEMS)
     wrong = [*right[:2], ("bala", "balas", "N;ACC;SG"), *right[3:]]
 
-    (found,) = claims(wrong, witness(right)).iter_rows(named=True)
+    (found,) = claims(wrong, attested(right)).iter_rows(named=True)
 
     assert (found["new_form"], found["new_features"], found["page"]) == ("balam", None, "bala")
     assert (found["category"], found["severity"]) == ("extraction", "warning")
@@ -208,12 +208,12 @@ def test_a_form_that_the_table_lacks_is_flagged_but_partial_sources_prove_nothin
     right = paradigms(STEMS)
     wrong = [*right[:2], ("bala", "bablam", "N;ACC;SG"), *right[3:]]
 
-    (found,) = claims(wrong, witness(right)).iter_rows(named=True)
+    (found,) = claims(wrong, attested(right)).iter_rows(named=True)
 
     assert (found["rule"], found["new_form"]) == ("unattested-form", "balam")
     assert (found["severity"], found["safe"]) == ("warning", False)
-    assert claims(wrong, witness(right, "treebank")).is_empty()
-    assert claims(wrong, witness(right, origin=pl.lit("form-of"))).is_empty()
+    assert claims(wrong, attested(right, "treebank")).is_empty()
+    assert claims(wrong, attested(right, origin=pl.lit("form-of"))).is_empty()
 
 
 def test_headword_lines_that_give_only_some_forms_do_not_condemn_a_whole_cell():
@@ -230,7 +230,7 @@ def test_headword_lines_that_give_only_some_forms_do_not_condemn_a_whole_cell():
     lines = [(stem, f"{stem}e", "N;PL") for stem in STEMS[:12]]
     lines += [(stem, f"{stem}ul", "N;NOM;SG;DEF") for stem in STEMS[:12]]
 
-    found = claims(rows, witness(lines, origin=pl.lit("headword")))
+    found = claims(rows, attested(lines, origin=pl.lit("headword")))
 
     assert found.filter(~pl.col("form").str.ends_with("ul")).is_empty()
 
@@ -238,7 +238,7 @@ def test_headword_lines_that_give_only_some_forms_do_not_condemn_a_whole_cell():
 def test_a_mistagged_token_is_no_finding():
     right = paradigms(STEMS)
     text = [*right[4:], ("bala", "balam", "N;ACC;PL"), ("bala", "balas", "N;ACC;SG")]
-    assert claims(right, witness(text, "treebank")).is_empty()
+    assert claims(right, attested(text, "treebank")).is_empty()
 
 
 LATIN = [
@@ -257,7 +257,7 @@ def test_each_row_takes_the_macrons_of_its_own_lexeme():
         ("lux", "lucem", "N;ACC;SG"),
     ]
 
-    found = claims(rows, witness(LATIN, lang="lat"), lang="lat")
+    found = claims(rows, attested(LATIN, lang="lat"), lang="lat")
 
     assert set(found["field"]) == {"lemma"}, "a vowel length edited since is no error in the form"
     assert found.select("new_lemma", "safe", "page").rows() == [
@@ -275,7 +275,7 @@ def test_stress_that_the_file_leaves_out_everywhere_is_a_convention():
     ]
     rows = [("рука", "руки", "N;GEN;SG"), ("рука", "рукой", "N;INS;SG")]
 
-    found = claims(rows, witness(table, lang="rus"), lang="rus")
+    found = claims(rows, attested(table, lang="rus"), lang="rus")
 
     assert found.select("category", "action", "new_form", "safe").rows() == [
         ("free-variation", "add", "рукою", False)
@@ -287,14 +287,14 @@ def test_a_variant_comes_from_the_rows_own_lexeme_and_is_no_other_category():
     table = [*rows, ("bala", "balan", "N;ACC;SG"), ("bala", "balen", "N;ACC;SG")]
 
     def added(**columns):
-        return claims(rows, witness(table, **columns))["new_form"].to_list()
+        return claims(rows, attested(table, **columns))["new_form"].to_list()
 
     assert added() == ["balan", "balen"]
     assert added(lexeme=pl.Series([0, 0, 1])) == ["balan"]
     assert added(qualifier=pl.Series([None, "weak", "rare"])) == ["balen"]
 
 
-def verdicts(said, *witnesses):
+def verdicts(said, *sources):
     """Weighs claims of data-alone rules, all on the row `bala balam N;ACC;SG`."""
     usual = {"category": "unattributed", "field": "form", "severity": "warning", "message": "Odd."}
     row = pl.DataFrame({"line": [3]})
@@ -302,7 +302,7 @@ def verdicts(said, *witnesses):
         findings(row, **usual | {"action": "replace"} | claim).with_columns(rule=pl.lit(rule))
         for rule, claim in said
     ]
-    return weigh(pl.concat(made), subject(paradigms(STEMS), *witnesses))
+    return weigh(pl.concat(made), subject(paradigms(STEMS), *sources))
 
 
 SLIP = ("slip", {"confidence": 0.85, "new_form": "balem", "safe": True})
@@ -326,23 +326,23 @@ def test_the_two_halves_of_a_split_stand_or_fall_together():
 
     assert verdicts(halves)["safe"].to_list() == [True, True]
     assert verdicts([*halves, better])["rule"].to_list() == ["header"]
-    assert verdicts(halves, witness(paradigms(STEMS), "treebank")).is_empty()
+    assert verdicts(halves, attested(paradigms(STEMS), "treebank")).is_empty()
 
 
 def test_a_wrong_form_that_wiktionary_shares_is_wiktionarys_error():
-    (found,) = verdicts([SLIP], witness(paradigms(STEMS))).iter_rows(named=True)
+    (found,) = verdicts([SLIP], attested(paradigms(STEMS))).iter_rows(named=True)
     assert (found["category"], found["page"], found["safe"]) == ("wiktionary", "bala", False)
 
 
 def test_running_text_clears_a_row_or_bears_out_its_fix():
-    assert verdicts([SLIP], witness([("bala", "balam", "N;ACC;SG")], "treebank")).is_empty()
-    backed = verdicts([SLIP], witness([("bala", "balem", "N;ACC;SG")], "treebank"))
+    assert verdicts([SLIP], attested([("bala", "balam", "N;ACC;SG")], "treebank")).is_empty()
+    backed = verdicts([SLIP], attested([("bala", "balem", "N;ACC;SG")], "treebank"))
     assert backed["confidence"][0] > 0.95
 
 
 def test_a_headword_that_states_no_case_does_not_clear_a_misplaced_form():
     move = ("move", {"confidence": 0.9, "field": "features", "new_features": "N;NOM;SG"})
-    vague = witness([("bala", "balam", "N;SG")], origin=pl.lit("headword"))
+    vague = attested([("bala", "balam", "N;SG")], origin=pl.lit("headword"))
     assert verdicts([move], vague).select("category", "confidence").rows() == [
         ("unattributed", 0.9)
     ]
@@ -399,8 +399,8 @@ TRIPLES = st.lists(
 @given(TRIPLES, TRIPLES, st.sampled_from(sorted(ORIGINS)))
 def test_any_rows_give_the_same_claims_twice_and_none_against_themselves(rows, other, source):
     rows = [*paradigms(STEMS[:2]), *rows]
-    said = witness(other, source, "lat")
+    said = attested(other, source, "lat")
 
     assert claims(rows, said, lang="lat").equals(claims(rows, said, lang="lat"))
-    own = claims(rows, witness(rows, source, "lat"), lang="lat")
+    own = claims(rows, attested(rows, source, "lat"), lang="lat")
     assert own.filter(pl.col("severity") != "info", pl.col("field") != "lemma").is_empty()

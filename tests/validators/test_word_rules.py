@@ -61,12 +61,12 @@ def miswritten(rows, changes):
     return [(lemma, changes.get(form, form), cell) for lemma, form, cell in rows]
 
 
-def claims(rows, speller=None, kind="paradigms", lang=None):
+def claims(rows, spell_checker=None, kind="paradigms", lang=None):
     frame = pl.DataFrame(
         rows, schema=dict.fromkeys(("lemma", "form", "features"), pl.String), orient="row"
     ).with_row_index("line", 1)
     dataset = Dataset("test", None, lang, Layout(kind=kind), b"", frame)
-    subject = Subject(dataset, with_cells(frame), load_profile(lang), (), speller)
+    subject = Subject(dataset, with_cells(frame), load_profile(lang), (), spell_checker)
     chosen = (rule for rule in rules("paradigm") if rule.name in WORD_RULES)
     said = pl.concat(rule.find(subject).with_columns(rule=pl.lit(rule.name)) for rule in chosen)
     return [
@@ -75,8 +75,8 @@ def claims(rows, speller=None, kind="paradigms", lang=None):
     ]
 
 
-def suggestions(rows, speller=None):
-    return {(c["rule"], c["row"][1], c["new_form"]) for c in claims(rows, speller)}
+def suggestions(rows, spell_checker=None):
+    return {(c["rule"], c["row"][1], c["new_form"]) for c in claims(rows, spell_checker)}
 
 
 def restored(rows, **options):
@@ -84,7 +84,7 @@ def restored(rows, **options):
 
 
 @pytest.fixture
-def speller_of(tmp_path):
+def spell_checker_of(tmp_path):
     def build(words):
         words = sorted(set(words))
         (tmp_path / "xx.aff").write_text("SET UTF-8\n")
@@ -256,63 +256,63 @@ def test_marks_gained_by_inflection_are_not_lost_ones():
     assert restored(rows) == {}
 
 
-def test_a_spell_checker_finds_what_the_data_alone_allows(speller_of):
+def test_a_spell_checker_finds_what_the_data_alone_allows(spell_checker_of):
     rows = language("pristolad")
-    speller = speller_of(form for _, form, _ in rows)
+    spell_checker = spell_checker_of(form for _, form, _ in rows)
     rows = miswritten(rows, {"pristoladavi": "pristoladuvi"})
     assert suggestions(rows) == set()
-    assert suggestions(rows, speller) == {("rejected-form", "pristoladuvi", "pristoladavi")}
+    assert suggestions(rows, spell_checker) == {("rejected-form", "pristoladuvi", "pristoladavi")}
 
 
-def test_a_spell_checker_finds_a_missed_vowel_change(speller_of):
+def test_a_spell_checker_finds_a_missed_vowel_change(spell_checker_of):
     changes = {"tormolo": "tormuelo", "virdoso": "virdueso"}
     rows = language("tormol", "virdos")
-    speller = speller_of(form for _, form, _ in miswritten(rows, changes))
+    spell_checker = spell_checker_of(form for _, form, _ in miswritten(rows, changes))
     rows = miswritten(rows, {"tormolo": "tormuelo"})
-    assert suggestions(rows, speller) == {("rejected-form", "virdoso", "virdueso")}
+    assert suggestions(rows, spell_checker) == {("rejected-form", "virdoso", "virdueso")}
 
 
-def test_a_spell_checker_bears_out_a_slip_or_clears_it(speller_of):
+def test_a_spell_checker_bears_out_a_slip_or_clears_it(spell_checker_of):
     right = language("pristolad")
     rows = miswritten(right, {"pristoladamus": "pritoladamus"})
     (alone,) = claims(rows)
-    (confirmed,) = claims(rows, speller_of(form for _, form, _ in right))
+    (confirmed,) = claims(rows, spell_checker_of(form for _, form, _ in right))
     assert confirmed["rule"] == "damaged-stem"
     assert confirmed["confidence"] > alone["confidence"]
-    assert claims(rows, speller_of(form for _, form, _ in rows)) == []
+    assert claims(rows, spell_checker_of(form for _, form, _ in rows)) == []
 
 
-def test_a_spell_checker_tells_that_the_lemma_is_the_misspelt_one(speller_of):
+def test_a_spell_checker_tells_that_the_lemma_is_the_misspelt_one(spell_checker_of):
     right = language("pristolad")
     rows = [(a.replace("pristol", "pritol"), b, c) for a, b, c in right]
-    found = claims(rows, speller_of(form for _, form, _ in right))
+    found = claims(rows, spell_checker_of(form for _, form, _ in right))
     assert [(c["rule"], c["new_lemma"]) for c in found] == [("misspelt-lemma", "pristoladar")] * 7
 
 
-def test_a_spell_checker_tells_a_related_words_form(speller_of):
+def test_a_spell_checker_tells_a_related_words_form(spell_checker_of):
     right = language("pristolad")
     rows = miswritten(right, {"pristoladavi": "pristolstkavi"})
-    speller = speller_of(form for _, form, _ in right + paradigm("pristolstk"))
+    spell_checker = spell_checker_of(form for _, form, _ in right + paradigm("pristolstk"))
     assert suggestions(rows) == set()
-    assert suggestions(rows, speller) == {("other-lemma", "pristolstkavi", "pristoladavi")}
+    assert suggestions(rows, spell_checker) == {("other-lemma", "pristolstkavi", "pristoladavi")}
 
 
-def test_a_dictionary_that_overuses_a_vowel_change_is_not_followed(speller_of):
+def test_a_dictionary_that_overuses_a_vowel_change_is_not_followed(spell_checker_of):
     stems = ["virdos", "prasol", "kastom"]
     rows = miswritten(language("tormol", *stems), {"tormolo": "tormuelo"})
     overused = {f"{stem}as": f"{stem[:4]}ue{stem[5]}as" for stem in stems}
-    found = claims(rows, speller_of(form for _, form, _ in miswritten(rows, overused)))
+    found = claims(rows, spell_checker_of(form for _, form, _ in miswritten(rows, overused)))
     assert not any(claim["new_form"] for claim in found)
 
 
-def test_gaps_in_a_dictionary_are_not_errors(speller_of):
+def test_gaps_in_a_dictionary_are_not_errors(spell_checker_of):
     unknown = {f"{stem}ar" for stem in STEMS[:30]}
     words = (b for a, b, c in language() if a not in unknown and c != "V;PST;1;SG")
-    assert claims(language(), speller_of(words)) == []
+    assert claims(language(), spell_checker_of(words)) == []
 
 
-def test_a_dictionary_of_another_language_is_noted_once(speller_of):
-    (claim,) = claims(language(), speller_of(["house"]))
+def test_a_dictionary_of_another_language_is_noted_once(spell_checker_of):
+    (claim,) = claims(language(), spell_checker_of(["house"]))
     assert (claim["field"], claim["severity"], claim["line"]) == ("file", "info", None)
 
 

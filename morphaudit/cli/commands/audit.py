@@ -97,12 +97,12 @@ def _is_source(option: str, has_datasets: bool, path: Path) -> bool:
 def run(args: argparse.Namespace) -> int:
     from morphaudit.reports.audit.terminal import print_outcome
     from morphaudit.sources.pull.services import load_services
-    from morphaudit.steps.audit.outside_sources import Sources
+    from morphaudit.steps.audit.outside_sources import SourcePaths
     from morphaudit.steps.audit.run import audit_all, write_index
     from morphaudit.steps.audit.targets import Request, make_plan
 
     datasets, paths = _sorted_paths(args)
-    sources = Sources(
+    sources = SourcePaths(
         tuple(paths["wiktionary"]),
         tuple(paths["treebank"]),
         tuple(paths["reference"]),

@@ -19,13 +19,13 @@ def run(args: argparse.Namespace) -> int:
     from morphaudit.reports.audit.terminal import print_outcome
     from morphaudit.steps.audit.earlier_options import continued
     from morphaudit.steps.audit.job import Job
-    from morphaudit.steps.audit.outside_sources import Sources
+    from morphaudit.steps.audit.outside_sources import SourcePaths
     from morphaudit.steps.audit.run import audit_all, tell
 
     example = Path(str(files("morphaudit") / "example"))
     print("The example is illustrative: written for this demo, with errors of UniMorph's kinds.")
     print(f"Its files are in {example}\n")
-    sources = Sources(wiktionary=(example / "wiktionary.ndjson",))
+    sources = SourcePaths(wiktionary=(example / "wiktionary.ndjson",))
     datasets = sorted(example.glob("*.tsv"))
     jobs = [Job(path.stem, path, args.out, path.stem, sources) for path in datasets]
     plan = continued(jobs, args.out)

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from morphaudit.schema import bundle
-from morphaudit.schema.dataset import Dataset, Witness
+from morphaudit.schema.dataset import Dataset, Source
 from morphaudit.schema.frames import FIELDS, by_distinct
 from morphaudit.schema.inventory import dimension, standard
 from morphaudit.schema.profile import load_profile
@@ -19,7 +19,7 @@ _MOST_MISSING = 15
 _OBJECT = re.compile(r"ARG(AC|AB|DA|BE|IO)|(?<![\w+])(?!NOM|ERG|PSS)[A-Z+]+\((?:[^()]*,)?[1-4][,)]")
 
 
-def coverage(dataset: Dataset, witnesses: Sequence[Witness] = ()) -> dict[str, Any]:
+def coverage(dataset: Dataset, sources: Sequence[Source] = ()) -> dict[str, Any]:
     rows = dataset.rows.select(FIELDS).drop_nulls()
     bundles = rows["features"].unique().to_list()
     written = {tag for text in bundles for tag in bundle.TAG.findall(text)}
@@ -31,7 +31,7 @@ def coverage(dataset: Dataset, witnesses: Sequence[Witness] = ()) -> dict[str, A
             dimensions[name].add(standard(tag))
     verbal = (text for text in bundles if bundle.part_of_speech(text) in ("V", "AUX", None))
     several_words = rows["form"].str.contains(r"\S \S").mean()
-    treebanks = [witness.attestations for witness in witnesses if witness.kind == "treebank"]
+    treebanks = [source.attestations for source in sources if source.kind == "treebank"]
     return {
         "dimensions": {name: sorted(tags) for name, tags in sorted(dimensions.items())},
         "spellings": dict(spellings),

@@ -14,7 +14,7 @@ from morphaudit.curation.audit import parts, unsealed
 from morphaudit.curation.audit.options import DECISIONS_FILE, read_options
 from morphaudit.curation.audit.result import FORMAT, FORMAT_VERSION, Audit
 from morphaudit.errors import InputError
-from morphaudit.schema.dataset import Dataset, Witness
+from morphaudit.schema.dataset import Dataset, Source
 from morphaudit.schema.frames import FINDINGS, conform
 from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.unimorph.discovery import unpacked_name
@@ -42,9 +42,9 @@ def save_audit(audit: Audit, folder: Path) -> None:
     with xopen(folder / parts.INPUT, "wb", compresslevel=1, threads=0) as packed:
         packed.write(audit.dataset.content)
     write_frame(audit.found, folder / parts.FOUND, compression="lz4", statistics=False)
-    for number, witness in enumerate(audit.witnesses):
+    for number, source in enumerate(audit.sources):
         write_frame(
-            witness.attestations, folder / parts.ATTESTATIONS.format(number), compression="lz4"
+            source.attestations, folder / parts.ATTESTATIONS.format(number), compression="lz4"
         )
     parts.seal(folder)
 
@@ -123,17 +123,17 @@ def _load(folder: Path, sealed: dict[str, str]) -> Audit:
         raise InputError(f"{folder} holds no audit")
     with _reading(folder):
         found = conform(read_frame(folder / parts.FOUND), FINDINGS)
-        witnesses = tuple(
-            Witness(
-                source["name"],
-                source["kind"],
+        sources = tuple(
+            Source(
+                described["name"],
+                described["kind"],
                 read_frame(folder / parts.ATTESTATIONS.format(number)),
-                source["coverage"],
+                described["coverage"],
             )
-            for number, source in enumerate(summary["sources"])
+            for number, described in enumerate(summary["sources"])
         )
         dataset = load_input(folder, summary)
-        audit = Audit(dataset, found, found, witnesses, summary["speller"], summary["apply"])
+        audit = Audit(dataset, found, found, sources, summary["speller"], summary["apply"])
         if summary.get("sealed"):
             names = [name for name in sealed if name != parts.CORRECTED]
             strays = parts.altered(folder, sealed, names) if sealed else [parts.SEAL]

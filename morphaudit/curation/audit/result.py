@@ -14,7 +14,7 @@ from morphaudit.curation.corrections.changes import row_changes
 from morphaudit.curation.corrections.rewrite import Rewrite
 from morphaudit.curation.corrections.safeguards import safeguarded
 from morphaudit.curation.corrections.selection import Apply, choose
-from morphaudit.schema.dataset import Dataset, Witness
+from morphaudit.schema.dataset import Dataset, Source
 from morphaudit.schema.profile import load_profile
 
 FORMAT = "morphaudit-audit"
@@ -26,8 +26,8 @@ class Audit:
     dataset: Dataset
     found: pl.DataFrame  # frames.FINDINGS as the rules gave them, before any decision
     decided: pl.DataFrame  # the same with `status` set, edited fixes and reviewers' own fixes
-    witnesses: tuple[Witness, ...] = ()
-    speller: str | None = None
+    sources: tuple[Source, ...] = ()
+    spell_checker: str | None = None
     apply: Apply = "safe"
 
     @cached_property
@@ -76,22 +76,22 @@ class Audit:
             **totals(findings),
             "rejected": self.decided.height - findings.height,
             "changes": tally(self.changes["change"], ("replace", "drop", "merge", "add")),
-            "sources": [self._describe(witness, lemmas) for witness in self.witnesses],
-            "speller": self.speller,
+            "sources": [self._describe(source, lemmas) for source in self.sources],
+            "speller": self.spell_checker,
         }
 
-    def covers(self, lemmas: pl.Series, *witnesses: Witness) -> int:
-        """How many of the lemmas any of the witnesses has."""
+    def covers(self, lemmas: pl.Series, *sources: Source) -> int:
+        """How many of the lemmas any of the sources has."""
         title = load_profile(self.dataset.lang).title(pl.col("lemma"))
-        known = pl.concat([lemmas.clear(), *(w.attestations["lemma"].unique() for w in witnesses)])
+        known = pl.concat([lemmas.clear(), *(s.attestations["lemma"].unique() for s in sources)])
         titles = known.to_frame().select(title).to_series()
         return int(lemmas.to_frame().select(title.is_in(titles.implode()).sum()).item())
 
-    def _describe(self, witness: Witness, lemmas: pl.Series) -> dict[str, Any]:
+    def _describe(self, source: Source, lemmas: pl.Series) -> dict[str, Any]:
         return {
-            "name": witness.name,
-            "kind": witness.kind,
-            "attestations": witness.attestations.height,
-            "lemmas_covered": self.covers(lemmas, witness),
-            "coverage": dict(witness.coverage),
+            "name": source.name,
+            "kind": source.kind,
+            "attestations": source.attestations.height,
+            "lemmas_covered": self.covers(lemmas, source),
+            "coverage": dict(source.coverage),
         }

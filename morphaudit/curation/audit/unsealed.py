@@ -20,7 +20,7 @@ def mismatch(folder: Path, summary: dict[str, Any], audit: Audit) -> tuple[str, 
     if hashlib.sha256(audit.dataset.content).hexdigest() != summary["input"]["sha256"]:
         return INPUT, SUMMARY
     for number, source in enumerate(summary["sources"]):
-        if audit.witnesses[number].attestations.height != source["attestations"]:
+        if audit.sources[number].attestations.height != source["attestations"]:
             return ATTESTATIONS.format(number), SUMMARY
     listed = _records(folder / "findings.jsonl", (*_CLAIM, "applied", "status"))
     if (listed.height, listed["applied"].sum()) != (summary["findings"], summary["applied"]):

@@ -17,9 +17,9 @@ from morphaudit.curation.decisions.stale import (
     describe_stale,
     held_back,
     is_new,
+    keyed,
     patterns_decided_whole,
     placed,
-    proposals,
     unproposed,
 )
 from morphaudit.curation.decisions.votes import Votes, among, decide, standing
@@ -34,10 +34,10 @@ def apply_decisions(audit: Audit, path: Path) -> Audit:
     Its summary gains `review`, which counts verdicts, new rows and stale decisions.
     """
     log, dataset = read_log(path), audit.dataset
-    found = proposals(audit.found)
+    found = keyed(audit.found)
     reach, decisions = Reach(Rows(dataset), found), standing(log.decisions)
-    subjects, doubts = reach.subjects(log)
-    votes = Votes(reach.concerning(decisions), subjects)
+    proposals, doubts = reach.proposals(log)
+    votes = Votes(reach.concerning(decisions), proposals)
     left = unproposed(dataset, found["key"], votes)
     findings = pl.concat([found, placed(left)])
     whole = patterns_decided_whole(found, votes, dataset.name)
@@ -56,7 +56,7 @@ def apply_decisions(audit: Audit, path: Path) -> Audit:
 
 def elsewhere(decisions: pl.DataFrame, votes: Votes, stale: pl.DataFrame) -> pl.DataFrame:
     """The decisions on other data sets that are not wholly in force on this one."""
-    unused = votes.subjects.filter(among("key", stale.filter(~pl.col("own"))["key"]))["number"]
+    unused = votes.proposals.filter(among("key", stale.filter(~pl.col("own"))["key"]))["number"]
     used = votes.decisions.filter(pl.col("own") | ~among("number", unused))
     return decisions.filter(~among("number", used["number"]))
 

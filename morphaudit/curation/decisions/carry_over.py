@@ -10,7 +10,7 @@ from morphaudit.curation.decisions.changed_rows import NOW, ROW_NOW, WORDS, Rows
 from morphaudit.curation.decisions.held_fixes import DOUBTS, doubts_of
 from morphaudit.curation.decisions.votes import ADDS, KEY, OWN_FIX, ROW, among
 from morphaudit.schema import bundle
-from morphaudit.schema.decision_model import NEIGHBOURS, SUBJECT
+from morphaudit.schema.decision_model import NEIGHBOURS, PROPOSAL
 from morphaudit.schema.frames import FIELDS, TARGET_CATEGORIES, by_distinct
 
 _ACTION = pl.col("action")
@@ -26,35 +26,35 @@ _OF_PARADIGM = (
 
 
 def follow(
-    subjects: pl.DataFrame, found: pl.DataFrame, rows: Rows
+    proposals: pl.DataFrame, found: pl.DataFrame, rows: Rows
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The subjects with the `key` that each now has, and the DOUBTS.
+    """The proposals with the `key` that each now has, and the DOUBTS.
 
-    A subject that no finding takes over is rewritten to its row as that now stands, if it can be.
+    A proposal that no finding takes over is rewritten to its row as that now stands, if it can be.
     The doubts pair its key with each safe fix that it may have meant.
     """
     is_found = among("key", found["key"])
-    subjects = subjects.with_columns(row=ROW)
-    lost = subjects.filter(~is_found)
+    proposals = proposals.with_columns(row=ROW)
+    lost = proposals.filter(~is_found)
     if lost.is_empty():
-        return subjects, DOUBTS.to_frame()
+        return proposals, DOUBTS.to_frame()
     present = rows.dataset.rows.select(ROW).to_series()
     lost = lost.with_columns(gone=~among("row", present) & (pl.col("field") != "file"))
     moves = pl.DataFrame(schema={"row": pl.UInt64, "sure": pl.Boolean, **dict.fromkeys(NOW, str)})
     if (missed := lost.filter("gone", "own")["row"]).len():
-        moves = rows.successors(subjects.filter("own"), missed)
+        moves = rows.successors(proposals.filter("own"), missed)
     asked = _questions(lost, moves, rows)
-    heirs = _heirs(asked, found, subjects["key"])
+    heirs = _heirs(asked, found, proposals["key"])
     left = asked.filter(~among("key", heirs["key"]))
     rebased = _rebased(left, rows)
     carried = lost.join(heirs, on="key").with_columns(key="heir")
-    rewritten = lost.drop(SUBJECT).join(rebased, on="key").with_columns(key="heir")
+    rewritten = lost.drop(PROPOSAL).join(rebased, on="key").with_columns(key="heir")
     stays = ~among("key", pl.concat([heirs["key"], rebased["key"]]))
-    parts = (subjects.filter(stays), carried, rewritten)
+    parts = (proposals.filter(stays), carried, rewritten)
     doubts = doubts_of(left, moves, found.filter("safe"), rows)
     doubts = doubts.join(rebased.select("key", "heir"), on="key", how="left")
     return (
-        pl.concat(part.select(subjects.columns) for part in parts),
+        pl.concat(part.select(proposals.columns) for part in parts),
         doubts.select(key=pl.coalesce("heir", "key"), doubtful="doubtful"),
     )
 
@@ -78,9 +78,9 @@ def exported_as(shown: pl.DataFrame, found: pl.DataFrame, rows: Rows) -> pl.Data
     ).unique(maintain_order=True)
 
 
-def _moved(subjects: pl.DataFrame, moves: pl.DataFrame) -> pl.DataFrame:
+def _moved(proposals: pl.DataFrame, moves: pl.DataFrame) -> pl.DataFrame:
     """With each row as it is NOW, where that is `sure`, and otherwise as it was."""
-    return subjects.join(
+    return proposals.join(
         moves.filter("sure"), on="row", how="left", maintain_order="left"
     ).with_columns(
         *(pl.when("sure").then(f"now_{n}").otherwise(n).alias(f"now_{n}") for n in FIELDS),
@@ -107,13 +107,13 @@ def _questions(lost: pl.DataFrame, moves: pl.DataFrame, rows: Rows) -> pl.DataFr
         "removes": removes,
         "accepted": pl.col("verdict").eq_missing("accept"),
         "opposed": edited | pl.col("verdict").is_in(["reject", "defer"]).fill_null(False),
-        "witnessed": pl.col("other_lemmas").is_not_null(),
+        "has_neighbours": pl.col("other_lemmas").is_not_null(),
     }
     asked = (
         lost.with_columns(**flags)
         .group_by("key", maintain_order=True)
         .agg(
-            pl.col(*SUBJECT, "row", "gone", "pattern", "rule").last(),
+            pl.col(*PROPOSAL, "row", "gone", "pattern", "rule").last(),
             pl.col(list(flags)).any(),
             category=pl.col("found_as").last(),
         )
@@ -252,17 +252,17 @@ def _same_doubt(asked: pl.DataFrame, found: pl.DataFrame, patterns: pl.Series) -
 
 
 def _rebased(asked: pl.DataFrame, rows: Rows) -> pl.DataFrame:
-    """Subjects as their rows now stand, with the `heir` that is their key then."""
+    """Proposals as their rows now stand, with the `heir` that is their key then."""
     # A dropped row was often a twin of one that stays, so only its neighbours can tell them apart.
     moved = asked.filter(
-        "sure", ~pl.col("removes") | pl.col("witnessed"), pl.col("new_text").is_null()
+        "sure", ~pl.col("removes") | pl.col("has_neighbours"), pl.col("new_text").is_null()
     )
     is_made = {name: pl.col(f"new_{name}").eq_missing(pl.col(f"now_{name}")) for name in WORDS}
     is_kept = {name: pl.col(name).eq_missing(pl.col(f"now_{name}")) for name in FIELDS}
     is_in_cell = cells(moved, "new_features").eq_missing(cells(moved, "now_features"))
     is_made["features"] = pl.lit(is_in_cell) & ~is_kept["features"] & ~ADDS
     is_kept["features"] = pl.col("same_features") & ~is_made["features"]
-    # A field in question that has changed keeps its old text, and so makes the subject stale.
+    # A field in question that has changed keeps its old text, and so makes the proposal stale.
     is_stale = {name: pl.col(f"{name}_at_issue") & ~is_kept[name] for name in FIELDS}
     moved = moved.with_columns(
         *(pl.when(is_stale[n]).then(n).otherwise(f"now_{n}").alias(n) for n in FIELDS),
@@ -277,4 +277,4 @@ def _rebased(asked: pl.DataFrame, rows: Rows) -> pl.DataFrame:
     )
     hosts = rows.dataset.rows.filter(among("lemma", orphans["lemma"])).select(FIELDS)
     orphans = orphans.drop("form", "features").join(hosts.unique("lemma", keep="last"), on="lemma")
-    return pl.concat(part.select("key", *SUBJECT, KEY.alias("heir")) for part in (moved, orphans))
+    return pl.concat(part.select("key", *PROPOSAL, KEY.alias("heir")) for part in (moved, orphans))

@@ -107,14 +107,14 @@ class Rows:
             )
         return findings.with_columns(rows.select(NEIGHBOURS))
 
-    def successors(self, subjects: pl.DataFrame, missed: pl.Series) -> pl.DataFrame:
+    def successors(self, proposals: pl.DataFrame, missed: pl.Series) -> pl.DataFrame:
         """The rows that each `missed` row may now be, as `now_lemma` and so on.
 
         A row is named by its hash, `row`, and has at most one successor that is `sure`.
-        `subjects` are all that were decided, with `time` and the values accepted for them.
+        `proposals` are all that were decided, with `time` and the values accepted for them.
         """
         decided = (
-            subjects.sort("time")
+            proposals.sort("time")
             .group_by("row")
             .agg(
                 pl.col(FIELDS).first(),
@@ -125,7 +125,7 @@ class Rows:
         )
         gone = decided.filter(among("row", missed))
         gone = gone.hstack(self.plain(gone))
-        respelt = self._unrivalled(self._respelt(gone, subjects), decided)
+        respelt = self._unrivalled(self._respelt(gone, proposals), decided)
         rest = gone.filter(~among("row", respelt.filter("credible")["row"]))
         changed = [self._changed(rest, name) for name in FIELDS]
         found = pl.concat([respelt, self._unrivalled(pl.concat(changed), decided)])
@@ -136,11 +136,11 @@ class Rows:
         )
         return found.select("row", "sure", *NOW)
 
-    def _respelt(self, gone: pl.DataFrame, subjects: pl.DataFrame) -> pl.DataFrame:
+    def _respelt(self, gone: pl.DataFrame, proposals: pl.DataFrame) -> pl.DataFrame:
         """Rows with the same letters and cell as the row had, or as accepted fixes gave it."""
         guesses = gone.select("row")
         for name in FIELDS:
-            accepted = subjects.select("row", guess=f"accepted_{name}").drop_nulls()
+            accepted = proposals.select("row", guess=f"accepted_{name}").drop_nulls()
             values = pl.concat([gone.select("row", guess=name), accepted]).unique()
             guesses = guesses.join(values.rename({"guess": f"guess_{name}"}), on="row")
         pairs = (

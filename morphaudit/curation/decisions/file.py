@@ -23,10 +23,10 @@ from morphaudit.errors import InputError
 from morphaudit.schema.decision_model import (
     DECISIONS,
     NEIGHBOURS,
+    PROPOSAL,
     REQUIRED,
-    SUBJECT,
     Decisions,
-    Subjects,
+    Proposals,
 )
 from morphaudit.system.files import whole_file
 
@@ -43,7 +43,7 @@ Record = Mapping[str, Any]
 @dataclass(frozen=True)
 class Log:
     decisions: pl.DataFrame  # DECISIONS, and `number`: the line in the file
-    subjects: pl.DataFrame  # SUBJECT, NEIGHBOURS, and the `number` of the decision
+    proposals: pl.DataFrame  # PROPOSAL, NEIGHBOURS, and the `number` of the decision
     torn: tuple[int, ...] = ()  # lines whose writing was cut short, and so never confirmed
 
 
@@ -77,7 +77,7 @@ def _read_log(path: Path, _stamp: object) -> Log:
                 ) from error
             torn.append(number)
     log = as_log(records, str(path))
-    return Log(log.decisions, log.subjects, tuple(torn))
+    return Log(log.decisions, log.proposals, tuple(torn))
 
 
 def _encoding(path: Path) -> str:
@@ -110,7 +110,7 @@ def _is_cut_short(line: bytes) -> bool:
 
 def as_log(records: Mapping[int, Record], place: str) -> Log:
     """Checks records, given by their line numbers, and lays them out as frames."""
-    columns: dict[str, list[Any]] = {name: [] for name in ("number", *SUBJECT, *NEIGHBOURS)}
+    columns: dict[str, list[Any]] = {name: [] for name in ("number", *PROPOSAL, *NEIGHBOURS)}
     for number, record in records.items():
         _check_shape(record, f"{place}:{number}")
         if rows := record.get("rows"):
@@ -125,7 +125,7 @@ def as_log(records: Mapping[int, Record], place: str) -> Log:
     heads["time"] = [_in_utc(each.get("time"), f"{place}:{n}") for n, each in records.items()]
     return Log(
         _checked(Decisions, heads | {"number": list(records)}, place),
-        _checked(Subjects, columns, place),
+        _checked(Proposals, columns, place),
     )
 
 
@@ -185,7 +185,7 @@ def _checked(
 def packed_rows(findings: pl.DataFrame) -> dict[str, Any]:
     """The `rows` of a record: a list a column, or one value where all rows share it."""
     packed = {}
-    for column in findings.select(*SUBJECT, *(name for name in NEIGHBOURS if name in findings)):
+    for column in findings.select(*PROPOSAL, *(name for name in NEIGHBOURS if name in findings)):
         if column.null_count() < len(column):
             shared = column.eq_missing(column.head(1)).all()
             packed[column.name] = column[0] if shared else column.to_list()

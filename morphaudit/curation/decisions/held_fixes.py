@@ -8,7 +8,7 @@ from morphaudit.curation.decisions.changed_rows import ROW_NOW, WORDS, Rows, cel
 from morphaudit.curation.decisions.votes import ADDS, ROW, among
 from morphaudit.schema.frames import NEW_FIELDS
 
-# The key of a decision's subject, and that of a safe fix.
+# The key of a decision's proposal, and that of a safe fix.
 DOUBTS = pl.Schema({"key": pl.UInt64, "doubtful": pl.UInt64})
 _LETTERS_A_SLIP = 5  # respelling changes one letter in so many at most, or one in each word
 
@@ -16,7 +16,7 @@ _LETTERS_A_SLIP = 5  # respelling changes one letter in so many at most, or one 
 def doubts_of(
     asked: pl.DataFrame, moves: pl.DataFrame, safe: pl.DataFrame, rows: Rows
 ) -> pl.DataFrame:
-    """The safe fixes to the field in question, on any row that a subject's may be."""
+    """The safe fixes to the field in question, on any row that a proposal's may be."""
     places = pl.concat(
         [
             asked.filter(~pl.col("gone")).select("row", now="row"),

@@ -143,7 +143,7 @@ class Journal:
                 self._stamp = stamp(self.path)
         self.log = Log(
             pl.concat([self.log.decisions, added.decisions], rechunk=True),
-            pl.concat([self.log.subjects, added.subjects]),
+            pl.concat([self.log.proposals, added.proposals]),
             self.log.torn,
         )
         return added

@@ -8,7 +8,7 @@ from morphaudit.curation.decisions.carry_over import follow
 from morphaudit.curation.decisions.changed_rows import Rows
 from morphaudit.curation.decisions.file import Log
 from morphaudit.curation.decisions.votes import KEY, among
-from morphaudit.schema.decision_model import EDITS, SUBJECT
+from morphaudit.schema.decision_model import EDITS, PROPOSAL
 from morphaudit.schema.frames import FIELDS
 from morphaudit.validators.run import pattern_id
 
@@ -31,25 +31,25 @@ class Reach:
         return ORIGIN.is_in([origin for origin, is_own in self._is_own.items() if is_own])
 
     def concerning(self, decisions: pl.DataFrame) -> pl.DataFrame:
-        """Of a log whose `subjects` have been asked for. `rank` is their position."""
+        """Of a log whose `proposals` have been asked for. `rank` is their position."""
         same_language = pl.col("lang") == pl.lit(self.dataset.lang, pl.String)
         about = decisions.filter(same_language | self.own).with_columns(own=self.own)
         return about.with_columns(pl.col("pattern").replace(self._patterns)).with_row_index("rank")
 
-    def subjects(self, log: Log) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The subjects of a log's decisions, with the `key` of what they mean, and the doubts."""
+    def proposals(self, log: Log) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """The proposals of a log's decisions, with the `key` of what they mean, and the doubts."""
         self._recognise(log)
         about = self.concerning(log.decisions).select(
             "number", "own", "time", "verdict", "pattern", "rule", "found_as", *EDITS
         )
         # A note on a whole pattern has no rows, and is lost with its pattern.
-        notes = about.filter(~among("number", log.subjects["number"].unique()))
+        notes = about.filter(~among("number", log.proposals["number"].unique()))
         if notes.height:
             notes = notes.filter(~among("pattern", self.found["pattern"].unique()))
         notes = notes.select("number", field=pl.lit("file"))
         accepts = (pl.col("verdict") == "accept") & pl.col("action").ne_missing("add")
-        subjects = (
-            pl.concat([log.subjects, notes], how="diagonal")
+        proposals = (
+            pl.concat([log.proposals, notes], how="diagonal")
             .join(about, on="number", maintain_order="left")
             .with_columns(
                 KEY,
@@ -61,8 +61,8 @@ class Reach:
                 ),
             )
         )
-        subjects, doubts = follow(subjects, self.found, self.rows)
-        return subjects.select("number", *SUBJECT, "key"), doubts
+        proposals, doubts = follow(proposals, self.found, self.rows)
+        return proposals.select("number", *PROPOSAL, "key"), doubts
 
     def _recognise(self, log: Log) -> None:
         dataset = self.dataset
@@ -85,7 +85,7 @@ class Reach:
         words = pl.col("sample").str.split_exact("\t", 1).struct.rename_fields(["lemma", "form"])
         lines = decisions.select(pl.col("sample").drop_nulls().unique().str.split("\n").explode())
         sampled = lines.select(words).unnest("sample").with_columns(features=pl.lit(""))
-        decided = log.subjects.filter(among("number", decisions["number"])).drop_nulls("lemma")
+        decided = log.proposals.filter(among("number", decisions["number"])).drop_nulls("lemma")
         decided = decided.unique(["lemma", "form"])
         if sampled.height and decided.height < _ENOUGH_ROWS:
             decided = decided.clear()

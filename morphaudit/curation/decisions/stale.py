@@ -27,12 +27,12 @@ _ACTION = pl.col("action")
 _BY_REVIEWER = pl.col("rule") == OWN_FIX
 
 
-def proposals(findings: pl.DataFrame) -> pl.DataFrame:
+def keyed(findings: pl.DataFrame) -> pl.DataFrame:
     return conform(findings, FINDINGS).with_columns(KEY, proposed=True)
 
 
 def placed(left: pl.DataFrame) -> pl.DataFrame:
-    """Those of the `unproposed` that still count, in the shape of `proposals`."""
+    """Those of the `unproposed` that still count, in the shape of `keyed`."""
     return conform(left.filter(pl.col("stale").is_null()), _KEYED)
 
 
@@ -45,7 +45,7 @@ def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
     about = votes.decisions.select(
         "number", "rank", "pattern", "rule", "title", "own", category="found_as"
     )
-    left = votes.subjects.filter(~among("key", keys)).join(about, on="number")
+    left = votes.proposals.filter(~among("key", keys)).join(about, on="number")
     left = left.with_columns(pl.col("own").any().over("key"))
     left = left.sort("rank", maintain_order=True).unique("key", keep="last", maintain_order=True)
     rows = dataset.rows if left.height else dataset.rows.clear()
@@ -134,7 +134,7 @@ def patterns_decided_whole(findings: pl.DataFrame, votes: Votes, dataset: str) -
     def heirs(decisions: pl.DataFrame) -> pl.Series:
         if decisions.is_empty():
             return decisions["pattern"]
-        keys = votes.subjects.select("key", "number").filter(among("number", decisions["number"]))
+        keys = votes.proposals.select("key", "number").filter(among("number", decisions["number"]))
         return (
             findings.select("pattern", "key").filter(among("key", keys["key"]))["pattern"].unique()
         )

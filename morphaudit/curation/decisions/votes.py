@@ -47,12 +47,12 @@ def standing(decisions: pl.DataFrame) -> pl.DataFrame:
 @dataclass(frozen=True)
 class Votes:
     decisions: pl.DataFrame  # those `standing` and `concerning` a data set; `rank` is the position
-    subjects: pl.DataFrame  # from `Reach.subjects`
+    proposals: pl.DataFrame  # from `Reach.proposals`
 
     def on(self, keys: pl.Series) -> "Votes":
-        """The votes on some keys, enough to settle them: the subjects' text is left behind."""
-        subjects = self.subjects.select("key", "number")
-        return Votes(self.decisions, subjects.filter(among("key", keys)))
+        """The votes on some keys, enough to settle them: the proposals' text is left behind."""
+        proposals = self.proposals.select("key", "number")
+        return Votes(self.decisions, proposals.filter(among("key", keys)))
 
     def latest(self, column: str) -> pl.DataFrame:
         """For each key and reviewer, the prevailing decision of those that set `column`."""
@@ -60,7 +60,7 @@ class Votes:
             "number", "rank", who=pl.col("reviewer").rank("dense")
         )
         best = (
-            self.subjects.select("key", "number")
+            self.proposals.select("key", "number")
             .join(setting, on="number")
             .group_by("key", "who")
             .agg(pl.col("rank").max())

@@ -81,7 +81,7 @@ def _remarks(binder: Binder, keys: pl.Series) -> defaultdict[int, list[dict[str,
     """Each reviewer's prevailing verdict on each key, and the notes on it, oldest first."""
     votes = binder.votes.on(keys)
     noted = votes.decisions.filter(pl.col("note").is_not_null(), pl.col("scope") == "rows")
-    notes = votes.subjects.select("key", "number").join(noted, on="number").select("key", "rank")
+    notes = votes.proposals.select("key", "number").join(noted, on="number").select("key", "rank")
     prevailing = votes.latest("verdict").select("key", "rank")
     said = pl.concat([prevailing.with_columns(counts=True), notes.with_columns(counts=False)])
     remarks: defaultdict[int, list[dict[str, Any]]] = defaultdict(list)

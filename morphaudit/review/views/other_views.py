@@ -64,15 +64,15 @@ def history_view(desk: Desk, page: int) -> dict[str, Any]:
     times = lines.select("id", "time").unique("id").sort("time", "id", descending=True)
     shown, paging = page_of(times, page)
     lines = lines.filter(among("id", shown["id"]))
-    subjects = (
-        log.subjects.lazy()
+    proposals = (
+        log.proposals.lazy()
         .filter(among("number", lines["number"]))
         .group_by("number")
         .agg(pl.col(FIELDS).first(), count=pl.len())
         .collect()
     )
     steps = (
-        lines.join(subjects, on="number", how="left", maintain_order="left")
+        lines.join(proposals, on="number", how="left", maintain_order="left")
         .group_by("id")
         .agg(
             pl.col("time", "reviewer", "scope", "dataset", "pattern", "title", *FIELDS).first(),

@@ -73,15 +73,15 @@ def side_by_side(
     title = pl.select(binder.profile.title(pl.lit(lemma))).item()
     marked = {entry["form"] for entry in (*before, *after) if entry["mark"]}
     sources, silent = [], []
-    for witness, attestations in binder.testimony.on(title):
+    for source, attestations in binder.attestations.on(title):
         if attestations.is_empty():
-            silent.append(witness.name)
+            silent.append(source.name)
             continue
         entries, elsewhere = _in_cells(attestations.head(_ATTESTATIONS_SHOWN), bundles, marked)
         sources.append(
             {
-                "name": witness.name,
-                "kind": witness.kind,
+                "name": source.name,
+                "kind": source.kind,
                 "table": paradigm_table(entries, bundles),
                 "elsewhere": elsewhere,
             }

@@ -107,7 +107,7 @@ def _paradigms(
         .unique("lemma", keep="first", maintain_order=True)
         .with_columns(title=binder.profile.title(pl.col("lemma")))
     )
-    telling = binder.testimony.bears_on(candidates).arg_max() or 0
+    telling = binder.attestations.bears_on(candidates).arg_max() or 0
     is_telling = pl.int_range(pl.len()) == telling
     picked = (
         candidates.sort(~is_telling, maintain_order=True).head(_PARADIGMS).select("lemma", "line")

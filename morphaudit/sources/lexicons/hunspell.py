@@ -20,7 +20,7 @@ _PROBE = "qqxqq"  # a last word, which shows that the whole dictionary was loade
 
 
 @dataclass
-class HunspellSpeller:
+class HunspellChecker:
     name: str
     checker: Hunspell
     verdicts: dict[str, bool] = field(default_factory=dict, repr=False)
@@ -47,7 +47,7 @@ class HunspellSpeller:
             return False
 
 
-def open_hunspell(path: Path) -> HunspellSpeller:
+def open_hunspell(path: Path) -> HunspellChecker:
     """Takes the .dic file, the .aff file beside it, or their common name."""
     if path.is_dir():
         raise InputError(f"{path} is a folder; name one Hunspell dictionary, such as es_ES.dic")
@@ -67,7 +67,7 @@ def open_hunspell(path: Path) -> HunspellSpeller:
         raise InputError(f"{affixes}: its character set is not supported; convert both to UTF-8")
     if not checker.spell(_PROBE):
         raise InputError(f"{words}: Hunspell could not load it, and would reject every word")
-    return HunspellSpeller(base.name, checker)
+    return HunspellChecker(base.name, checker)
 
 
 def _load(words: Path, affixes: Path) -> Hunspell:

@@ -5,13 +5,13 @@ from pathlib import Path
 import polars as pl
 
 from morphaudit.errors import InputError
-from morphaudit.schema.dataset import Witness
+from morphaudit.schema.dataset import Source
 from morphaudit.schema.frames import ATTESTATIONS, FIELDS, conform
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.unimorph.read import read_dataset
 
 
-def read_reference(path: Path, profile: Profile) -> Witness:
+def read_reference(path: Path, profile: Profile) -> Source:
     """Rows that lack a field are counted and left out; auditing the reference would name them."""
     if path.is_dir():
         raise InputError(f"{path}: a reference is one file in UniMorph's format, not a folder")
@@ -29,4 +29,4 @@ def read_reference(path: Path, profile: Profile) -> Witness:
         count=1,
     )
     coverage = {"rows": rows.height, "rows_used": whole.height}
-    return Witness(path.name, "reference", conform(attestations, ATTESTATIONS), coverage)
+    return Source(path.name, "reference", conform(attestations, ATTESTATIONS), coverage)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from morphaudit.schema.dataset import Witness
+from morphaudit.schema.dataset import Source
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary import reading_cache
 from morphaudit.sources.wiktionary.dump_kinds import Format, recognise
@@ -78,7 +78,7 @@ def total_coverage(stored: Sequence[reading_cache.Stored]) -> Coverage:
     return coverage
 
 
-def read_wiktionary(path: Path, profile: Profile, lemmas: pl.Series | None = None) -> Witness:
+def read_wiktionary(path: Path, profile: Profile, lemmas: pl.Series | None = None) -> Source:
     """What the dump says of the given lemmas' pages, or of all the language's pages."""
     titles = None
     if lemmas is not None:
@@ -86,4 +86,4 @@ def read_wiktionary(path: Path, profile: Profile, lemmas: pl.Series | None = Non
         titles = frozenset(wanted.to_series())
     stored = parse_into_cache(path, profile, titles)
     attestations = pl.concat(part.attestations for part in stored).collect()
-    return Witness(path.name, "wiktionary", attestations, total_coverage(stored).as_json())
+    return Source(path.name, "wiktionary", attestations, total_coverage(stored).as_json())

@@ -15,7 +15,7 @@ from morphaudit.errors import InputError
 from morphaudit.sources.unimorph.discovery import language_of
 from morphaudit.steps.audit.find_folder import place
 from morphaudit.steps.audit.job import Job, Saved, saved_audits
-from morphaudit.steps.audit.outside_sources import Sources, source_paths
+from morphaudit.steps.audit.outside_sources import SourcePaths, source_files
 
 _NAMED_DATASETS = 5
 _AFRESH = "or go on without by adding --afresh"
@@ -104,13 +104,13 @@ def _with_sources(job: Job, old: Saved) -> Job:
             f"its earlier audit had {' '.join(lost)}, which can't be found from {old.folder}; "
             f"name {'it' if len(lost) == 1 else 'them'} again, {_AFRESH}"
         )
-    sources = Sources.from_roles({**job.sources.by_role, **kept})
+    sources = SourcePaths.from_roles({**job.sources.by_role, **kept})
     chose = job.chose_wiktionary and "wiktionary" not in kept
     return replace(job, sources=sources, chose_wiktionary=chose)
 
 
 def _is_there(role: str, path: Path) -> bool:
-    return all(file.exists() for file in source_paths(Sources.from_roles({role: [path]})))
+    return all(file.exists() for file in source_files(SourcePaths.from_roles({role: [path]})))
 
 
 def _evidence(old: Saved) -> list[dict[str, Any]]:

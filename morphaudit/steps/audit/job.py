@@ -14,7 +14,7 @@ from morphaudit.curation.corrections.selection import Apply
 from morphaudit.errors import InputError
 from morphaudit.schema.dataset import Dataset
 from morphaudit.sources.unimorph.read import read_dataset
-from morphaudit.steps.audit.outside_sources import Sources
+from morphaudit.steps.audit.outside_sources import SourcePaths
 from morphaudit.system.files import checksum
 from morphaudit.system.folder_swap import recover
 
@@ -29,7 +29,7 @@ class Job:
     path: Path
     out: Path
     lang: str | None = None
-    sources: Sources = field(default_factory=Sources)
+    sources: SourcePaths = field(default_factory=SourcePaths)
     decisions: Path | None = None
     apply: Apply = "safe"
     origin: Mapping[str, str] = field(default_factory=dict)  # repository and commit, if pulled

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from morphaudit.errors import InputError
-from morphaudit.schema.dataset import Dataset, Speller, Witness
+from morphaudit.schema.dataset import Dataset, Source, SpellChecker
 from morphaudit.schema.profile import load_profile
 from morphaudit.system.fingerprints import content_key
 
 
 @dataclass(frozen=True)
-class Sources:
+class SourcePaths:
     wiktionary: tuple[Path, ...] = ()
     treebank: tuple[Path, ...] = ()
     reference: tuple[Path, ...] = ()
@@ -27,7 +27,7 @@ class Sources:
         return vars(self) | {"hunspell": (self.hunspell,) if self.hunspell else ()}
 
     @classmethod
-    def from_roles(cls, roles: Mapping[str, Sequence[Path]]) -> "Sources":
+    def from_roles(cls, roles: Mapping[str, Sequence[Path]]) -> "SourcePaths":
         lists = (tuple(roles.get(role, ())) for role in ("wiktionary", "treebank", "reference"))
         wiktionary, treebank, reference = lists
         return cls(wiktionary, treebank, reference, next(iter(roles.get("hunspell", ())), None))
@@ -50,35 +50,35 @@ def hunspell_files(path: Path) -> list[Path]:
     return [Path(f"{base}.dic"), Path(f"{base}.aff")]
 
 
-def source_paths(sources: Sources) -> list[Path]:
-    spelling = hunspell_files(sources.hunspell) if sources.hunspell else []
-    return [*replace(sources, hunspell=None).paths, *spelling]
+def source_files(paths: SourcePaths) -> list[Path]:
+    spelling = hunspell_files(paths.hunspell) if paths.hunspell else []
+    return [*replace(paths, hunspell=None).paths, *spelling]
 
 
-def read_witnesses(sources: Sources, dataset: Dataset) -> tuple[Witness, ...]:
+def read_sources(paths: SourcePaths, dataset: Dataset) -> tuple[Source, ...]:
     profile = load_profile(dataset.lang)
-    witnesses: list[Witness] = []
-    if sources.wiktionary:
+    sources: list[Source] = []
+    if paths.wiktionary:
         from morphaudit.sources.wiktionary.read import read_wiktionary
 
         if dataset.lang is None:
             raise InputError(f"{dataset.path}: its name gives no language, so pass --lang ISO")
         lemmas = dataset.rows["lemma"].drop_nulls().unique()
-        witnesses += (read_wiktionary(path, profile, lemmas) for path in sources.wiktionary)
-    if sources.treebank:
+        sources += (read_wiktionary(path, profile, lemmas) for path in paths.wiktionary)
+    if paths.treebank:
         from morphaudit.sources.treebank import read_treebanks
 
-        witnesses.append(read_treebanks(sources.treebank, profile))
-    if sources.reference:
+        sources.append(read_treebanks(paths.treebank, profile))
+    if paths.reference:
         from morphaudit.sources.unimorph.reference import read_reference
 
-        witnesses += (read_reference(path, profile) for path in sources.reference)
-    return tuple(witnesses)
+        sources += (read_reference(path, profile) for path in paths.reference)
+    return tuple(sources)
 
 
-def open_speller(sources: Sources) -> Speller | None:
-    if sources.hunspell is None:
+def open_spell_checker(paths: SourcePaths) -> SpellChecker | None:
+    if paths.hunspell is None:
         return None
     from morphaudit.sources.lexicons.hunspell import open_hunspell
 
-    return open_hunspell(sources.hunspell)
+    return open_hunspell(paths.hunspell)

@@ -20,7 +20,7 @@ from morphaudit.schema.dataset import Dataset
 from morphaudit.sources.unimorph.discovery import unpacked_name
 from morphaudit.steps.audit.earlier_options import continued
 from morphaudit.steps.audit.job import Job
-from morphaudit.steps.audit.outside_sources import Sources, open_speller, read_witnesses
+from morphaudit.steps.audit.outside_sources import SourcePaths, open_spell_checker, read_sources
 from morphaudit.steps.audit.replace_folder import Overtaken, land
 from morphaudit.system.files import refuse_strangers, scratch_folder, whole_file
 from morphaudit.system.folder_swap import locked
@@ -40,14 +40,16 @@ class Outcome:
 
 
 def audit_dataset(
-    dataset: Dataset, sources: Sources, decisions: Path | None = None, apply: Apply = "safe"
+    dataset: Dataset, paths: SourcePaths, decisions: Path | None = None, apply: Apply = "safe"
 ) -> Audit:
-    witnesses, speller = read_witnesses(sources, dataset), open_speller(sources)
+    sources, spell_checker = read_sources(paths, dataset), open_spell_checker(paths)
     models.enforce(models.Triples, dataset.rows)
-    for witness in witnesses:
-        models.enforce(models.Attestations, witness.attestations)
-    found = validate(dataset, witnesses, speller)
-    audit = Audit(dataset, found, found, witnesses, speller.name if speller else None, apply)
+    for source in sources:
+        models.enforce(models.Attestations, source.attestations)
+    found = validate(dataset, sources, spell_checker)
+    audit = Audit(
+        dataset, found, found, sources, spell_checker.name if spell_checker else None, apply
+    )
     if decisions:
         from morphaudit.curation.decisions.apply import apply_decisions
 
@@ -65,7 +67,7 @@ def audit_file(job: Job) -> tuple[dict[str, Any], list[str]]:
     audit = audit_dataset(dataset, job.sources, job.decisions_file, job.apply)
     audit.summary["input"] |= job.origin
     audit.summary["evidence"] = job.sources.checksums()
-    audit.summary["coverage"] = coverage(dataset, audit.witnesses)
+    audit.summary["coverage"] = coverage(dataset, audit.sources)
     named = job.sources.by_role | ({"wiktionary": ()} if job.chose_wiktionary else {})
     options = Options(job.path, job.decisions_file, named, job.sample, job.formerly)
     with scratch_folder(job.folder.resolve().parent) as scratch:

@@ -15,7 +15,7 @@ from morphaudit.sources.pull.services import Services
 from morphaudit.sources.unimorph.discovery import discover, language_of
 from morphaudit.steps.audit.earlier_options import Plan, continued
 from morphaudit.steps.audit.job import Job, Keep, saved_audits
-from morphaudit.steps.audit.outside_sources import Sources, source_paths
+from morphaudit.steps.audit.outside_sources import SourcePaths, source_files
 from morphaudit.system.progress import progress
 
 
@@ -26,12 +26,12 @@ class Request:
     datasets: Sequence[str]
     out: Path
     lang: str | None = None
-    sources: Sources = field(default_factory=Sources)
+    sources: SourcePaths = field(default_factory=SourcePaths)
     decisions: Path | None = None
     apply: Apply = "safe"
     sample: int | None = None
     services: Services = field(default_factory=Services)
-    by_language: Mapping[str, Sources] = field(default_factory=dict)
+    by_language: Mapping[str, SourcePaths] = field(default_factory=dict)
     base: Path = Path()  # where relative data sets are
     exclude: Sequence[str] = ()  # patterns of language codes and data set names
     keep: Keep = "all"
@@ -39,9 +39,9 @@ class Request:
     def excludes(self, name: str) -> bool:
         return any(fnmatchcase(name, pattern) for pattern in self.exclude)
 
-    def sources_for(self, lang: str | None) -> Sources:
-        common, own = self.sources, self.by_language.get(lang or "", Sources())
-        return Sources(
+    def sources_for(self, lang: str | None) -> SourcePaths:
+        common, own = self.sources, self.by_language.get(lang or "", SourcePaths())
+        return SourcePaths(
             common.wiktionary + own.wiktionary,
             common.treebank + own.treebank,
             common.reference + own.reference,
@@ -78,7 +78,7 @@ def classify(text: str, base: Path) -> Path | Language | None:
 
 def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None = None) -> Plan:
     """A language that can't be pulled is named among the failures, and stops no other."""
-    for path in (*source_paths(request.sources), *filter(None, [request.decisions])):
+    for path in (*source_files(request.sources), *filter(None, [request.decisions])):
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
     targets = [classify(text, request.base) for text in request.datasets]

@@ -222,7 +222,7 @@ def _wiktionary(audit: Audit, terms: Terms) -> dict[str, Any]:
     )
     return {
         "upstream": any(b"wiktionary" in text.lower() for text in terms.notices.values()),
-        "consulted": any(witness.kind == "wiktionary" for witness in audit.witnesses),
+        "consulted": any(source.kind == "wiktionary" for source in audit.sources),
         "rows": taken.select("line", pl.when(action="add").then("new_form")).n_unique(),
     }
 

@@ -17,7 +17,7 @@ from morphaudit.curation.audit.parts import STAMP, parts_in
 from morphaudit.curation.history.runs import Inputs
 from morphaudit.sources.unimorph.discovery import language_of
 from morphaudit.steps.audit.job import Job
-from morphaudit.steps.audit.outside_sources import source_paths
+from morphaudit.steps.audit.outside_sources import source_files
 from morphaudit.system.files import checksum, whole_file
 from morphaudit.system.fingerprints import content_key
 
@@ -37,7 +37,7 @@ class Fingerprints:
             **job.origin,
             "sha256": self._of(job.path),
             "sources": [
-                {"name": path.name, "sha256": self._of(path)} for path in source_paths(job.sources)
+                {"name": path.name, "sha256": self._of(path)} for path in source_files(job.sources)
             ],
             "decisions": _digest(line for of, line in decided if of in (lang, None) or not lang),
             "lang": lang,

@@ -29,7 +29,7 @@ from morphaudit.curation.release.settings import ReleaseSettings
 from morphaudit.errors import InputError
 from morphaudit.schema.language_codes import iso_code
 from morphaudit.sources.pull.services import Services, is_web_address, load_services
-from morphaudit.steps.audit.outside_sources import Sources, hunspell_files
+from morphaudit.steps.audit.outside_sources import SourcePaths, hunspell_files
 from morphaudit.steps.audit.targets import Request, classify, located
 
 FORMAT_VERSION = 1
@@ -76,9 +76,9 @@ class SourceSettings(Table):
     hunspell: Annotated[Located, AfterValidator(_dictionary)] | None = None
 
     @property
-    def sources(self) -> Sources:
+    def sources(self) -> SourcePaths:
         lists = (tuple(self.wiktionary), tuple(self.treebank), tuple(self.reference))
-        return Sources(*lists, self.hunspell)
+        return SourcePaths(*lists, self.hunspell)
 
 
 class ScheduledRelease(ReleaseSettings):

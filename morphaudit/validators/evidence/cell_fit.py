@@ -41,10 +41,10 @@ def lean(subject: Subject, rows: pl.DataFrame, own: str, other: str) -> NDArray[
             for found in profiles.tags
         ]
     )
-    is_witness = (pl.col("word_class") == rows["word_class"][0]) & ~pl.col("cell").is_in(
+    is_related = (pl.col("word_class") == rows["word_class"][0]) & ~pl.col("cell").is_in(
         [bundle.cell(own), bundle.cell(other)]
     )
-    sides *= profiles.slots.select(is_witness).to_series().to_numpy()
+    sides *= profiles.slots.select(is_related).to_series().to_numpy()
     pro, contra = sides.clip(min=0), (-sides).clip(min=0)
     if not (pro.any() and contra.any()):
         return np.zeros(rows.height)

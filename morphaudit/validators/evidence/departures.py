@@ -156,11 +156,11 @@ def slips(
     evidence = pl.concat_str(
         evidence, pl.format("Compare {} from {}.", "model_form", "model"), separator=" "
     )
-    if speller := subject.speller:
+    if spell_checker := subject.spell_checker:
         is_word = accepted(subject, found["form"])
         found = found.with_columns(confirmed=accepted(subject, found["expected"]) & ~is_word)
         found = found if may_be_word else found.filter(~is_word)
-        note = pl.lit(f" The {speller.name} dictionary has the suggestion but not the form.")
+        note = pl.lit(f" The {spell_checker.name} dictionary has the suggestion but not the form.")
         evidence += pl.when("confirmed").then(note).otherwise(pl.lit(""))
         confidence = pl.when("confirmed").then(1 - (1 - confidence) / 5).otherwise(confidence)
     return findings(

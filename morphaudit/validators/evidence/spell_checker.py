@@ -15,9 +15,9 @@ _STEM_END = 4
 
 def accepted(subject: Subject, words: pl.Series) -> pl.Series:
     """Whether the spell checker has each word, less the marks that plain writing leaves out."""
-    assert subject.speller
+    assert subject.spell_checker
     plain = words.to_frame("word").select(subject.profile.title(pl.col("word"))).to_series()
-    return subject.speller.accepts(plain)
+    return subject.spell_checker.accepts(plain)
 
 
 def respellings(subject: Subject, rejected: pl.DataFrame, changes: pl.DataFrame) -> pl.DataFrame:

@@ -99,7 +99,7 @@ def test_rows_are_read_as_they_were_packed(rows):
     findings = pl.DataFrame(values, dict.fromkeys(SUBJECT, pl.String), orient="row")
     head = {"morphaudit_decision": 1, "id": "a", "reviewer": "A", "undoes": "b"}
     record = head | {"time": "2027-01-02T10:00:00.000000Z", "rows": packed_rows(findings)}
-    assert as_log({1: record}, "test").subjects.select(SUBJECT).rows() == values
+    assert as_log({1: record}, "test").proposals.select(SUBJECT).rows() == values
 
 
 def test_two_branches_merge_in_git_without_a_conflict(project):

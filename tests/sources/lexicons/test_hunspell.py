@@ -29,8 +29,8 @@ def test_no_words_give_no_verdicts(dictionary):
 
 @pytest.mark.parametrize("name", ["x.y.dic", "x.y.aff", "x.y"])
 def test_either_file_or_their_common_name_opens_it_and_nothing_is_written(dictionary, name):
-    speller = open_hunspell(dictionary.with_name(name))
-    assert (speller.name, speller.accepts(pl.Series(["koty"])).item()) == ("x.y", True)
+    spell_checker = open_hunspell(dictionary.with_name(name))
+    assert (spell_checker.name, spell_checker.accepts(pl.Series(["koty"])).item()) == ("x.y", True)
     assert sorted(path.name for path in dictionary.parent.iterdir()) == ["x.y.aff", "x.y.dic"]
 
 

@@ -49,8 +49,8 @@ def reading(folder, write, pages, size):
     for start in range(0, len(pages), size):
         name = f"{start}.{'html' if write is saved else 'dump'}"
         (folder / name).write_text(write(pages[start : start + size]), "utf-8")
-    witness = read_wiktionary(folder, LATIN)
-    return sorted(witness.attestations.rows(), key=str), witness.coverage
+    source = read_wiktionary(folder, LATIN)
+    return sorted(source.attestations.rows(), key=str), source.coverage
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from morphaudit.schema.dataset import Witness
+from morphaudit.schema.dataset import Source
 from morphaudit.schema.frames import by_distinct
 from morphaudit.validators.evidence.crosscheck.bundle_matching import Tags, read_both, word_class
 from morphaudit.validators.evidence.crosscheck.cell_alignment import Series, align_cells
@@ -66,11 +66,11 @@ class Comparison:
 @shared
 def comparisons(subject: Subject) -> list[Comparison]:
     """One for each source that shares a lemma with the file. A source may span several paths."""
-    pooled: dict[tuple[str, str], list[Witness]] = defaultdict(list)
-    for witness in (w for w in subject.witnesses if w.attestations.height):
-        source = witness.attestations["source"][0]
-        pooled[source, _NAMES.get(source, f"the reference {witness.name}")].append(witness)
-    made = (_compare(subject, name, source, group) for (source, name), group in pooled.items())
+    pooled: dict[tuple[str, str], list[Source]] = defaultdict(list)
+    for source in (each for each in subject.sources if each.attestations.height):
+        kind = source.attestations["source"][0]
+        pooled[kind, _NAMES.get(kind, f"the reference {source.name}")].append(source)
+    made = (_compare(subject, name, kind, group) for (kind, name), group in pooled.items())
     return [comparison for comparison in made if comparison]
 
 
@@ -97,12 +97,12 @@ def _numbered(values: pl.Series) -> tuple[list[str], pl.Series]:
 
 
 def _compare(
-    subject: Subject, name: str, source: str, witnesses: Sequence[Witness]
+    subject: Subject, name: str, source: str, sources: Sequence[Source]
 ) -> Comparison | None:
     rows = subject.rows.with_columns(word_class=by_distinct(subject.rows["features"], word_class))
     paradigms = rows.select("lemma", "word_class").unique(maintain_order=True)
     paradigms = paradigms.with_row_index("paradigm")
-    said = _attestations(subject, paradigms, witnesses)
+    said = _attestations(subject, paradigms, sources)
     if said.is_empty():
         return None
     rows = rows.join(paradigms, on=["lemma", "word_class"], maintain_order="left")
@@ -128,7 +128,7 @@ def _compare(
     aligned, kin = align_cells(cells, bundles, rows, listed, found)
     wanted = asked.join(listed, on="paradigm", how="semi").join(aligned, on="cell_id")
     wanted = wanted.join(listed, on=["paradigm", "bundle_id"])
-    # Beside a table, a headword's bare `genitive` is no witness for the genitive plural.
+    # Beside a table, a headword's bare `genitive` does not attest the genitive plural.
     telling = pl.col("complete") | ~pl.col("vague") | ~pl.col("complete").any().over("line")
     support = (
         wanted.filter(telling)
@@ -143,11 +143,11 @@ def _compare(
 
 
 def _attestations(
-    subject: Subject, paradigms: pl.DataFrame, witnesses: Sequence[Witness]
+    subject: Subject, paradigms: pl.DataFrame, sources: Sequence[Source]
 ) -> pl.DataFrame:
     said = pl.concat(
-        witness.attestations.with_columns(witness=pl.lit(index, pl.UInt32))
-        for index, witness in enumerate(witnesses)
+        source.attestations.with_columns(source_number=pl.lit(index, pl.UInt32))
+        for index, source in enumerate(sources)
     )
     links = linked_lemmas(paradigms["lemma"], said, subject.profile).join(paradigms, on="lemma")
     said = said.rename({"lemma": "theirs"}).with_columns(
@@ -159,7 +159,7 @@ def _attestations(
         on=["theirs", "word_class"],
         maintain_order="left_right",
     ).select(
-        *("paradigm", "theirs", "form", "features", "where", "witness", "lexeme"),
+        *("paradigm", "theirs", "form", "features", "where", "source_number", "lexeme"),
         *("origin", "qualifier", "count", "sure"),
         page=pl.when(is_page).then("where"),
         complete=((pl.col("origin") == "table") | (pl.col("origin") == "row")) & pl.col("sure"),

@@ -96,7 +96,7 @@ def _best(comparison: Comparison) -> pl.DataFrame:
             authoritative=pl.lit(comparison.is_wiktionary)
             & pl.col("sure")
             & (~pl.col("cited") | pl.col("exact") | gains),
-            witness=pl.lit(comparison.name),
+            source_name=pl.lit(comparison.name),
         )
     )
 

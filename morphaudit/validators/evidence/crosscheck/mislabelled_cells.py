@@ -6,7 +6,7 @@ from typing import get_type_hints
 import polars as pl
 
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison
-from morphaudit.validators.evidence.crosscheck.other_cells import leads
+from morphaudit.validators.evidence.crosscheck.other_cells import other_cells
 from morphaudit.validators.evidence.crosscheck.related_cells import Shift, with_siblings
 
 _MIN_LEMMAS = 3
@@ -19,15 +19,17 @@ _SHIFTS = pl.Schema(get_type_hints(Shift) | {"cell_id": pl.UInt32})
 
 
 @dataclass(frozen=True)
-class Testimony:
+class CellEvidence:
     comparison: Comparison
-    leads: pl.DataFrame  # each row's other cells, the likeliest first; `shifted` if in `shifts`
+    other_cells: (
+        pl.DataFrame
+    )  # each row's other cells, the likeliest first; `shifted` if in `shifts`
     shifts: pl.DataFrame  # a row for each `Shift`
     reached: pl.DataFrame  # the paradigms for which the source has a form in each cell's targets
 
 
-def hear(comparison: Comparison) -> Testimony:
-    found, reached = leads(comparison)
+def cell_evidence(comparison: Comparison) -> CellEvidence:
+    found, reached = other_cells(comparison)
     counts = _counts(comparison, found)
     shifts = counts.filter(_established(comparison)).with_columns(
         sure=_is_clear(comparison) & ~_is_exchange(comparison),
@@ -42,7 +44,7 @@ def hear(comparison: Comparison) -> Testimony:
     own = [Shift(*row) for row in shifts.select(_SHIFTS.names()).sort("cell_id", "target").rows()]
     shifts = pl.DataFrame(list(map(astuple, with_siblings(comparison, own))), _SHIFTS, orient="row")
     marked = shifts.select("cell_id", "target", shifted=True)
-    return Testimony(comparison, _ranked(found, counts, marked), shifts, reached)
+    return CellEvidence(comparison, _ranked(found, counts, marked), shifts, reached)
 
 
 def _ranked(found: pl.DataFrame, counts: pl.DataFrame, marked: pl.DataFrame) -> pl.DataFrame:

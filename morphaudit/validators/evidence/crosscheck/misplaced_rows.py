@@ -8,7 +8,7 @@ import polars as pl
 from morphaudit.validators.evidence.crosscheck.bundle_matching import Conventions, compatible
 from morphaudit.validators.evidence.crosscheck.comparison import comparisons
 from morphaudit.validators.evidence.crosscheck.like_rows import estimate, with_shapes
-from morphaudit.validators.evidence.crosscheck.mislabelled_cells import Testimony, hear
+from morphaudit.validators.evidence.crosscheck.mislabelled_cells import CellEvidence, cell_evidence
 from morphaudit.validators.rule import Subject, shared
 
 _LIKELY = 0.7
@@ -21,7 +21,7 @@ _RELIABLE_CELL = 0.7
 class Moves:
     # A shift a row: `cell`, `target`, and the counts of the source that shows it best.
     shifts: pl.DataFrame
-    # The rows that a shift moves: `line`, `target`, `chance`, `sure`, `witness` (null where the
+    # The rows that a shift moves: `line`, `target`, `chance`, `sure`, `source_name` (null where the
     # row is inferred from others) and `objector`, a source that has the row as it stands.
     shifted: pl.DataFrame
     # The rows that a source has elsewhere, with no shift to explain them.
@@ -30,20 +30,24 @@ class Moves:
 
 @shared
 def moves(subject: Subject) -> Moves | None:
-    heard = [hear(comparison) for comparison in comparisons(subject)]
-    if not heard:
+    by_source = [cell_evidence(comparison) for comparison in comparisons(subject)]
+    if not by_source:
         return None
-    shifts = _merged_shifts(heard)
-    sightings = pl.concat(_sightings(testimony, shifts) for testimony in heard)
-    confirmations = pl.concat(_confirmations(testimony, shifts, sightings) for testimony in heard)
+    shifts = _merged_shifts(by_source)
+    sightings = pl.concat(_sightings(evidence, shifts) for evidence in by_source)
+    confirmations = pl.concat(_confirmations(evidence, shifts, sightings) for evidence in by_source)
     # A table that has a form in neither cell of a shift outweighs the form's shape.
-    astray = pl.concat(t.leads.filter("complete", ~pl.col("confirmed"))["line"] for t in heard)
+    astray = pl.concat(
+        t.other_cells.filter("complete", ~pl.col("confirmed"))["line"] for t in by_source
+    )
     astray = astray.filter(~astray.is_in(sightings["line"].implode()))
-    misses = pl.concat(_misses(testimony, shifts) for testimony in heard)
-    shifted = _shifted(heard[0], shifts, sightings, confirmations, misses).filter(~_among(astray))
+    misses = pl.concat(_misses(evidence, shifts) for evidence in by_source)
+    shifted = _shifted(by_source[0], shifts, sightings, confirmations, misses).filter(
+        ~_among(astray)
+    )
     shifts, shifted = _with_disputes(shifts, shifted)
     scattered = (
-        pl.concat(map(_scattered, heard))
+        pl.concat(map(_scattered, by_source))
         .join(shifted, on="line", how="anti")
         .unique("line", keep="first", maintain_order=True)
         .join(confirmations.unique("line", keep="first"), on="line", how="left")
@@ -51,43 +55,43 @@ def moves(subject: Subject) -> Moves | None:
     return Moves(shifts, shifted, scattered)
 
 
-def _about(testimony: Testimony) -> list[pl.Expr]:
-    comparison = testimony.comparison
-    return [pl.lit(comparison.name).alias("witness"), pl.lit(comparison.source).alias("source")]
+def _about(evidence: CellEvidence) -> list[pl.Expr]:
+    comparison = evidence.comparison
+    return [pl.lit(comparison.name).alias("source_name"), pl.lit(comparison.source).alias("source")]
 
 
-def _with_cell(frame: pl.DataFrame, testimony: Testimony) -> pl.DataFrame:
-    cells = testimony.comparison.rows.select("cell_id", "cell").unique("cell_id")
+def _with_cell(frame: pl.DataFrame, evidence: CellEvidence) -> pl.DataFrame:
+    cells = evidence.comparison.rows.select("cell_id", "cell").unique("cell_id")
     return frame.join(cells, on="cell_id", maintain_order="left")
 
 
-def _merged_shifts(heard: Sequence[Testimony]) -> pl.DataFrame:
-    shifts = pl.concat(_with_cell(t.shifts, t).with_columns(_about(t)) for t in heard)
+def _merged_shifts(by_source: Sequence[CellEvidence]) -> pl.DataFrame:
+    shifts = pl.concat(_with_cell(t.shifts, t).with_columns(_about(t)) for t in by_source)
     shifts = shifts.filter(~pl.col("borrowed") | pl.col("borrowed").all().over("cell"))
-    return shifts.sort("sure", "hits", "witness", descending=True).unique(
+    return shifts.sort("sure", "hits", "source_name", descending=True).unique(
         ["cell", "target"], keep="first", maintain_order=True
     )
 
 
-def _sightings(testimony: Testimony, shifts: pl.DataFrame) -> pl.DataFrame:
+def _sightings(evidence: CellEvidence, shifts: pl.DataFrame) -> pl.DataFrame:
     """The rows whose form this source has in the target of a shift."""
     return (
-        _with_cell(testimony.leads.drop("vacant"), testimony)
+        _with_cell(evidence.other_cells.drop("vacant"), evidence)
         .join(
             shifts.select("cell", "target", "whole", "vacant"),
             on=["cell", "target"],
             maintain_order="left",
         )
         .unique("line", keep="first", maintain_order=True)
-        .with_columns(_about(testimony))
+        .with_columns(_about(evidence))
     )
 
 
 def _confirmations(
-    testimony: Testimony, shifts: pl.DataFrame, sightings: pl.DataFrame
+    evidence: CellEvidence, shifts: pl.DataFrame, sightings: pl.DataFrame
 ) -> pl.DataFrame:
     """The rows that this source has in their own cell, in a way that tells against a shift."""
-    comparison = testimony.comparison
+    comparison = evidence.comparison
     cells, bundles = comparison.cells, comparison.bundles
     conventions = Conventions(cells)
     vague = comparison.aligned.filter("vague").join(shifts, on="cell_id")
@@ -103,31 +107,31 @@ def _confirmations(
     return (
         comparison.support.filter(pl.col("firm") | pl.col("complete"))
         .join(neutral, on=["cell_id", "bundle_id"], how="anti")
-        .join(sightings.filter(pl.col("witness") == comparison.name), on="line", how="anti")
+        .join(sightings.filter(pl.col("source_name") == comparison.name), on="line", how="anti")
         .select(pl.col("line").unique(), objector=pl.lit(comparison.name))
         .join(comparison.rows.select("line", objecting_page="page"), on="line")
     )
 
 
-def _misses(testimony: Testimony, shifts: pl.DataFrame) -> pl.Series:
+def _misses(evidence: CellEvidence, shifts: pl.DataFrame) -> pl.Series:
     """The rows for which a partial source has another form in the shift's target. Unless a source
     places them, they show what the rows that stay look like."""
-    comparison = testimony.comparison
+    comparison = evidence.comparison
     tabled = comparison.said.filter("complete").select(pl.col("paradigm").unique())
-    reached = testimony.reached.join(shifts, on=["cell_id", "target"], how="semi")
+    reached = evidence.reached.join(shifts, on=["cell_id", "target"], how="semi")
     reached = reached.join(tabled, on="paradigm", how="anti")
     rows = comparison.rows.join(reached, on=["paradigm", "cell_id"], how="semi")
     return rows["line"]
 
 
 def _shifted(
-    testimony: Testimony,
+    evidence: CellEvidence,
     shifts: pl.DataFrame,
     sightings: pl.DataFrame,
     confirmations: pl.DataFrame,
     misses: pl.Series,
 ) -> pl.DataFrame:
-    comparison = testimony.comparison
+    comparison = evidence.comparison
     rows = comparison.rows.filter(pl.col("cell").is_in(shifts["cell"].implode()))
     rows = with_shapes(rows, comparison)
     objections = confirmations.unique("line", keep="first")
@@ -174,7 +178,9 @@ def _with_cellmates(moved: pl.DataFrame, rows: pl.DataFrame, columns: pl.DataFra
     clear = in_column | keeps_one | pl.col("precedent") | (pl.col("frame") != "")
     return (
         moved.join(kept, on=place, how="left")
-        .filter(in_column | keeps_one | ~outdone | pl.col("sure") | pl.col("witness").is_not_null())
+        .filter(
+            in_column | keeps_one | ~outdone | pl.col("sure") | pl.col("source_name").is_not_null()
+        )
         .with_columns(sure=pl.col("sure") & clear)
     )
 
@@ -205,8 +211,8 @@ def _innocent(rows: pl.DataFrame, sightings: pl.DataFrame) -> pl.DataFrame:
 
 
 def _decide(estimated: pl.DataFrame, seen: pl.DataFrame, staying: pl.Series) -> pl.DataFrame:
-    sighted = seen.select("line", "target", "witness", "source", "page", "where", "listed")
-    chance, is_seen = pl.col("chance"), pl.col("witness").is_not_null()
+    sighted = seen.select("line", "target", "source_name", "source", "page", "where", "listed")
+    chance, is_seen = pl.col("chance"), pl.col("source_name").is_not_null()
     return (
         estimated.join(sighted, on=["line", "target"], how="left")
         .filter(is_seen | ~_among(pl.concat([seen["line"], staying])))
@@ -251,9 +257,9 @@ def _with_disputes(
     disputes = shifted.group_by("cell", "target").agg(
         disputed=objected.sum(),
         disputer=pl.col("objector").drop_nulls().min(),
-        witnessed=pl.col("witness").is_not_null().sum(),
+        attested=pl.col("source_name").is_not_null().sum(),
     )
-    contested = pl.col("disputed") > _DISPUTED_SHARE * pl.col("witnessed")
+    contested = pl.col("disputed") > _DISPUTED_SHARE * pl.col("attested")
     shifts = shifts.join(disputes, on=["cell", "target"]).with_columns(
         contested=contested, sure=pl.col("sure") & ~contested
     )
@@ -262,19 +268,19 @@ def _with_disputes(
     return shifts, shifted.with_columns(sure=pl.col("sure") & pl.col("sure_shift") & ~objected)
 
 
-def _scattered(testimony: Testimony) -> pl.DataFrame:
+def _scattered(evidence: CellEvidence) -> pl.DataFrame:
     """A single row is worth a word where the source also has another form in its cell, and the
     two sides otherwise mean the same by that cell. A token of running text is not enough."""
-    rows = testimony.comparison.rows
+    rows = evidence.comparison.rows
     reliable = (
         rows.filter("filled")
         .group_by("cell_id")
         .agg(ok=(pl.col("confirmed").sum() + 2) >= _RELIABLE_CELL * (pl.len() + 1))
     )
-    is_shifted = pl.col("cell_id").is_in(testimony.shifts["cell_id"].implode())
+    is_shifted = pl.col("cell_id").is_in(evidence.shifts["cell_id"].implode())
     is_reliable = pl.col("cell_id").is_in(reliable.filter("ok")["cell_id"].implode())
-    return testimony.leads.filter(
+    return evidence.other_cells.filter(
         ~pl.col("confirmed"),
         pl.col("origin") != "token",
         (pl.col("filled") & is_reliable) | (pl.col("complete") & is_shifted),
-    ).select("line", "target", "page", "where", "listed", "regular", *_about(testimony))
+    ).select("line", "target", "page", "where", "listed", "regular", *_about(evidence))

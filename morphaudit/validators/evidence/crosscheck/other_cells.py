@@ -29,7 +29,7 @@ _TARGETS = {
 }
 
 
-def leads(comparison: Comparison) -> tuple[pl.DataFrame, pl.DataFrame]:
+def other_cells(comparison: Comparison) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each row with each `target`, a bundle as the file would write it, where its form is found.
 
     `vacant` says that the file has nothing which the source accepts for that target: it lacks the

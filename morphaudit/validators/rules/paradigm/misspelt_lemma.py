@@ -19,7 +19,7 @@ from morphaudit.validators.rule import Subject, findings, nothing
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    if subject.speller is None:
+    if subject.spell_checker is None:
         return nothing()
     lemma, at, was = pl.col("lemma"), pl.col("at") - pl.col("stem_start"), pl.col("was")
     found = (
@@ -41,8 +41,8 @@ def find(subject: Subject) -> pl.DataFrame:
         rows.filter(pl.col("agreeing") >= 0.75 * inflected).sort("line"),
         cause="stem",
         title="Lemmas differ by one letter from the stem that their forms have.",
-        support=f"The {subject.speller.name} dictionary has these forms and the suggested lemmas, "
-        "but not the lemmas as given.",
+        support=f"The {subject.spell_checker.name} dictionary has these forms and the suggested "
+        "lemmas, but not the lemmas as given.",
         against="The lemma may be a rare variant, which was given the common one's table.",
         category="unattributed",
         field="lemma",

@@ -123,7 +123,7 @@ def _held_by_another(changed: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
 
 def _in_dictionary(subject: Subject, changed: pl.DataFrame) -> pl.DataFrame:
     """The forms of a dictionary word that is not the lemma, where it has the expected form too."""
-    if subject.speller is None:
+    if subject.spell_checker is None:
         return changed.clear()
     form = pl.col("form")
     ways = (

@@ -28,9 +28,9 @@ _VARIANT_GAP = 0.01
 
 def find(subject: Subject) -> pl.DataFrame:
     rows = rhyming(subject)
-    if subject.speller is None or rows.is_empty():
+    if subject.spell_checker is None or rows.is_empty():
         return nothing()
-    name = subject.speller.name
+    name = subject.spell_checker.name
     known = accepted(subject, rows["lemma"])
     if known.sum() < _LEAST_KNOWN * rows.height:
         return _unsuited(name, rows["lemma"].filter(known).n_unique(), rows["lemma"].n_unique())

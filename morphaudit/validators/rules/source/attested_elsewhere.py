@@ -28,7 +28,11 @@ from morphaudit.validators.rule import Subject, findings, nothing
 
 _MESSAGE = pl.format("{} is the {} of {}, not its {}.", "form", "target", "lemma", "features")
 _SEEN = pl.format(
-    "{} has {} as {}, {}.", "witness", "form", "target", citation(pl.col("where"), pl.col("page"))
+    "{} has {} as {}, {}.",
+    "source_name",
+    "form",
+    "target",
+    citation(pl.col("where"), pl.col("page")),
 )
 # A row that was copied faithfully, and is wrong by another source, is Wiktionary's own error.
 _CATEGORY = (
@@ -115,22 +119,22 @@ def _shifted(subject: Subject, found: Moves) -> pl.DataFrame:
 
 
 def _wording(pattern: dict[str, Any]) -> dict[str, Any]:
-    target, witness = pattern["target"], pattern["witness"]
+    target, source_name = pattern["target"], pattern["source_name"]
     tally = f"{pattern['agreeing']:,} of {pattern['chances']:,}"
-    support = f"Where {witness} has a lemma's {target}, this cell holds that form in {tally}."
+    support = f"Where {source_name} has a lemma's {target}, this cell holds that form in {tally}."
     against = None
     if pattern["borrowed"]:
         proof = "its sibling cells are shifted in the same way"
-        support = f"These lemmas show the same change of tags in sibling cells, by {witness}."
-        against = f"This cell itself is too rare in {witness} to be judged."
+        support = f"These lemmas show the same change of tags in sibling cells, by {source_name}."
+        against = f"This cell itself is too rare in {source_name} to be judged."
     elif pattern["agreeing"] > pattern["chances"] / 2:
-        proof = f"{witness} agrees in {tally}"
+        proof = f"{source_name} agrees in {tally}"
     else:
-        proof = f"{witness} shows it in {pattern['hits']:,}"
+        proof = f"{source_name} shows it in {pattern['hits']:,}"
     if pattern["contested"]:
         against = f"Of these rows, {pattern['disputer']} has {pattern['disputed']:,} as they stand."
     elif not pattern["sure"]:
-        against = f"The fault may lie with {witness}, or it may analyse these forms otherwise."
+        against = f"The fault may lie with {source_name}, or it may analyse these forms otherwise."
     return {
         "cell": pattern["cell"],
         "target": target,
@@ -163,7 +167,7 @@ def _scattered(subject: Subject, found: Moves) -> pl.DataFrame:
         + pl.when(weak)
         .then(pl.lit(" hold a form that a source has only in another cell, but may be variants."))
         .otherwise(pl.lit(" hold a form that a source has in another cell.")),
-        support=pl.col("witness").replace_strict(agreement),
+        support=pl.col("source_name").replace_strict(agreement),
         against="A form may fill two cells, of which the source lists one.",
         category=_CATEGORY,
         page=_PAGE,

@@ -33,7 +33,7 @@ _REGISTER = (
     r"(?i)rare|uncommon|archai|obsolete|dated|\bold|early|late\b|poet|literary|colloq|informal"
     r"|dialect|regional|standard|proscribed|syncop|contract|alternat|variant|\balso\b"
 )
-_TABLE_CELL = ["paradigm", "bundle_id", "witness", "where", "theirs", "lexeme"]
+_TABLE_CELL = ["paradigm", "bundle_id", "source_number", "where", "theirs", "lexeme"]
 
 
 def find(subject: Subject) -> pl.DataFrame:

@@ -46,7 +46,7 @@ def find(subject: Subject) -> pl.DataFrame:
         field="lemma",
         severity=pl.when(sure).then(pl.lit("error")).otherwise(pl.lit("warning")),
         message=pl.format("The lemma {} lacks the marks of {}.", "lemma", "headword"),
-        evidence=sentence(pl.format("{} has the lemma as {}", "witness", "headword"))
+        evidence=sentence(pl.format("{} has the lemma as {}", "source_name", "headword"))
         + pl.when("exact")
         .then(pl.format(", with the form {}.", "form"))
         .when(fits)
