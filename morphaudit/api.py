@@ -17,6 +17,7 @@ from morphaudit.curation.diff.compare import Diff, diff_rows
 from morphaudit.errors import InputError
 from morphaudit.evaluation.evaluate import Evaluation
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.enums import Change
 from morphaudit.schema.frames import FIELDS
 from morphaudit.schema.language_codes import iso_code
 from morphaudit.sources.unimorph.in_memory import checked_rows, frame_dataset
@@ -58,8 +59,10 @@ class AuditResult:
         An added row has the line of the row that it follows.
         """
         changes, change = self._audit.changes, pl.col("change")
-        kept = self._audit.dataset.rows.join(changes.filter(change != "add"), on="line", how="anti")
-        new = changes.filter(change.is_in(["replace", "add"])).select(
+        kept = self._audit.dataset.rows.join(
+            changes.filter(change != Change.ADD), on="line", how="anti"
+        )
+        new = changes.filter(change.is_in([Change.REPLACE, Change.ADD])).select(
             "line", *(pl.col(f"new_{name}").alias(name) for name in FIELDS)
         )
         return pl.concat([kept.select("line", *FIELDS), new]).sort("line", maintain_order=True)

@@ -86,7 +86,7 @@ def evaluate_rows(
         else None,
         "word_classes": gold.items["pos"].drop_nulls().unique().sort().to_list(),
         "overlap": (wrong["len"] == len(answers)).mean() if len(answers) > 1 else None,
-        "target_errors": dict.fromkeys(TARGET_KINDS, 0) | faults,
+        "target_errors": dict.fromkeys(map(str, TARGET_KINDS), 0) | faults,
         "bootstrap": {"resamples": resamples, "seed": seed, "unit": unit, "level": LEVEL},
     }
     shown = ("prediction", "distance", "corrected_gold", "category", "subcategory", "explanation")

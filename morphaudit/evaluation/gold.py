@@ -8,14 +8,8 @@ import polars as pl
 from morphaudit.curation.audit.result import Audit
 from morphaudit.schema import bundle
 from morphaudit.schema.cells import cells_in
-from morphaudit.schema.frames import (
-    FIELDS,
-    NEW_FIELDS,
-    TARGET_CATEGORIES,
-    by_distinct,
-    with_cells,
-    without_marks,
-)
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Change, Severity
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, with_cells, without_marks
 
 Cells = Callable[[str], str]
 
@@ -109,10 +103,10 @@ def _doubts(findings: pl.DataFrame) -> pl.DataFrame:
     bare, new_bare = (without_marks(_tidy(pl.col(name))) for name in ("lemma", "new_lemma"))
     return findings.filter(
         pl.col("line").is_not_null(),
-        pl.col("severity") != "info",
-        pl.col("action").ne_missing("add"),
+        pl.col("severity") != Severity.INFO,
+        pl.col("action").ne_missing(Action.ADD),
         category.is_in(TARGET_CATEGORIES) | field.is_in(["lemma", "form"]),
-        ~(pl.col("action").eq_missing("replace") & is_same),
+        ~(pl.col("action").eq_missing(Action.REPLACE) & is_same),
     ).with_columns(of_marks=(field == "lemma") & bare.eq_missing(new_bare))
 
 
@@ -128,18 +122,18 @@ def _judged(data: pl.DataFrame, audit: Audit, cell: Cells) -> pl.DataFrame:
         .with_columns(
             fault=pl.when(category.is_in(TARGET_CATEGORIES))
             .then(category)
-            .otherwise(pl.lit("extraction")),
+            .otherwise(pl.lit(Category.EXTRACTION)),
             reason=pl.concat_str("message", "evidence", separator=" ", ignore_nulls=True),
         )
         .group_by("line")
         .agg(
             pl.col("fault", "rule", "reason").first(),
-            unfixed=(~pl.col("applied") | (pl.col("action") == "drop")).any(),
+            unfixed=(~pl.col("applied") | (pl.col("action") == Action.DROP)).any(),
             moved=pl.col("new_features").is_not_null().any(),
             bad_lemma=(pl.col("field") == "lemma").any(),
         )
     )
-    fixes = audit.changes.filter(pl.col("change") != "add").select(
+    fixes = audit.changes.filter(pl.col("change") != Change.ADD).select(
         "line", _tidy(pl.col("new_form", "new_features"))
     )
     for told in (marks, faults, fixes):
@@ -161,7 +155,7 @@ def _judged(data: pl.DataFrame, audit: Audit, cell: Cells) -> pl.DataFrame:
 def _variants(sound: pl.DataFrame, audit: Audit, cell: Cells) -> pl.DataFrame:
     """The audit adds no variant unasked, but a system that gives one is not wrong."""
     added = (
-        audit.findings.filter(pl.col("action") == "add")
+        audit.findings.filter(pl.col("action") == Action.ADD)
         .select(
             "line",
             variant=_tidy(pl.col("new_form")),

@@ -4,6 +4,7 @@ import polars as pl
 
 from morphaudit.curation.audit.result import Audit
 from morphaudit.evaluation.gold import MEANING, comparable
+from morphaudit.schema.enums import Action, Category, Severity, Status
 from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform
 from morphaudit.text.words import difference
 from morphaudit.validators.run import pattern_id
@@ -47,17 +48,17 @@ def suggest(errors: pl.DataFrame, right: pl.DataFrame, systems: int, audit: Audi
         support=pl.lit("Several systems give one form, and more of them than give the data's."),
         against=pl.lit("Systems share their mistakes, above all on irregular words."),
         evidence=pl.format("Given by {}. As an error: {}. {}", "names", "category", "explanation"),
-        category=pl.lit("unattributed"),
+        category=pl.lit(Category.UNATTRIBUTED),
         field=pl.lit("form"),
-        severity=pl.lit("warning"),
+        severity=pl.lit(Severity.WARNING),
         message=pl.format(
             f"{{}} of {systems} systems give “{{}}”, not “{{}}”.", votes, "restored", "form"
         ),
         confidence=(_CONFIDENCE_OF_ALL * votes / systems).round(4),
-        action=pl.lit("replace"),
+        action=pl.lit(Action.REPLACE),
         new_form="restored",
         safe=False,
-        status=pl.lit("open"),
+        status=pl.lit(Status.OPEN),
         applied=False,
     )
     return conform(found, FINDINGS)

@@ -7,11 +7,17 @@ import polars as pl
 from morphaudit.evaluation.allomorphy import misapplied
 from morphaudit.evaluation.orthography import Orthography
 from morphaudit.inflection.attested_edits import Attested
+from morphaudit.schema.enums import Category
 from morphaudit.system.progress import progress
 from morphaudit.text.words import SEPARATORS
 
 CATEGORIES = ("target", "silly", "allomorphy", "spelling")
-TARGET_KINDS = ("free-variation", "extraction", "wiktionary", "unattributed")
+TARGET_KINDS = (
+    Category.FREE_VARIATION,
+    Category.EXTRACTION,
+    Category.WIKTIONARY,
+    Category.UNATTRIBUTED,
+)
 EXAMPLE = ("example_lemma", "example_form", "example_features")
 EVIDENCE_ROWS = 100_000  # of a word class
 LONGEST_FORM = 200
@@ -34,8 +40,8 @@ def classify(errors: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
         known_lemma=pl.coalesce("marked_lemma", "lemma"),
         target=pl.coalesce(
             "fault",
-            pl.when(is_unmarked).then(pl.lit("extraction")),
-            pl.when(is_right).then(pl.lit("free-variation")),
+            pl.when(is_unmarked).then(pl.lit(Category.EXTRACTION)),
+            pl.when(is_right).then(pl.lit(Category.FREE_VARIATION)),
         ),
         reason=pl.coalesce("reason", pl.when(is_unmarked).then(unmarked), "basis"),
     )

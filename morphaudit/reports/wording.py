@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
+from morphaudit.schema.enums import Status
+
 _NAMED_DATASETS = 5
 
 
@@ -32,10 +34,10 @@ def printable(text: str) -> str:
 def review_state(*reviews: Mapping[str, Any]) -> str:
     """How the findings of one or more data sets stand against the decisions file."""
     labels = {
-        "accepted": "accepted",
-        "rejected": "rejected",
-        "deferred": "deferred",
-        "disputed": "disputed",
+        Status.ACCEPTED: "accepted",
+        Status.REJECTED: "rejected",
+        Status.DEFERRED: "deferred",
+        Status.DISPUTED: "disputed",
         "new": "new in a decided pattern",
         "held": "held back by an earlier verdict",
         "stale": "stale",

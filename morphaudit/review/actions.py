@@ -15,6 +15,7 @@ from morphaudit.review.filters import Filters
 from morphaudit.review.reviewed_dataset import FACETS, Binder
 from morphaudit.review.reviewed_folder import Desk
 from morphaudit.schema.decision_model import EDITS
+from morphaudit.schema.enums import Action, Category, Verdict
 from morphaudit.schema.frames import FIELDS, FINDINGS, conform
 
 Key = Annotated[str, Field(pattern="^[0-9a-f]{1,16}$")]
@@ -111,7 +112,7 @@ def as_shown(
     edit: Edit | None,
 ) -> Iterator[Record]:
     """Records for rows of the index. To accept or edit a fix is to take it as it is shown."""
-    if verdict != "accept" and edit is None:
+    if verdict != Verdict.ACCEPT and edit is None:
         chosen = chosen.with_columns(edit=None)
     for (number,), part in chosen.select("id", "edit").group_by("edit", maintain_order=True):
         shown = edit
@@ -138,12 +139,12 @@ def correct(desk: Desk, asked: Correct) -> dict[str, Any]:
     row = binder.dataset.rows.filter(pl.lit(int(asked.row, 16), pl.UInt64) == ROW).head(1)
     if row.is_empty():
         raise Outdated("this row is no longer in the data; nothing was decided")
-    adds = asked.edit.action == "add"
+    adds = asked.edit.action == Action.ADD
     finding = row.with_columns(
         rule=pl.lit(OWN_FIX),
         pattern=pl.lit(OWN_FIX),
         title=pl.lit("Rows that reviewers corrected or added themselves."),
-        category=pl.lit("free-variation" if adds else "unattributed"),
+        category=pl.lit(Category.FREE_VARIATION if adds else Category.UNATTRIBUTED),
         field=pl.lit("row"),
     )
     finding = conform(finding, FINDINGS)
@@ -152,12 +153,13 @@ def correct(desk: Desk, asked: Correct) -> dict[str, Any]:
         # A row can gain several variants, so the added row is the proposal rather than an edit.
         new = {f"new_{name}": record.get(f"edit_{name}") for name in FIELDS}
         added = finding.with_columns(
-            action=pl.lit("add"), **{name: pl.lit(text, pl.String) for name, text in new.items()}
+            action=pl.lit(Action.ADD),
+            **{name: pl.lit(text, pl.String) for name, text in new.items()},
         )
         triple = {name: new[f"new_{name}"] or row[name].item() for name in FIELDS}
         if binder.dataset.rows.filter(**triple).height:
             raise InputError("the paradigm already has that row")
-        record = _decision(binder, added, "rows", "accept", asked.category, asked.note)
+        record = _decision(binder, added, "rows", Verdict.ACCEPT, asked.category, asked.note)
     return {"step": desk.record(asked.reviewer, [record]), "count": 1}
 
 

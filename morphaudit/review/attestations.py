@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from morphaudit.schema.dataset import Source
-from morphaudit.schema.frames import FIELDS, TARGET_CATEGORIES, by_distinct
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action
+from morphaudit.schema.frames import FIELDS, by_distinct
 from morphaudit.schema.profile import Profile
 from morphaudit.validators.evidence.crosscheck.bundle_matching import (
     Tags,
@@ -70,7 +71,7 @@ class SourceAttestations:
             findings.lazy()
             .with_row_index("index")
             .filter(pl.col("category").is_in(TARGET_CATEGORIES), pl.col("field").is_in(FIELDS))
-            .filter(pl.col("action").ne_missing("add"))
+            .filter(pl.col("action").ne_missing(Action.ADD))
             .select(
                 *("index", "form", "field", "lemma"),
                 pl.col("features", "new_features").fill_null(""),

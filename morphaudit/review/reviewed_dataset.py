@@ -27,6 +27,7 @@ from morphaudit.errors import InputError
 from morphaudit.review.attestations import SourceAttestations
 from morphaudit.schema import bundle, models
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.enums import Status
 from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform, without_marks
 from morphaudit.schema.profile import load_profile
 
@@ -70,7 +71,7 @@ class Binder:
         self.votes = Votes(self.reach.concerning(standing), proposals)
         self.judged = judgements(self.votes)
         self._place_unproposed()
-        touched = self.index.filter(pl.col("status") != "open")["key"]
+        touched = self.index.filter(pl.col("status") != Status.OPEN)["key"]
         self._redecide(pl.concat([touched, proposals["key"]]))
         self._withheld = self._safeguard(self._in_play)
         self._list()
@@ -116,7 +117,7 @@ class Binder:
             cell=by_distinct(findings["features"], bundle.cell),
             text=folded(words),
             upheld=self.attestations.upholds(findings),
-            status=pl.lit("open"),
+            status=pl.lit(Status.OPEN),
             stands=pl.col("proposed"),
             edit=pl.lit(None, pl.UInt32),  # the decision whose edit is shown
         ).with_columns(pl.col(_LABELS).cast(pl.Categorical))
@@ -140,8 +141,8 @@ class Binder:
     @property
     def _in_play(self) -> pl.Series:
         """The findings whose fixes may be made, unless none of them is made by default."""
-        by_default = pl.col("safe") & (pl.col("status") == "open")
-        in_play = (by_default | (pl.col("status") == "accepted")) & by_default.any()
+        by_default = pl.col("safe") & (pl.col("status") == Status.OPEN)
+        in_play = (by_default | (pl.col("status") == Status.ACCEPTED)) & by_default.any()
         return self.index.select("id", "safe", "status").filter(in_play)["id"]
 
     def _safeguard(self, ids: pl.Series) -> pl.DataFrame:
@@ -244,7 +245,7 @@ def _read_suggestions(path: Path, dataset: Dataset) -> pl.DataFrame:
         return pl.DataFrame(schema=FINDINGS)
     try:
         suggested = pl.read_ndjson(path.read_bytes(), schema=FINDINGS).with_columns(
-            status=pl.lit("open"), safe=False, applied=False
+            status=pl.lit(Status.OPEN), safe=False, applied=False
         )
         models.Findings.validate(suggested)
     except (pl.exceptions.PolarsError, SchemaError) as error:

@@ -18,6 +18,7 @@ from morphaudit.reports.markdown import code, prose
 from morphaudit.reports.wording import counted
 from morphaudit.review.reviewed_dataset import Binder
 from morphaudit.review.reviewed_folder import Desk
+from morphaudit.schema.enums import Action, Category, Change, Status
 from morphaudit.schema.frames import FIELDS
 from morphaudit.sources.unimorph.discovery import unpacked_name
 
@@ -26,11 +27,11 @@ _EXAMPLES = 10
 
 
 def _fix(row: Mapping[str, Any], in_table: bool = False) -> str:
-    if row["action"] == "drop":
+    if row["action"] == Action.DROP:
         return "remove the row"
     new = (name for name in FIELDS if row[f"new_{name}"] is not None)
     values = ", ".join(f"{name} {code(row[f'new_{name}'], in_table)}" for name in new)
-    if row["action"] == "add":
+    if row["action"] == Action.ADD:
         return f"add a row with {values}"
     return values or ("mend the line's layout" if row["action"] else "none proposed")
 
@@ -43,8 +44,8 @@ class Accepted:
 
     @cached_property
     def findings(self) -> pl.DataFrame:
-        listed = self.binder.listed.select("line", "status").filter(status="accepted")
-        return choose(self.binder.settled(listed["line"]).filter(status="accepted"), "safe")
+        listed = self.binder.listed.select("line", "status").filter(status=Status.ACCEPTED)
+        return choose(self.binder.settled(listed["line"]).filter(status=Status.ACCEPTED), "safe")
 
     @cached_property
     def _changes(self) -> pl.DataFrame:
@@ -59,9 +60,9 @@ class Accepted:
 
     def patch(self, findings: pl.DataFrame) -> bytes:
         made = findings.filter("applied")
-        adds = pl.col("action") == "add"
+        adds = pl.col("action") == Action.ADD
         is_meant = (
-            pl.when(pl.col("change") == "add")
+            pl.when(pl.col("change") == Change.ADD)
             .then(among("line", made.filter(adds)["line"]))
             .otherwise(among("line", made.filter(~adds)["line"]))
         )
@@ -94,7 +95,9 @@ class Accepted:
         decisions = binder.votes.decisions.filter(pl.col("scope") != "rows", pattern=pattern)
         for reviewer, note in decisions.drop_nulls("note").select("reviewer", "note").iter_rows():
             lines += ["", f"> {prose(note)} ({prose(reviewer)})"]
-        others = binder.tally.filter(pl.col("status") != "accepted", pattern=pattern)["count"].sum()
+        others = binder.tally.filter(pl.col("status") != Status.ACCEPTED, pattern=pattern)[
+            "count"
+        ].sum()
         if others:
             lines += ["", f"Not accepted, and left out: {counted(int(others), 'similar finding')}."]
         if findings["applied"].any() and not binder.dataset.saved_as:
@@ -115,7 +118,7 @@ class Accepted:
     def pages(self) -> Iterator[str]:
         """The pages whose own forms are wrong, each with what to correct."""
         profile = self.binder.profile
-        wrong = self.findings.filter(pl.col("lemma") != "", category="wiktionary")
+        wrong = self.findings.filter(pl.col("lemma") != "", category=Category.WIKTIONARY)
         wrong = wrong.with_columns(page=pl.coalesce("page", profile.title(pl.col("lemma"))))
         page = None
         for row in wrong.sort("page", "line").iter_rows(named=True):
@@ -133,7 +136,9 @@ def file_stem(pattern: str) -> str:
 
 def accepted_in(desk: Desk) -> list[Accepted]:
     binders = desk.binders.values()
-    return [Accepted(binder) for binder in binders if binder.tally.filter(status="accepted").height]
+    return [
+        Accepted(binder) for binder in binders if binder.tally.filter(status=Status.ACCEPTED).height
+    ]
 
 
 def wiktionary_pages(accepted: list[Accepted]) -> str:

@@ -1,15 +1,14 @@
 """The frames that a decisions file is read into, and their pandera models."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import pandera.polars as pa
 import polars as pl
 
-from morphaudit.schema.frames import CATEGORIES, FIELDS, NEW_FIELDS
+from morphaudit.schema.enums import Action, Category, Scope, Verdict
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS
 
-VERDICTS = ("accept", "reject", "defer")
-SCOPES = ("pattern", "part", "rows")  # from the widest to the narrowest
-ACTIONS = ("replace", "drop", "add")
 EDITS = ("edit_action", "edit_lemma", "edit_form", "edit_features")
 
 # A line of the file, without its rows.
@@ -48,8 +47,10 @@ REQUIRED = ("scope", "dataset", "pattern", "rule", "title", "found_as")
 
 
 # A field's description completes the sentence "It must be ...".
-def _one_of(values: tuple[str, ...], nullable: bool = True) -> Any:
-    return pa.Field(isin=values, nullable=nullable, description=f"one of {', '.join(values)}")
+def _one_of(values: Iterable[str], nullable: bool = True) -> Any:
+    return pa.Field(
+        isin=list(map(str, values)), nullable=nullable, description=f"one of {', '.join(values)}"
+    )
 
 
 def _text_without(characters: str) -> Any:
@@ -60,11 +61,11 @@ def _text_without(characters: str) -> Any:
 class Decisions(pa.DataFrameModel):
     id: str = pa.Field(ne="", description="some text that names the step")
     reviewer: str = pa.Field(ne="", description="a name")
-    verdict: str = _one_of(VERDICTS)
-    scope: str = _one_of(SCOPES)
-    category: str = _one_of(CATEGORIES)
-    found_as: str = _one_of(CATEGORIES)
-    edit_action: str = _one_of(ACTIONS)
+    verdict: str = _one_of(Verdict)
+    scope: str = _one_of(Scope)
+    category: str = _one_of(Category)
+    found_as: str = _one_of(Category)
+    edit_action: str = _one_of(Action)
     edit_lemma: str = _text_without(r"\t\r\n")
     edit_form: str = _text_without(r"\t\r\n")
     edit_features: str = _text_without(r"\t\r\n")
@@ -72,7 +73,7 @@ class Decisions(pa.DataFrameModel):
 
 class Proposals(pa.DataFrameModel):
     field: str = _one_of((*FIELDS, "row", "file"), nullable=False)
-    action: str = _one_of(ACTIONS)
+    action: str = _one_of(Action)
     new_lemma: str = _text_without(r"\t\n")
     new_form: str = _text_without(r"\t\n")
     new_features: str = _text_without(r"\t\n")

@@ -8,10 +8,6 @@ from morphaudit.schema import bundle
 
 FIELDS = ("lemma", "form", "features")
 NEW_FIELDS = ("new_lemma", "new_form", "new_features")
-TARGET_CATEGORIES = ("extraction", "wiktionary", "free-variation", "unattributed")
-CATEGORIES = ("format", "schema", *TARGET_CATEGORIES)
-SEVERITIES = ("error", "warning", "info")
-STATUSES = ("open", "accepted", "rejected", "deferred", "disputed")
 
 # A data line as read. A column that the line lacks is null; `extra` is all after the last field.
 ROWS = pl.Schema(

@@ -6,7 +6,8 @@ pandera is slow to import, so `check`, which must start quickly, does not load t
 import pandera.polars as pa
 import polars as pl
 
-from morphaudit.schema.frames import CATEGORIES, FIELDS, NEW_FIELDS, SEVERITIES, STATUSES
+from morphaudit.schema.enums import Category, Severity, Status
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS
 
 _ONE_FIELD = r"^[^\t\n]*$"
 
@@ -41,12 +42,12 @@ class Findings(pa.DataFrameModel):
     pattern: str
     title: str = pa.Field(ne="")
     message: str = pa.Field(ne="")
-    category: str = pa.Field(isin=CATEGORIES)
+    category: str = pa.Field(isin=list(Category))
     field: str = pa.Field(isin=(*FIELDS, "row", "file"))
-    severity: str = pa.Field(isin=SEVERITIES)
+    severity: str = pa.Field(isin=list(Severity))
     confidence: float = pa.Field(ge=0, le=1)
     action: str = pa.Field(isin=("replace", "drop", "add"), nullable=True)
-    status: str = pa.Field(isin=STATUSES)
+    status: str = pa.Field(isin=list(Status))
     safe: bool
     applied: bool
 

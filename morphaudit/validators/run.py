@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import polars as pl
 
 from morphaudit.schema.dataset import Dataset, Layout, Source, SpellChecker
-from morphaudit.schema.frames import FIELDS, FINDINGS, SEVERITIES, by_distinct, conform, with_cells
+from morphaudit.schema.enums import Action, Category, Severity, Status
+from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform, with_cells
 from morphaudit.schema.profile import load_profile
 from morphaudit.system.progress import progress
 from morphaudit.validators.registry import Rule, rules
@@ -82,10 +83,14 @@ def _with_thousands(claims: pl.DataFrame) -> pl.DataFrame:
 def _well_formed(rows: pl.DataFrame, claims: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """The rows to learn from: mended where that is safe, and without those that stay broken."""
     claims = claims.filter(pl.col("line").is_in(rows["line"].implode()))
-    mends = claims.filter("safe", pl.col("action") == "replace")
+    mends = claims.filter("safe", pl.col("action") == Action.REPLACE)
     broken = claims.filter(
-        (pl.col("safe") & (pl.col("action") == "drop"))
-        | (~pl.col("safe") & (pl.col("severity") == "error") & (pl.col("category") == "format"))
+        (pl.col("safe") & (pl.col("action") == Action.DROP))
+        | (
+            ~pl.col("safe")
+            & (pl.col("severity") == Severity.ERROR)
+            & (pl.col("category") == Category.FORMAT)
+        )
     )
     if mends.height:
         new = mends.group_by("line").agg(pl.col(f"new_{f}").drop_nulls().first() for f in FIELDS)
@@ -129,11 +134,11 @@ def _as_findings(claims: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
         ),
         pl.col("confidence").round(4),
         pattern=by_distinct(keys.to_series(), pattern_id),
-        status=pl.lit("open"),
+        status=pl.lit(Status.OPEN),
         applied=False,
     ).sort(
         "line",
-        pl.col("severity").cast(pl.Enum(SEVERITIES)) == "info",
+        pl.col("severity").cast(pl.Enum(Severity)) == Severity.INFO,
         -pl.col("confidence"),
         "pattern",
         "new_form",

@@ -6,11 +6,12 @@ its cell lack a variant? Claims on one question compete, and the likeliest speak
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Severity
 from morphaudit.schema.frames import NEW_FIELDS
 from morphaudit.validators.rule import Subject
 
-_IS_NOTE = pl.col("severity") == "info"
-_ADDS = pl.col("action").eq_missing("add")
+_IS_NOTE = pl.col("severity") == Severity.INFO
+_ADDS = pl.col("action").eq_missing(Action.ADD)
 _OF_LEMMA = pl.col("field") == "lemma"
 # Notes on a whole paradigm, such as its missing cells, say nothing against the row they stand at.
 _COMPETES = pl.col("line").is_not_null() & ~_ADDS & ~(_IS_NOTE & (pl.col("field") == "row"))
@@ -43,7 +44,7 @@ def _with_adds_settled(claims: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataF
     stands = (
         pl.when(is_half)
         .then(pl.col("rule").eq_missing(pl.col("rule_fault")))
-        .otherwise(~_ADDS | (pl.col("severity_fault").fill_null("info") == "info"))
+        .otherwise(~_ADDS | (pl.col("severity_fault").fill_null(Severity.INFO) == Severity.INFO))
     )
     return (
         claims.filter(stands)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from morphaudit.cli.options import add_language
 from morphaudit.errors import InputError
+from morphaudit.schema.enums import Severity
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +57,6 @@ def run(args: argparse.Namespace) -> int:
     from morphaudit.reports.check.github_actions import Step
     from morphaudit.reports.rule_reference import rule_named
     from morphaudit.reports.wording import printable
-    from morphaudit.schema.frames import SEVERITIES
     from morphaudit.sources.unimorph.discovery import discover
     from morphaudit.sources.unimorph.read import read_dataset
     from morphaudit.validators.registry import rules
@@ -90,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
             continue
         findings = safeguarded(check(dataset), dataset).filter(~pl.col("rule").is_in(ignored))
         rows += dataset.rows.height
-        counts.update(tally(findings["severity"], SEVERITIES))
+        counts.update(tally(findings["severity"], Severity))
         if args.format == "json":
             for items in output.as_json(dataset, findings):
                 print(separator, items, sep="", end="")
@@ -109,4 +109,4 @@ def run(args: argparse.Namespace) -> int:
         _print(closing)
     if unreadable:
         return 2
-    return int(bool(counts["error"] or (args.strict and counts["warning"])))
+    return int(bool(counts[Severity.ERROR] or (args.strict and counts[Severity.WARNING])))

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from morphaudit.cli.options import add_language
+from morphaudit.schema.enums import Change
 
 _NAMED_ROWS = 10
 
@@ -24,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     from morphaudit.steps.convert import convert_file, refused_path
 
     conversion = convert_file(args.file, args.to, args.lang, args.out)
-    rewritten = (conversion.changes["change"] == "replace").sum()
+    rewritten = (conversion.changes["change"] == Change.REPLACE).sum()
     print(f"{args.out}: {counted(int(rewritten), 'bundle')} rewritten")
     refused = conversion.refused
     for line, lemma, form, features, reason in refused.head(_NAMED_ROWS).iter_rows():

@@ -3,15 +3,17 @@
 A row can have several findings, even in one pattern, and a finding about the whole file has no row.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import polars as pl
 
-from morphaudit.schema.frames import CATEGORIES, FIELDS, SEVERITIES, TARGET_CATEGORIES
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Severity, Status
+from morphaudit.schema.frames import FIELDS
 
-IS_FAULT = pl.col("severity") != "info"
+IS_FAULT = pl.col("severity") != Severity.INFO
 _HAS_FIX = pl.col("action").is_not_null()
-_AWAITS_REVIEW = ~pl.col("applied") & ~pl.col("settled") & (pl.col("status") != "accepted")
+_AWAITS_REVIEW = ~pl.col("applied") & ~pl.col("settled") & (pl.col("status") != Status.ACCEPTED)
 
 
 def distinct_rows(*conditions: pl.Expr) -> pl.Expr:
@@ -28,14 +30,14 @@ def with_settled(findings: pl.DataFrame, dropped: pl.Series) -> pl.DataFrame:
     """
     line, field = pl.col("line"), pl.col("field")
     is_target = pl.col("category").is_in(TARGET_CATEGORIES)
-    verdict = pl.col("applied") & is_target & (pl.col("action") == "replace")
+    verdict = pl.col("applied") & is_target & (pl.col("action") == Action.REPLACE)
     replaced = pl.any_horizontal(
         (field == name)
         & line.is_in(line.filter(verdict, pl.col(f"new_{name}").is_not_null()).implode())
         for name in FIELDS
     )
     # A new bundle may keep a tag that a row rule objects to and has no fix for.
-    answered = replaced & (_HAS_FIX | is_target) & pl.col("action").ne_missing("add")
+    answered = replaced & (_HAS_FIX | is_target) & pl.col("action").ne_missing(Action.ADD)
     settled = ~pl.col("applied") & (line.is_in(dropped.implode()) | answered)
     return findings.with_columns(settled=settled.fill_null(False))
 
@@ -62,14 +64,14 @@ def totals(findings: pl.DataFrame) -> dict[str, Any]:
         suggested=(IS_FAULT & _HAS_FIX & _AWAITS_REVIEW).sum(),
     ).row(0, named=True)
     counted = findings.select("line", "category", "severity").filter(
-        IS_FAULT | (pl.col("category") == "free-variation")
+        IS_FAULT | (pl.col("category") == Category.FREE_VARIATION)
     )
     categories = counted.group_by("category").agg(distinct_rows())
     return counts | {
-        "severities": tally(findings["severity"], SEVERITIES),
-        "categories": dict.fromkeys(CATEGORIES, 0) | dict(categories.iter_rows()),
+        "severities": tally(findings["severity"], Severity),
+        "categories": dict.fromkeys(map(str, Category), 0) | dict(categories.iter_rows()),
     }
 
 
-def tally(values: pl.Series, names: tuple[str, ...]) -> dict[str, int]:
-    return dict.fromkeys(names, 0) | dict(values.value_counts().iter_rows())
+def tally(values: pl.Series, names: Iterable[str]) -> dict[str, int]:
+    return dict.fromkeys(map(str, names), 0) | dict(values.value_counts().iter_rows())

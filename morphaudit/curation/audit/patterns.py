@@ -3,12 +3,12 @@
 import polars as pl
 
 from morphaudit.curation.audit.counts import IS_FAULT, pattern_counts
-from morphaudit.schema.frames import SEVERITIES
+from morphaudit.schema.enums import Severity
 
 
 def group_patterns(findings: pl.DataFrame) -> pl.DataFrame:
     """A row a pattern, from findings with `applied` and `settled` set."""
-    severity = pl.col("severity").cast(pl.Enum(SEVERITIES))
+    severity = pl.col("severity").cast(pl.Enum(Severity))
     return largest_first(
         findings.group_by("pattern").agg(
             pl.col("rule", "cause", "title", "field").first(),

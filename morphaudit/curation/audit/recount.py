@@ -9,6 +9,7 @@ from morphaudit.curation.audit.counts import pattern_counts, totals, with_settle
 from morphaudit.curation.audit.folder import read_patterns
 from morphaudit.curation.audit.patterns import largest_first
 from morphaudit.errors import InputError
+from morphaudit.schema.enums import Action
 from morphaudit.schema.frames import FINDINGS, NEW_FIELDS
 
 Record = dict[str, Any]
@@ -23,7 +24,7 @@ def saved_counts(folder: Path, summary: Record, most: int) -> tuple[Record, list
         return summary, read_patterns(folder, most)
     columns = ("line", "lemma", "pattern", "category", "field", "severity", "status")
     findings = read_columns(folder / "findings.jsonl", *columns, "action", *NEW_FIELDS, "applied")
-    findings = with_settled(findings, findings.filter("applied", action="drop")["line"])
+    findings = with_settled(findings, findings.filter("applied", action=Action.DROP)["line"])
     patterns = read_columns(folder / "patterns.jsonl", "pattern", "title", "category", "severity")
     counted = patterns.join(findings.group_by("pattern").agg(**pattern_counts()), on="pattern")
     return summary | totals(findings), largest_first(counted).head(most).to_dicts()

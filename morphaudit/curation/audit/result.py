@@ -15,6 +15,7 @@ from morphaudit.curation.corrections.rewrite import Rewrite
 from morphaudit.curation.corrections.safeguards import safeguarded
 from morphaudit.curation.corrections.selection import Apply, choose
 from morphaudit.schema.dataset import Dataset, Source
+from morphaudit.schema.enums import Change, Status
 from morphaudit.schema.profile import load_profile
 
 FORMAT = "morphaudit-audit"
@@ -32,13 +33,15 @@ class Audit:
 
     @cached_property
     def _chosen(self) -> pl.DataFrame:
-        standing = self.decided.filter(pl.col("status") != "rejected")
+        standing = self.decided.filter(pl.col("status") != Status.REJECTED)
         return choose(safeguarded(standing, self.dataset), self.apply)
 
     @cached_property
     def findings(self) -> pl.DataFrame:
         """The findings that stand, with `applied` and `settled` set. Rejected ones stay quiet."""
-        dropped = self.changes["line"].filter(self.changes["change"].is_in(["drop", "merge"]))
+        dropped = self.changes["line"].filter(
+            self.changes["change"].is_in([Change.DROP, Change.MERGE])
+        )
         return with_settled(self._chosen, dropped)
 
     @cached_property
@@ -75,7 +78,7 @@ class Audit:
             "lemmas": len(lemmas),
             **totals(findings),
             "rejected": self.decided.height - findings.height,
-            "changes": tally(self.changes["change"], ("replace", "drop", "merge", "add")),
+            "changes": tally(self.changes["change"], Change),
             "sources": [self._describe(source, lemmas) for source in self.sources],
             "speller": self.spell_checker,
         }

@@ -10,6 +10,7 @@ import polars as pl
 
 from morphaudit.curation.audit.parts import ATTESTATIONS, FOUND, INPUT, PATCH, SUMMARY
 from morphaudit.curation.audit.result import Audit
+from morphaudit.schema.enums import Change, Status
 from morphaudit.schema.frames import FIELDS, FINDINGS
 
 _CLAIM = ("line", *FIELDS, "rule", "pattern", "message", "action")
@@ -26,7 +27,7 @@ def mismatch(folder: Path, summary: dict[str, Any], audit: Audit) -> tuple[str, 
     if (listed.height, listed["applied"].sum()) != (summary["findings"], summary["applied"]):
         return "findings.jsonl", SUMMARY
     # Review may reject findings, edit their fixes and add its own, but it leaves open ones alone.
-    is_open = listed.filter(status="open")
+    is_open = listed.filter(status=Status.OPEN)
     unfound = is_open.join(audit.found, on=_CLAIM, how="anti", nulls_equal=True)
     if unfound.height or audit.found.height > listed.height + summary["rejected"]:
         return FOUND, "findings.jsonl"
@@ -40,7 +41,8 @@ def mismatch(folder: Path, summary: dict[str, Any], audit: Audit) -> tuple[str, 
         if (
             not removed <= set(listed.filter("applied")["line"])
             or bool(patch) != any(changes.values())
-            or growth - bool(patch) != changes["add"] - changes["drop"] - changes["merge"]
+            or growth - bool(patch)
+            != changes[Change.ADD] - changes[Change.DROP] - changes[Change.MERGE]
         ):
             return PATCH, "findings.jsonl"
     return None

@@ -4,6 +4,7 @@ import polars as pl
 
 from morphaudit.schema.cells import cells_in
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.enums import Action, Change
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
 
 _COLUMNS = ("line", "change", *FIELDS, *NEW_FIELDS, "new_text")
@@ -24,7 +25,7 @@ def fixed_rows(findings: pl.DataFrame) -> pl.DataFrame:
     """As `row_changes`, but in no order, and with the rows that come to repeat others."""
     applied = findings.filter("applied")
     edits = (
-        applied.filter(pl.col("action") != "add")
+        applied.filter(pl.col("action") != Action.ADD)
         .group_by("line", maintain_order=True)
         .agg(
             pl.col(FIELDS).first(),
@@ -34,14 +35,14 @@ def fixed_rows(findings: pl.DataFrame) -> pl.DataFrame:
     )
     # An added variant follows the fixes made to the row that it stands beside.
     adds = (
-        applied.filter(pl.col("action") == "add")
+        applied.filter(pl.col("action") == Action.ADD)
         .join(edits, on="line", how="left", suffix="_fixed", maintain_order="left")
         .with_columns(
-            *(pl.coalesce(name, f"{name}_fixed") for name in NEW_FIELDS), change=pl.lit("add")
+            *(pl.coalesce(name, f"{name}_fixed") for name in NEW_FIELDS), change=pl.lit(Change.ADD)
         )
     )
     return pl.concat([edits.select(_COLUMNS), adds.select(_COLUMNS)]).with_columns(
-        pl.when(pl.col("change") != "drop").then(pl.coalesce(f"new_{name}", name)).name.keep()
+        pl.when(pl.col("change") != Change.DROP).then(pl.coalesce(f"new_{name}", name)).name.keep()
         for name in FIELDS
     )
 
@@ -49,12 +50,12 @@ def fixed_rows(findings: pl.DataFrame) -> pl.DataFrame:
 def _without_repeats(changes: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
     """Rows that differ in a further column, such as a gloss or a count, are no repeats."""
     rows = dataset.rows
-    edited = changes.filter(pl.col("change") != "add")["line"]
+    edited = changes.filter(pl.col("change") != Change.ADD)["line"]
     untouched = rows.filter(
         pl.col("lemma").is_in(changes["new_lemma"].drop_nulls().unique().implode()),
         ~pl.col("line").is_in(edited.implode()),
     ).select(pl.col(FIELDS).name.prefix("new_"), "extra")
-    keeps_extra = (pl.col("change") != "add") & pl.col("new_text").is_null()
+    keeps_extra = (pl.col("change") != Change.ADD) & pl.col("new_text").is_null()
     changed = changes.join(
         rows.select("line", "extra"), on="line", how="left", maintain_order="left"
     )
@@ -64,10 +65,10 @@ def _without_repeats(changes: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
         by_distinct(result["new_features"], cell), pl.col("extra").str.strip_chars().fill_null("")
     )
     is_first = result.select(pl.struct(pl.all()).is_first_distinct()).to_series()
-    repeats = ~pl.lit(is_first.tail(changes.height)) & (pl.col("change") != "drop")
+    repeats = ~pl.lit(is_first.tail(changes.height)) & (pl.col("change") != Change.DROP)
     return changes.with_columns(
         change=pl.when(~repeats)
         .then("change")
-        .when(pl.col("change") == "replace")
-        .then(pl.lit("merge"))
+        .when(pl.col("change") == Change.REPLACE)
+        .then(pl.lit(Change.MERGE))
     ).drop_nulls("change")

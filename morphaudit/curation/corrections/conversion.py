@@ -10,6 +10,7 @@ import polars as pl
 from morphaudit.schema.bundle import BundleError, cell
 from morphaudit.schema.cells import ordered_cells
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.enums import Change
 from morphaudit.schema.frames import FIELDS
 from morphaudit.schema.layers import Conventions, to_flat, to_layered
 from morphaudit.schema.tag_order import canonical
@@ -46,7 +47,7 @@ def convert(dataset: Dataset, target: Target) -> Conversion:
     )
     is_refused = pl.col("reason").is_not_null()
     changes = rows.filter(~is_refused | (target != "canonical")).with_columns(
-        change=pl.when(is_refused).then(pl.lit("drop")).otherwise(pl.lit("replace")),
+        change=pl.when(is_refused).then(pl.lit(Change.DROP)).otherwise(pl.lit(Change.REPLACE)),
         new_lemma="lemma",
         new_form="form",
         new_text=pl.lit(None, pl.String),

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.enums import Change
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS
 from morphaudit.sources.unimorph.quoting import unquoted_bytes
 
@@ -30,7 +31,9 @@ class Rewrite:
         self._saved_as = dataset.saved_as
         # Only the fields that differ are written, so that a damaged byte in another survives.
         differing = (
-            pl.when((pl.col("change") == "add") | pl.col(new).ne_missing(pl.col(old))).then(new)
+            pl.when((pl.col("change") == Change.ADD) | pl.col(new).ne_missing(pl.col(old))).then(
+                new
+            )
             for old, new in zip(FIELDS, NEW_FIELDS, strict=True)
         )
         records: Iterator[tuple[Any, ...]]
@@ -73,9 +76,9 @@ class Rewrite:
             bom = BOM_UTF8 if line == 1 and body.startswith(BOM_UTF8) else b""
             kept, added = [body[len(bom) :]], []
             for _, change, text, *values in changes:
-                if change == "add":
+                if change == Change.ADD:
                     added.append(self._with_fields(b"", values))
-                elif change == "replace":
+                elif change == Change.REPLACE:
                     kept = [self._with_fields(text.encode() if text else kept[0], values)]
                 elif change == "unquote":
                     kept = [unquoted_bytes(kept[0])]

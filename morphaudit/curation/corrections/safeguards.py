@@ -12,14 +12,17 @@ from morphaudit.curation.corrections.changes import fixed_rows
 from morphaudit.curation.corrections.selection import choose
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS, cells_in
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.enums import Action, Change, Severity, Status
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, in_nfc
 
 _ERASES = "It is not fixed by default, since the file tells cells apart by this."
 _DOUBLES = "It is not fixed by default, since that would give a cell a second form."
 
-_ADDS = pl.col("action") == "add"
-_MAY_BE_MADE = pl.col("safe") & (pl.col("action") != "drop")
-_BY_DEFAULT = pl.col("applied") & (pl.col("status") == "open") & (pl.col("action") != "drop")
+_ADDS = pl.col("action") == Action.ADD
+_MAY_BE_MADE = pl.col("safe") & (pl.col("action") != Action.DROP)
+_BY_DEFAULT = (
+    pl.col("applied") & (pl.col("status") == Status.OPEN) & (pl.col("action") != Action.DROP)
+)
 _SETS = {name: pl.col(f"new_{name}").is_not_null() for name in FIELDS}
 # Wiktionary has the form there, or the row had it already, run together with another.
 _HAS_EVIDENCE = pl.col("page").is_not_null() | (
@@ -64,14 +67,14 @@ def _changes_meaning(findings: pl.DataFrame, cell: Callable[[str], str]) -> bool
 
 def _held(findings: pl.DataFrame) -> pl.DataFrame:
     # The halves of a fix that splits a row stand or fall together.
-    why = pl.when("safe", status="open").then(pl.col("why").max().over("line", "rule"))
+    why = pl.when("safe", status=Status.OPEN).then(pl.col("why").max().over("line", "rule"))
     is_held = pl.col("why").is_not_null()
     return (
         findings.with_columns(why=why)
         .with_columns(
             safe=pl.col("safe") & ~is_held,
-            severity=pl.when(is_held, severity="error")
-            .then(pl.lit("warning"))
+            severity=pl.when(is_held, severity=Severity.ERROR)
+            .then(pl.lit(Severity.WARNING))
             .otherwise("severity"),
             evidence=pl.when(is_held)
             .then(pl.concat_str("evidence", "why", separator=" ", ignore_nulls=True))
@@ -86,14 +89,14 @@ def _before_and_after(
 ) -> pl.DataFrame:
     """The rows that will be left of each lemma that a fix touches, with old and new values."""
     changes, change = fixed_rows(made), pl.col("change")
-    changed = changes.filter(change != "drop")
+    changed = changes.filter(change != Change.DROP)
     lemmas = pl.concat([changed["lemma"], changed["new_lemma"]]).unique()
     staying = (
         rows.filter(pl.col("lemma").is_in(lemmas.implode()))
-        .join(changes.filter(change != "add"), on="line", how="anti")
+        .join(changes.filter(change != Change.ADD), on="line", how="anti")
         .select("line", *FIELDS, pl.col(FIELDS).name.prefix("new_"), added=False)
     )
-    changed = changed.select("line", *FIELDS, *NEW_FIELDS, added=change == "add")
+    changed = changed.select("line", *FIELDS, *NEW_FIELDS, added=change == Change.ADD)
     both = pl.concat([staying, changed]).drop_nulls(NEW_FIELDS)
     return both.with_columns(
         _as_seen(pl.col("form")),

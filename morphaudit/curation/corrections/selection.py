@@ -4,7 +4,8 @@ from typing import Literal
 
 import polars as pl
 
-from morphaudit.schema.frames import NEW_FIELDS, TARGET_CATEGORIES
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Severity, Status
+from morphaudit.schema.frames import NEW_FIELDS
 
 Apply = Literal["none", "safe", "all"]
 _VALUES = (*NEW_FIELDS, "new_text")
@@ -13,11 +14,11 @@ _CONSIDERED = ("line", "action", "status", "safe", "severity", "category", "fiel
 
 def choose(findings: pl.DataFrame, apply: Apply) -> pl.DataFrame:
     """Sets `applied`, so that the fixes made to any one row agree with each other."""
-    action, accepted = pl.col("action"), pl.col("status") == "accepted"
+    action, accepted = pl.col("action"), pl.col("status") == Status.ACCEPTED
     unasked = pl.col("safe")
     if apply == "all":
-        unasked |= (pl.col("severity") != "info") | (action == "add")
-    wanted = accepted | ((pl.col("status") == "open") & unasked)
+        unasked |= (pl.col("severity") != Severity.INFO) | (action == Action.ADD)
+    wanted = accepted | ((pl.col("status") == Status.OPEN) & unasked)
     is_target = pl.col("category").is_in(TARGET_CATEGORIES)
     # A paradigm or source rule saw the row already mended, so its value includes the mending.
     ranked = (
@@ -26,13 +27,13 @@ def choose(findings: pl.DataFrame, apply: Apply) -> pl.DataFrame:
         .filter(wanted, action.is_not_null(), pl.col("line").is_not_null(), pl.lit(apply != "none"))
         .sort("line", ~accepted, ~pl.col("safe"), ~is_target, "index")
     )
-    adds, edits = ranked.filter(action == "add"), ranked.filter(action != "add")
+    adds, edits = ranked.filter(action == Action.ADD), ranked.filter(action != Action.ADD)
 
     # Two explanations of one form exclude each other, while the lemma is a question of its own.
     explains_form = is_target & (pl.col("field") != "lemma")
     edits = edits.filter(~explains_form | pl.struct("line", explains_form).is_first_distinct())
     settled = accepted | pl.col("safe")
-    is_drop = action == "drop"
+    is_drop = action == Action.DROP
     dropped = is_drop.first() | (~accepted.first() & (is_drop & settled).any())
     if edits.select(is_drop.any()).item():
         edits = edits.filter(is_drop == dropped.over("line"))

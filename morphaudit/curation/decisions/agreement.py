@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.decisions.votes import Votes
+from morphaudit.schema.enums import Verdict
 
 
 def agreement(units: Iterable[tuple[Sequence[str], int]]) -> dict[str, Any] | None:
@@ -43,7 +44,7 @@ def judgements(votes: Votes) -> pl.DataFrame:
         return pl.DataFrame(schema={"key": pl.UInt64, "answers": pl.Categorical})
     stances = votes.stances().drop_nulls("opinion").filter(pl.col("key").is_duplicated())
     category = (
-        pl.when(pl.col("verdict") == "accept")
+        pl.when(pl.col("verdict") == Verdict.ACCEPT)
         .then(pl.coalesce("category", "found_as"))
         .otherwise(pl.lit("no error"))
     )

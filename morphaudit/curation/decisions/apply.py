@@ -23,7 +23,8 @@ from morphaudit.curation.decisions.stale import (
     unproposed,
 )
 from morphaudit.curation.decisions.votes import Votes, among, decide, standing
-from morphaudit.schema.frames import FINDINGS, STATUSES, conform
+from morphaudit.schema.enums import Status
+from morphaudit.schema.frames import FINDINGS, conform
 
 _STALE_LISTED = 20
 
@@ -63,7 +64,7 @@ def elsewhere(decisions: pl.DataFrame, votes: Votes, stale: pl.DataFrame) -> pl.
 
 def settle(findings: pl.DataFrame, votes: Votes, new: pl.Expr) -> pl.DataFrame:
     """The findings as decided, ready for selection, with `new` set."""
-    accepted = pl.col("status") == "accepted"
+    accepted = pl.col("status") == Status.ACCEPTED
     # Selection takes a row's safe fixes first, and then goes by order: the prevailing decision's.
     return (
         decide(findings, votes)
@@ -88,7 +89,7 @@ def _summary(
     return {
         "decisions": votes.decisions["id"].n_unique(),
         "reviewers": votes.decisions["reviewer"].unique().sort().to_list(),
-        **{status: statuses.get(status, 0) for status in STATUSES},
+        **{status.value: statuses.get(status, 0) for status in Status},
         "new": joined,
         "held": decided["new"].sum() - joined,
         "stale": stale.height,

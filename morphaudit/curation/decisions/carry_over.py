@@ -11,7 +11,8 @@ from morphaudit.curation.decisions.held_fixes import DOUBTS, doubts_of
 from morphaudit.curation.decisions.votes import ADDS, KEY, OWN_FIX, ROW, among
 from morphaudit.schema import bundle
 from morphaudit.schema.decision_model import NEIGHBOURS, PROPOSAL
-from morphaudit.schema.frames import FIELDS, TARGET_CATEGORIES, by_distinct
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Verdict
+from morphaudit.schema.frames import FIELDS, by_distinct
 
 _ACTION = pl.col("action")
 
@@ -94,7 +95,7 @@ def _questions(lost: pl.DataFrame, moves: pl.DataFrame, rows: Rows) -> pl.DataFr
     It has its row as that is NOW, and is `intact` unless the field in question was rewritten.
     """
     edited = pl.col("edit_action").is_not_null()
-    removes = _ACTION.eq_missing("drop") | pl.col("edit_action").eq_missing("drop")
+    removes = _ACTION.eq_missing(Action.DROP) | pl.col("edit_action").eq_missing(Action.DROP)
 
     def is_at_issue(name: str) -> pl.Expr:
         changes = pl.col(f"new_{name}").is_not_null() | pl.col(f"edit_{name}").is_not_null()
@@ -105,8 +106,9 @@ def _questions(lost: pl.DataFrame, moves: pl.DataFrame, rows: Rows) -> pl.DataFr
         "own": pl.col("own"),
         "edited": edited,
         "removes": removes,
-        "accepted": pl.col("verdict").eq_missing("accept"),
-        "opposed": edited | pl.col("verdict").is_in(["reject", "defer"]).fill_null(False),
+        "accepted": pl.col("verdict").eq_missing(Verdict.ACCEPT),
+        "opposed": edited
+        | pl.col("verdict").is_in([Verdict.REJECT, Verdict.DEFER]).fill_null(False),
         "has_neighbours": pl.col("other_lemmas").is_not_null(),
     }
     asked = (
@@ -158,7 +160,7 @@ def _heirs(asked: pl.DataFrame, found: pl.DataFrame, decided: pl.Series) -> pl.D
 
 def _of_paradigm(asked: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
     """A paradigm is known as the rules know it: by its lemma, safely mended, and its word class."""
-    mends = found.filter("safe", category="format").drop_nulls(["lemma", "new_lemma"])
+    mends = found.filter("safe", category=Category.FORMAT).drop_nulls(["lemma", "new_lemma"])
     mends = mends.unique("lemma", keep="first")
 
     def lexemes(frame: pl.DataFrame, prefix: str) -> pl.DataFrame:
@@ -179,10 +181,10 @@ def _same_fix(asked: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
         found, on, suffix="_heir", nulls_equal=True
     )
     # Which of two copies of a row is the repeat depends on their order.
-    is_repeat = (_ACTION == "drop") & (pl.col("field") == "row")
+    is_repeat = (_ACTION == Action.DROP) & (pl.col("field") == "row")
     pairs = pairs.filter(
         is_repeat | pl.col("now_features").eq_missing(pl.col("features_heir")),
-        (_ACTION != "drop") | (pl.col("field") == pl.col("field_heir")),
+        (_ACTION != Action.DROP) | (pl.col("field") == pl.col("field_heir")),
         pl.col("new_text").is_null() == pl.col("new_text_heir").is_null(),
         pl.col("new_features").is_null() == pl.col("new_features_heir").is_null(),
     )

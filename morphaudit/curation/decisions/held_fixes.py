@@ -6,6 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from morphaudit.curation.decisions.changed_rows import ROW_NOW, WORDS, Rows, cells
 from morphaudit.curation.decisions.votes import ADDS, ROW, among
+from morphaudit.schema.enums import Action
 from morphaudit.schema.frames import NEW_FIELDS
 
 # The key of a decision's proposal, and that of a safe fix.
@@ -29,7 +30,7 @@ def doubts_of(
         pl.col("field") == pl.col("field_heir"),
         *(pl.col(n).is_not_null() & pl.col(f"{n}_heir").is_not_null() for n in NEW_FIELDS),
     )
-    pairs = pairs.filter(is_meant, pl.col("action_heir").eq_missing("add") == ADDS)
+    pairs = pairs.filter(is_meant, pl.col("action_heir").eq_missing(Action.ADD) == ADDS)
     vanished = asked.filter("gone", "own", "opposed", ~pl.col("sure"), ~rows.has_lemma)
     return pl.concat([pairs.select(DOUBTS.names()), _nearest(vanished, safe, rows)])
 

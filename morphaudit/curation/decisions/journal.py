@@ -23,6 +23,7 @@ from morphaudit.curation.decisions.file import (
 from morphaudit.errors import InputError
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.enums import Action, Scope, Verdict
 from morphaudit.schema.frames import FIELDS
 
 _TIME = "%Y-%m-%dT%H:%M:%S.%fZ"
@@ -50,12 +51,12 @@ def decision(
     """A decision on findings of one pattern, as the rules gave them. An edit accepts them."""
     first = findings.row(0, named=True)
     edits = _edits(findings, edit) if edit else {}
-    if edit and verdict not in (None, "accept"):
+    if edit and verdict not in (None, Verdict.ACCEPT):
         raise InputError(f"an edited fix is accepted, so it can't go with {verdict!r}")
-    verdict = "accept" if edit else verdict
+    verdict = Verdict.ACCEPT if edit else verdict
     if not (verdict or category or note):
         raise InputError("a decision needs a verdict, a category or a note")
-    is_remark_on_pattern = scope == "pattern" and not (verdict or category)
+    is_remark_on_pattern = scope == Scope.PATTERN and not (verdict or category)
     record = {
         "verdict": verdict,
         "scope": scope,
@@ -75,8 +76,10 @@ def _edits(findings: pl.DataFrame, edit: Edit) -> dict[str, str]:
     """The edit in its shortest form, so that equal fixes by two reviewers are written alike."""
     if findings["line"].has_nulls():
         raise InputError("this finding is about the whole file, so it has no row to edit")
-    action = edit.action or ("add" if findings["action"].eq_missing("add").all() else "replace")
-    typed = {name: getattr(edit, name) for name in FIELDS if action != "drop"}
+    action = edit.action or (
+        Action.ADD if findings["action"].eq_missing(Action.ADD).all() else Action.REPLACE
+    )
+    typed = {name: getattr(edit, name) for name in FIELDS if action != Action.DROP}
     values = {name: _typed(name, text) for name, text in typed.items() if text is not None}
     proposed = {name: pl.coalesce(f"new_{name}", name) for name in FIELDS}
     result = proposed | {name: pl.lit(text) for name, text in values.items()}
@@ -84,7 +87,7 @@ def _edits(findings: pl.DataFrame, edit: Edit) -> dict[str, str]:
         pl.col("new_text").is_not_null(),
         *(value.ne_missing(pl.col(name)) for name, value in result.items()),
     )
-    if action != "drop" and not findings.select(changes.any()).item():
+    if action != Action.DROP and not findings.select(changes.any()).item():
         raise InputError("that leaves the row as it is; reject the finding if the row is right")
     edits = {
         f"edit_{name}": text

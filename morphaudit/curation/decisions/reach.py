@@ -9,6 +9,7 @@ from morphaudit.curation.decisions.changed_rows import Rows
 from morphaudit.curation.decisions.file import Log
 from morphaudit.curation.decisions.votes import KEY, among
 from morphaudit.schema.decision_model import EDITS, PROPOSAL
+from morphaudit.schema.enums import Action, Verdict
 from morphaudit.schema.frames import FIELDS
 from morphaudit.validators.run import pattern_id
 
@@ -47,7 +48,7 @@ class Reach:
         if notes.height:
             notes = notes.filter(~among("pattern", self.found["pattern"].unique()))
         notes = notes.select("number", field=pl.lit("file"))
-        accepts = (pl.col("verdict") == "accept") & pl.col("action").ne_missing("add")
+        accepts = (pl.col("verdict") == Verdict.ACCEPT) & pl.col("action").ne_missing(Action.ADD)
         proposals = (
             pl.concat([log.proposals, notes], how="diagonal")
             .join(about, on="number", maintain_order="left")

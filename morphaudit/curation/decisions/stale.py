@@ -5,19 +5,14 @@ import polars as pl
 from morphaudit.curation.decisions.votes import FIXED, KEY, OWN_FIX, ROW, Votes, among, decide
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.frames import (
-    FINDINGS,
-    NEW_FIELDS,
-    TARGET_CATEGORIES,
-    by_distinct,
-    conform,
-)
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Scope, Severity, Status
+from morphaudit.schema.frames import FINDINGS, NEW_FIELDS, by_distinct, conform
 
 _KEYED = pl.Schema([*FINDINGS.items(), ("key", pl.UInt64()), ("proposed", pl.Boolean())])
 _FATE = pl.Schema({"stale": pl.String, "outcome": pl.String, "own": pl.Boolean})
 
 # What only a decision brought up is dropped again unless someone wants it.
-STANDS = pl.col("proposed") | pl.col("status").is_in(["accepted", "disputed"])
+STANDS = pl.col("proposed") | pl.col("status").is_in([Status.ACCEPTED, Status.DISPUTED])
 
 # A decision that has done its work needs no more attention, unlike other stale ones.
 FIXED_UPSTREAM = "fixed upstream"
@@ -56,10 +51,12 @@ def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
         message=pl.when(_BY_REVIEWER)
         .then(pl.lit("A reviewer corrected this row."))
         .otherwise(pl.lit("Decided in review, though no rule proposes it in this audit.")),
-        severity=pl.when(_ACTION == "add").then(pl.lit("info")).otherwise(pl.lit("error")),
+        severity=pl.when(_ACTION == Action.ADD)
+        .then(pl.lit(Severity.INFO))
+        .otherwise(pl.lit(Severity.ERROR)),
         confidence=1.0,
         safe=False,
-        status=pl.lit("open"),
+        status=pl.lit(Status.OPEN),
         applied=False,
         proposed=False,
     )
@@ -68,7 +65,7 @@ def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
     on_lines = (
         left.filter(pl.col("stale").is_null())
         .join(rows.select("line", row=ROW), on="row", maintain_order="left_right")
-        .filter(_ACTION.ne_missing("add") | pl.col("key").is_first_distinct())
+        .filter(_ACTION.ne_missing(Action.ADD) | pl.col("key").is_first_distinct())
     )
     return conform(
         pl.concat([on_lines, left.drop_nulls("stale")], how="diagonal"),
@@ -82,7 +79,7 @@ def _in_cells(rows: pl.DataFrame) -> pl.Series:
 
 
 def _why_stale(decided: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
-    accepted = pl.col("status") == "accepted"
+    accepted = pl.col("status") == Status.ACCEPTED
     lemmas = pl.concat([decided["lemma"], decided["new_lemma"]])
     rows = rows.filter(among("lemma", lemmas).fill_null(True))
     gone = ~among("row", rows.select(ROW).to_series()) & (pl.col("field") != "file")
@@ -90,14 +87,14 @@ def _why_stale(decided: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
         gone=gone, row=_in_cells(decided), result=_in_cells(decided.select(FIXED))
     ).select(
         *("row", "result", "gone"),
-        moves=accepted & _ACTION.eq_missing("replace") & (pl.col("row") != pl.col("result")),
+        moves=accepted & _ACTION.eq_missing(Action.REPLACE) & (pl.col("row") != pl.col("result")),
         made=_ACTION.is_not_null()
         & among("result", _in_cells(rows))
-        & (accepted | (_ACTION == "add")),
-        adds=_ACTION.eq_missing("add"),
-        drops=accepted & _ACTION.eq_missing("drop"),
+        & (accepted | (_ACTION == Action.ADD)),
+        adds=_ACTION.eq_missing(Action.ADD),
+        drops=accepted & _ACTION.eq_missing(Action.DROP),
         # A repeated or badly laid out line can be mended while its three fields stay the same.
-        layout=(_ACTION.eq_missing("drop") | pl.col("new_text").is_not_null())
+        layout=(_ACTION.eq_missing(Action.DROP) | pl.col("new_text").is_not_null())
         & ~pl.col("category").is_in(TARGET_CATEGORIES)
         & ~pl.col("edited"),
         idle=~_BY_REVIEWER & ~(STANDS & _ACTION.is_not_null()),
@@ -125,7 +122,9 @@ def patterns_decided_whole(findings: pl.DataFrame, votes: Votes, dataset: str) -
 
     Where the pattern or the data set had another name then, it is known by the rows it inherited.
     """
-    whole = votes.decisions.filter(pl.col("scope") == "pattern", pl.col("verdict").is_not_null())
+    whole = votes.decisions.filter(
+        pl.col("scope") == Scope.PATTERN, pl.col("verdict").is_not_null()
+    )
     if whole.is_empty():
         return whole["pattern"]
     is_present = among("pattern", findings["pattern"].unique())
@@ -148,13 +147,17 @@ def patterns_decided_whole(findings: pl.DataFrame, votes: Votes, dataset: str) -
 def held_back(left: pl.DataFrame, doubts: pl.DataFrame) -> pl.Series:
     """The keys of the safe fixes that a verdict among the `unproposed` may have been against."""
     outcome = pl.col("outcome")
-    is_unplaced = (outcome == "accepted") & (pl.col("stale") == "row gone")
-    against = left.filter(outcome.is_in(["rejected", "deferred", "disputed"]) | is_unplaced)
+    is_unplaced = (outcome == Status.ACCEPTED) & (pl.col("stale") == "row gone")
+    against = left.filter(
+        outcome.is_in([Status.REJECTED, Status.DEFERRED, Status.DISPUTED]) | is_unplaced
+    )
     return doubts.filter(among("key", against["key"]))["doubtful"]
 
 
 def is_new(decided_whole: pl.Series, held: pl.Series) -> pl.Expr:
-    return (pl.col("status") == "open") & (among("pattern", decided_whole) | among("key", held))
+    return (pl.col("status") == Status.OPEN) & (
+        among("pattern", decided_whole) | among("key", held)
+    )
 
 
 def describe_stale(stale: pl.DataFrame, votes: Votes) -> pl.DataFrame:

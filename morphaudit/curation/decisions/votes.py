@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from morphaudit.schema.decision_model import EDITS, SCOPES
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, TARGET_CATEGORIES
+from morphaudit.schema.decision_model import EDITS
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Scope, Status, Verdict
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS
 
 OWN_FIX = "reviewer-fix"  # the rule and pattern of a fix to a row that no rule flagged
 
 ROW = pl.struct(FIELDS).hash()
 FIXED = [pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS]
 _ACTION = pl.col("action")
-ADDS = _ACTION.eq_missing("add")
+ADDS = _ACTION.eq_missing(Action.ADD)
 
 # What makes two findings the same question.
 IDENTITY = pl.struct(
@@ -23,7 +24,7 @@ IDENTITY = pl.struct(
     ),
     *(pl.when(~ADDS).then(name) for name in (*NEW_FIELDS, "new_text")),
     _ACTION,
-    pl.when(_ACTION.is_null() | (_ACTION == "drop")).then("field"),
+    pl.when(_ACTION.is_null() | (_ACTION == Action.DROP)).then("field"),
     pl.when(_ACTION.is_null()).then("pattern"),
 )
 KEY = IDENTITY.hash().alias("key")  # for memory only: polars may hash otherwise in a later version
@@ -41,7 +42,7 @@ def standing(decisions: pl.DataFrame) -> pl.DataFrame:
         if step not in undone:
             undone.add(target)
     kept = decisions.filter(pl.col("undoes").is_null(), ~pl.col("id").is_in(list(undone)))
-    return kept.sort(pl.col("scope").cast(pl.Enum(SCOPES)), "time", "id", "number")
+    return kept.sort(pl.col("scope").cast(pl.Enum(Scope)), "time", "id", "number")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Votes:
         """Each reviewer's verdict on each key. Equal `opinion`s agree; deferring gives none."""
         stances = self.latest("verdict")
         opinions = self.decisions.select(
-            pl.when(pl.col("verdict") != "defer").then(pl.struct("verdict", *EDITS).hash())
+            pl.when(pl.col("verdict") != Verdict.DEFER).then(pl.struct("verdict", *EDITS).hash())
         )
         return stances.with_columns(opinion=opinions.to_series().gather(stances["rank"]))
 
@@ -94,12 +95,16 @@ class Votes:
                 split=opinion.min() != opinion.max(),
             )
         )
-        statuses = {"accept": "accepted", "reject": "rejected", "defer": "deferred"}
+        statuses = {
+            Verdict.ACCEPT: Status.ACCEPTED,
+            Verdict.REJECT: Status.REJECTED,
+            Verdict.DEFER: Status.DEFERRED,
+        }
         status = pl.col("verdict").replace_strict(statuses, return_dtype=pl.String)
         return pl.concat([stances.filter(~repeated), shared], how="diagonal").select(
             "key",
             "rank",
-            status=pl.when("split").then(pl.lit("disputed")).otherwise(status),
+            status=pl.when("split").then(pl.lit(Status.DISPUTED)).otherwise(status),
             decided_by="reviewer",
         )
 
@@ -120,7 +125,7 @@ def decide(findings: pl.DataFrame, votes: Votes) -> pl.DataFrame:
         .join(votes.categories(), on="key", how="left", maintain_order="left")
     )
     decided = findings.with_columns(
-        said["status"].fill_null("open"),
+        said["status"].fill_null(Status.OPEN),
         said["decided_by"],
         said["rank"],
         category=pl.coalesce(said["corrected"], "category"),
@@ -132,10 +137,12 @@ def decide(findings: pl.DataFrame, votes: Votes) -> pl.DataFrame:
 
 
 def _with_edits(decided: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
-    accepting = decided.select(pl.when(pl.col("status") == "accepted").then("rank")).to_series()
+    accepting = decided.select(
+        pl.when(pl.col("status") == Status.ACCEPTED).then("rank")
+    ).to_series()
     edits = decisions.select(pl.col(EDITS).gather(accepting))
     edited = pl.col("edit_action").is_not_null()
-    kept = pl.col("edit_action").ne_missing("drop")
+    kept = pl.col("edit_action").ne_missing(Action.DROP)
     values = {name: pl.coalesce(f"edit_{name}", f"new_{name}") for name in FIELDS}
     changed = pl.coalesce(
         pl.when(pl.col(f"new_{name}").is_not_null()).then(pl.lit(name))
@@ -148,7 +155,9 @@ def _with_edits(decided: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
                 pl.when(kept & value.ne_missing(pl.col(name))).then(value).alias(f"new_{name}")
                 for name, value in values.items()
             ),
-            pl.when(pl.col("edit_action").fill_null("replace") == "replace").then("new_text"),
+            pl.when(pl.col("edit_action").fill_null(Action.REPLACE) == Action.REPLACE).then(
+                "new_text"
+            ),
             action=pl.coalesce("edit_action", "action"),
             edited=edited,
         )
@@ -159,7 +168,7 @@ def _with_edits(decided: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
 
 def _with_rivals_disputed(decided: pl.DataFrame) -> pl.DataFrame:
     """Reviewers who accept incompatible fixes to one row disagree too."""
-    chosen = (pl.col("status") == "accepted") & _ACTION.is_in(["replace", "drop"])
+    chosen = (pl.col("status") == Status.ACCEPTED) & _ACTION.is_in([Action.REPLACE, Action.DROP])
     # A form is either in the wrong cell or wrong in its cell: selection makes only one such fix.
     explains = pl.col("category").is_in(TARGET_CATEGORIES) & (pl.col("field") != "lemma")
     compared = ("action", "explanation", *NEW_FIELDS)
@@ -177,5 +186,5 @@ def _with_rivals_disputed(decided: pl.DataFrame) -> pl.DataFrame:
     )
     disputed = chosen & among("line", rivals["line"])
     return decided.with_columns(
-        status=pl.when(disputed).then(pl.lit("disputed")).otherwise("status")
+        status=pl.when(disputed).then(pl.lit(Status.DISPUTED)).otherwise("status")
     )

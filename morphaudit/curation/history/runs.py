@@ -22,6 +22,7 @@ from morphaudit.curation.history.ended_faults import with_copies, with_fates
 from morphaudit.curation.history.run_changes import compare, follow, gravity, read_faults
 from morphaudit.curation.history.upgrade import upgraded_faults, upgraded_run
 from morphaudit.errors import InputError
+from morphaudit.schema.enums import Severity
 from morphaudit.system.files import whole_file
 from morphaudit.system.parquet import read_frame, write_frame
 
@@ -160,7 +161,11 @@ class History:
             followed = pl.concat([faults.drop("gained"), unchanged.drop("fate")], how="diagonal")
         with whole_file(self._faults_file(name, number)) as staged:
             write_frame(followed, staged)
-        errors = faults.filter(pl.col("severity") == "error")["since"].value_counts().sort("since")
+        errors = (
+            faults.filter(pl.col("severity") == Severity.ERROR)["since"]
+            .value_counts()
+            .sort("since")
+        )
         return {
             "inputs": dict(inputs),
             "rows": summary["rows"],

@@ -3,21 +3,22 @@
 import polars as pl
 
 from morphaudit.curation.audit.result import Audit
+from morphaudit.schema.enums import Action, Change, Status
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS
 
 LOG_VERSION = 1
 _GROUNDS = ("rule", "pattern", "category", "message", "evidence", "page", "decided_by", "basis")
-_GONE = pl.col("change").is_in(["drop", "merge"])
+_GONE = pl.col("change").is_in([Change.DROP, Change.MERGE])
 
 
 def change_log(audit: Audit) -> pl.DataFrame:
     """A record for each changed, dropped or added row, from which the input can be rebuilt."""
-    added = pl.col("change") == "add"
+    added = pl.col("change") == Change.ADD
     growth = (added.cast(pl.Int64) - _GONE.cast(pl.Int64)).cum_sum()
     changes = audit.changes.with_row_index("record").with_columns(
         released_line=pl.when(~_GONE).then(pl.col("line") + growth).cast(pl.UInt32)
     )
-    accepted = pl.col("status") == "accepted"
+    accepted = pl.col("status") == Status.ACCEPTED
     fixes = audit.findings.filter("applied").select(
         "line",
         *_GROUNDS[:-2],
@@ -28,7 +29,7 @@ def change_log(audit: Audit) -> pl.DataFrame:
         .when("safe")
         .then(pl.lit("safe"))
         .otherwise(pl.lit("apply-all")),
-        adds=pl.col("action") == "add",
+        adds=pl.col("action") == Action.ADD,
     )
     same_values = (pl.col(f"fix_{new}").eq(pl.col(new)).fill_null(True) for new in NEW_FIELDS)
     grounds = (
@@ -59,7 +60,7 @@ def change_log(audit: Audit) -> pl.DataFrame:
 
 def with_released_lines(findings: pl.DataFrame, log: pl.DataFrame) -> pl.DataFrame:
     """The findings whose rows are in the release, with each row's line there."""
-    gone, added = log.filter(_GONE)["line"], log.filter(change="add")["line"]
+    gone, added = log.filter(_GONE)["line"], log.filter(change=Change.ADD)["line"]
     findings = findings.filter(~pl.col("line").is_in(gone.implode()).fill_null(False))
     lines = findings["line"].fill_null(0)
     above = added.search_sorted(lines).cast(pl.Int64) - gone.search_sorted(lines).cast(pl.Int64)

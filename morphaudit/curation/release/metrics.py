@@ -9,6 +9,7 @@ from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.release.log import with_released_lines
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.enums import WRITING_CATEGORIES, Change, Severity, Status
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
 from morphaudit.validators.run import check
 
@@ -18,9 +19,9 @@ Metrics = dict[str, Any]
 def open_errors(audit: Audit, released: Dataset, log: pl.DataFrame) -> pl.DataFrame:
     """The format and schema errors in the released data, less those rejected in review."""
     errors = check(released).filter(
-        pl.col("category").is_in(["format", "schema"]), severity="error"
+        pl.col("category").is_in(WRITING_CATEGORIES), severity=Severity.ERROR
     )
-    rejected = with_released_lines(audit.decided.filter(status="rejected"), log)
+    rejected = with_released_lines(audit.decided.filter(status=Status.REJECTED), log)
     waived = rejected.select("rule", line="released_line")
     return errors.join(
         waived, on=["rule", "line"], how="anti", nulls_equal=True, maintain_order="left"
@@ -32,21 +33,23 @@ def measure(
 ) -> Metrics:
     """Counts for the input's rows, the released rows, and the log that claims to link them."""
     change = pl.col("change")
-    gone = log.filter(change.is_in(["drop", "merge"]))["line"].implode()
+    gone = log.filter(change.is_in([Change.DROP, Change.MERGE]))["line"].implode()
     counts = dict(log["change"].value_counts().iter_rows())
     before, after = _keys(given), _keys(released)
     survivors = before.filter(~pl.col("line").is_in(gone))
     # A row that was merged into another says nothing that the release doesn't.
-    spoken_for = before.filter(~pl.col("line").is_in(log.filter(change="drop")["line"].implode()))
-    flagged = still_open.filter(pl.col("severity") != "info")["line"].drop_nulls().n_unique()
+    spoken_for = before.filter(
+        ~pl.col("line").is_in(log.filter(change=Change.DROP)["line"].implode())
+    )
+    flagged = still_open.filter(pl.col("severity") != Severity.INFO)["line"].drop_nulls().n_unique()
     bases = pl.concat_list("basis", pl.col("other_fixes").list.eval(pl.element().struct["basis"]))
     return {
         "input_rows": given.height,
         "kept": _kept(given, log).height,
-        "changed": counts.get("replace", 0),
-        "dropped": counts.get("drop", 0),
-        "merged": counts.get("merge", 0),
-        "added": counts.get("add", 0),
+        "changed": counts.get(Change.REPLACE, 0),
+        "dropped": counts.get(Change.DROP, 0),
+        "merged": counts.get(Change.MERGE, 0),
+        "added": counts.get(Change.ADD, 0),
         "rows": released.height,
         "unaccounted_rows": unaccounted(given, log, released),
         "input_lemmas": before["lemma"].n_unique(),
@@ -75,13 +78,13 @@ def _lost(key: str, before: pl.DataFrame, survivors: pl.DataFrame, after: pl.Dat
 
 
 def _kept(given: pl.DataFrame, changes: pl.DataFrame) -> pl.DataFrame:
-    edited = changes.filter(pl.col("change") != "add")["line"]
+    edited = changes.filter(pl.col("change") != Change.ADD)["line"]
     return given.filter(~pl.col("line").is_in(edited.implode())).select(FIELDS)
 
 
 def unaccounted(given: pl.DataFrame, changes: pl.DataFrame, actual: pl.DataFrame) -> int:
     """How many rows `actual` lacks or has too many, if it is `given` with `changes` made."""
-    written = changes.filter(pl.col("change").is_in(["replace", "add"])).select(
+    written = changes.filter(pl.col("change").is_in([Change.REPLACE, Change.ADD])).select(
         pl.col(new).alias(name) for name, new in zip(FIELDS, NEW_FIELDS, strict=True)
     )
     expected = pl.concat([_kept(given, changes), written])

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.schema.frames import TARGET_CATEGORIES
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Severity
 
 MOST_MOVES = 24
 _ROW_HEIGHT = 26
@@ -17,8 +17,8 @@ def cell_moves(findings: pl.DataFrame) -> dict[str, Any] | None:
         findings.lazy()
         .filter(
             pl.col("category").is_in(TARGET_CATEGORIES),
-            pl.col("severity") != "info",
-            pl.col("action") == "replace",
+            pl.col("severity") != Severity.INFO,
+            pl.col("action") == Action.REPLACE,
             pl.col("new_features").is_not_null(),
         )
         .unique("line", keep="first")

@@ -8,6 +8,7 @@ import polars as pl
 from morphaudit.curation.audit.result import Audit
 from morphaudit.reports.paradigm_table import paradigm_table
 from morphaudit.schema.bundle import part_of_speech
+from morphaudit.schema.enums import Action
 from morphaudit.schema.frames import FIELDS
 
 Record = dict[str, Any]
@@ -77,16 +78,18 @@ def _tables(rows: list[Record], findings: list[Record], example: Record) -> Reco
     for row in rows:
         own = [found for found in findings if found["line"] == row["line"]]
         ours = [found for found in own if found["pattern"] == example["pattern"]]
-        edits = [f for f in (*ours, *own) if f["action"] != "add" and (f in ours or f["applied"])]
+        edits = [
+            f for f in (*ours, *own) if f["action"] != Action.ADD and (f in ours or f["applied"])
+        ]
         new = {
             name: next((f[f"new_{name}"] for f in edits if f[f"new_{name}"]), row[name])
             for name in FIELDS
         }
-        dropped = any(found["action"] == "drop" for found in edits)
+        dropped = any(found["action"] == Action.DROP for found in edits)
         entry = {
             "old": row["form"],
             "new": new["form"],
-            "flagged": any(found["action"] != "add" for found in ours),
+            "flagged": any(found["action"] != Action.ADD for found in ours),
             "whole": dropped or new["features"] != row["features"],
         }
         before.append(entry | {"features": row["features"]})
@@ -102,7 +105,7 @@ def _tables(rows: list[Record], findings: list[Record], example: Record) -> Reco
                 "whole": True,
             }
             for found in ours
-            if found["action"] == "add"
+            if found["action"] == Action.ADD
         )
     bundles = {entry["features"] for entry in (*before, *after)}
     return {

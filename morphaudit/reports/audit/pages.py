@@ -14,7 +14,7 @@ from morphaudit.reports.audit.cell_diagram import cell_moves
 from morphaudit.reports.audit.coverage_table import compare_coverage
 from morphaudit.reports.audit.examples import example_paradigms, sample_rows
 from morphaudit.reports.html import render
-from morphaudit.schema.frames import TARGET_CATEGORIES
+from morphaudit.schema.enums import TARGET_CATEGORIES, Category, Severity
 from morphaudit.schema.profile import load_profile
 
 MOST_PATTERNS = 100
@@ -25,13 +25,13 @@ MOST_OVERALL = 25
 
 
 def report_page(audit: Audit) -> str:
-    is_note = pl.col("severity") == "info"
+    is_note = pl.col("severity") == Severity.INFO
     faults = audit.patterns.filter(~is_note).head(MOST_PATTERNS).to_dicts()
     notes = audit.patterns.filter(is_note).head(MOST_NOTES).to_dicts()
     samples = sample_rows(audit.findings, [pattern["pattern"] for pattern in faults + notes])
     illustrated = [p for p in faults + notes if p["category"] in TARGET_CATEGORIES]
     examples = [samples[pattern["pattern"]][0] for pattern in illustrated[:MOST_PARADIGMS]]
-    upstream = audit.findings.filter(pl.col("category") == "wiktionary", ~is_note)
+    upstream = audit.findings.filter(pl.col("category") == Category.WIKTIONARY, ~is_note)
     return render(
         "audit/report.html",
         summary=audit.summary,
@@ -56,7 +56,9 @@ def index_page(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, st
         if folder != out and (saved := read_summary(folder)):
             summary, largest = saved_counts(folder, saved, MOST_OVERALL)
             summaries.append(summary | {"folder": folder.name})
-            patterns += (p | {"folder": folder.name} for p in largest if p["severity"] != "info")
+            patterns += (
+                p | {"folder": folder.name} for p in largest if p["severity"] != Severity.INFO
+            )
             categories.update(summary["categories"])
     return render(
         "audit/index.html",

@@ -11,7 +11,8 @@ from morphaudit.curation.audit.counts import tally
 from morphaudit.reports.check.output import LEVELS, NOUNS, annotation, path_text, sentence
 from morphaudit.reports.markdown import code, prose
 from morphaudit.reports.wording import counted
-from morphaudit.schema.frames import FINDINGS, NEW_FIELDS, SEVERITIES
+from morphaudit.schema.enums import Severity
+from morphaudit.schema.frames import FINDINGS, NEW_FIELDS
 
 # The runner keeps this many annotations of each level, and refuses a larger summary whole.
 ANNOTATIONS = 10
@@ -31,7 +32,7 @@ class Step:
         self._counts: Counter[str] = Counter()
 
     def add(self, path: Path, findings: pl.DataFrame) -> None:
-        self._counts.update(tally(findings["severity"], SEVERITIES))
+        self._counts.update(tally(findings["severity"], Severity))
         kept = pl.concat([self._kept, _ranked(path, findings)])
         kept = kept.sort("severity", "turn", maintain_order=True)
         self._kept = kept.filter(_PLACE < _MOST_LISTED)
@@ -59,7 +60,7 @@ def _ranked(path: Path, findings: pl.DataFrame) -> pl.DataFrame:
     """`turn` is a finding's place among those of its pattern in the file."""
     return findings.with_columns(
         pl.col("line").fill_null(1),
-        pl.col("severity").cast(pl.Enum(SEVERITIES)),
+        pl.col("severity").cast(pl.Enum(Severity)),
         file=pl.lit(path_text(path)),
         turn=pl.int_range(pl.len()).over("pattern"),
     ).select("file", "line", "severity", "turn", "rule", "message", "action", "safe", *NEW_FIELDS)

@@ -11,13 +11,14 @@ import polars as pl
 
 from morphaudit.reports.wording import counted, printable
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.frames import FIELDS, FINDINGS, NEW_FIELDS, SEVERITIES
+from morphaudit.schema.enums import Action, Severity
+from morphaudit.schema.frames import FIELDS, FINDINGS, NEW_FIELDS
 
 _NAMED_SKIPS = 8
 _PATTERNS_A_RULE = 8
 _JSON_ROWS = 100_000
-NOUNS = dict(zip(SEVERITIES, ("error", "warning", "note"), strict=True))
-LEVELS = dict(zip(SEVERITIES, ("error", "warning", "notice"), strict=True))
+NOUNS = dict(zip(Severity, ("error", "warning", "note"), strict=True))
+LEVELS = dict(zip(Severity, ("error", "warning", "notice"), strict=True))
 
 
 def closing_lines(
@@ -42,7 +43,7 @@ def _grouped(findings: pl.DataFrame, limit: int) -> Iterator[dict[str, Any]]:
         .agg(
             index.head(limit) if limit else index,
             pl.col("rule").first(),
-            pl.col("severity").cast(pl.Enum(SEVERITIES)).min(),
+            pl.col("severity").cast(pl.Enum(Severity)).min(),
             size=pl.len(),
         )
         .sort("severity", "rule", -pl.col("size").cast(pl.Int64), index.list.first())
@@ -58,7 +59,7 @@ def _grouped(findings: pl.DataFrame, limit: int) -> Iterator[dict[str, Any]]:
 
 def sentence(finding: dict[str, Any]) -> str:
     new = ", ".join(f"“{finding[name][:80]}”" for name in NEW_FIELDS if finding[name])
-    fixes = {"replace": new, "drop": "drop the row"}
+    fixes = {Action.REPLACE: new, Action.DROP: "drop the row"}
     fix = fixes.get(finding["action"])
     if fix:
         return f"{finding['message']} {'Fix' if finding['safe'] else 'Suggestion'}: {fix}."
@@ -106,7 +107,7 @@ def json_end(
     rest = {
         "files": files,
         "rows": rows,
-        "counts": {severity: counts[severity] for severity in SEVERITIES},
+        "counts": {severity.value: counts[severity] for severity in Severity},
         "unreadable": unreadable,
         "skipped": {str(path): reason for path, reason in skipped.items()},
     }
@@ -116,7 +117,9 @@ def json_end(
 def unreadable_file(message: str) -> pl.DataFrame:
     """Why a file can't be read, as a finding."""
     message = message.encode(errors="backslashreplace").decode()
-    return pl.DataFrame([{"rule": "unreadable", "severity": "error", "message": message}], FINDINGS)
+    return pl.DataFrame(
+        [{"rule": "unreadable", "severity": Severity.ERROR, "message": message}], FINDINGS
+    )
 
 
 def as_annotations(path: Path, findings: pl.DataFrame, limit: int) -> Iterator[str]:

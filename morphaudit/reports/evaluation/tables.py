@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from morphaudit.evaluation.evaluate import Evaluation
 from morphaudit.evaluation.taxonomy import CATEGORIES
 from morphaudit.reports.wording import counted, percent
+from morphaudit.schema.enums import Category
 
 _LISTED_CHANGES = 5
 _FEW_ROWS = 5000
@@ -120,7 +121,9 @@ def paper_tables(evaluation: Evaluation) -> list[Table]:
         classes = ["–"] * len(classes)
     several = len(scores) > 1
     blamed = [
-        "–" if kind == "wiktionary" and not (count or summary["sourced_items"]) else f"{count:,}"
+        "–"
+        if kind == Category.WIKTIONARY and not (count or summary["sourced_items"])
+        else f"{count:,}"
         for kind, count in faults.items()
     ]
     totals = {name: evaluation.scores[name].sum() for name in CATEGORIES}

@@ -11,6 +11,7 @@ from morphaudit.curation.decisions.votes import among
 from morphaudit.reports.paradigm_table import Piece, mark_changes
 from morphaudit.review.reviewed_dataset import Binder
 from morphaudit.schema.decision_model import EDITS
+from morphaudit.schema.enums import Action, Status
 from morphaudit.schema.frames import FIELDS
 
 _SHOWN = (
@@ -49,13 +50,13 @@ def _marked(name: str, old: str, new: str) -> tuple[list[Piece], list[Piece]]:
 def decided_rows(binder: Binder, listed: pl.DataFrame) -> pl.DataFrame:
     """Rows of the index (`id` and `line`), in their order, as decided and with `applied` set."""
     settled = binder.settled(listed["line"])
-    standing = choose(settled.filter(pl.col("status") != "rejected"), "safe")
+    standing = choose(settled.filter(pl.col("status") != Status.REJECTED), "safe")
     made = standing.filter("applied")
     applied = settled.with_columns(applied=among("id", made["id"])).with_columns(
         outranked=~pl.col("applied")
-        & pl.col("status").is_in(["open", "accepted"])
-        & pl.col("action").ne_missing("add")
-        & among("line", made.filter(pl.col("action") != "add")["line"]),
+        & pl.col("status").is_in([Status.OPEN, Status.ACCEPTED])
+        & pl.col("action").ne_missing(Action.ADD)
+        & among("line", made.filter(pl.col("action") != Action.ADD)["line"]),
         status=pl.when("new").then(pl.lit("new")).otherwise("status"),
     )
     return listed.select("id").join(applied, on="id", maintain_order="left")

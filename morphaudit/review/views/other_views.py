@@ -16,7 +16,8 @@ from morphaudit.review.views.finding_rows import described_change, described_row
 from morphaudit.review.views.paradigm import before_and_after, rows_of, side_by_side
 from morphaudit.review.views.queue import PAGE, page_of, progress_of, ranked_patterns, with_examples
 from morphaudit.schema.decision_model import EDITS
-from morphaudit.schema.frames import CATEGORIES, FIELDS
+from morphaudit.schema.enums import Category, Status
+from morphaudit.schema.frames import FIELDS
 
 _PARADIGM_ROWS = 400
 
@@ -37,7 +38,7 @@ def overview(desk: Desk) -> dict[str, Any]:
         "stale": sum(stale.height for _, stale in desk.stale()),
         "elsewhere": unreached(desk),
         "torn": desk.journal.log.torn,
-        "categories": CATEGORIES,
+        "categories": list(Category),
         "datasets": len(desk.binders),
     }
 
@@ -123,11 +124,11 @@ def agreement_view(desk: Desk) -> dict[str, Any]:
 
 def share_view(desk: Desk, filters: Filters, page: int) -> dict[str, Any]:
     binders = list(desk.binders.values())
-    accepted = Filters().tally(binders).filter(status="accepted")
+    accepted = Filters().tally(binders).filter(status=Status.ACCEPTED)
     shown, paging = page_of(ranked_patterns(accepted), page)
     return {
         "count": filters.tally(binders).filter(filters.facets())["count"].sum(),
         "patterns": with_examples(desk, shown),
-        "wiktionary": accepted.filter(category="wiktionary")["count"].sum(),
+        "wiktionary": accepted.filter(category=Category.WIKTIONARY)["count"].sum(),
         **paging,
     }

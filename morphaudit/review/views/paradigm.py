@@ -12,6 +12,7 @@ from morphaudit.curation.decisions.votes import ROW, among
 from morphaudit.reports.paradigm_table import mark_changes, paradigm_table
 from morphaudit.review.attestations import cells_for
 from morphaudit.review.reviewed_dataset import Binder
+from morphaudit.schema.enums import Action, Change, Status
 from morphaudit.schema.frames import FIELDS
 from morphaudit.validators.evidence.crosscheck.bundle_matching import word_class
 
@@ -27,19 +28,19 @@ def before_and_after(
 
     Those that `pattern` touches, or without one any finding, have a `mark`.
     """
-    findings = binder.settled(rows["line"]).filter(pl.col("status") != "rejected")
+    findings = binder.settled(rows["line"]).filter(pl.col("status") != Status.REJECTED)
     is_meant = pl.lit(True) if pattern is None else pl.col("pattern") == pattern
     if pattern is not None:
-        is_pending = is_meant & pl.col("status").is_in(["open", "deferred"])
+        is_pending = is_meant & pl.col("status").is_in([Status.OPEN, Status.DEFERRED])
         findings = findings.with_columns(
-            status=pl.when(is_pending).then(pl.lit("accepted")).otherwise("status")
+            status=pl.when(is_pending).then(pl.lit(Status.ACCEPTED)).otherwise("status")
         )
     changes = row_changes(replace(binder.dataset, rows=rows), choose(findings, "safe"))
     meant = findings.filter(is_meant)
     flagged = set(
-        meant.filter(pl.col("action").ne_missing("add"), pl.col("field") != "lemma")["line"]
+        meant.filter(pl.col("action").ne_missing(Action.ADD), pl.col("field") != "lemma")["line"]
     )
-    extended = set(meant.filter(action="add")["line"])
+    extended = set(meant.filter(action=Action.ADD)["line"])
     changes_by_line = defaultdict(list)
     for change in changes.iter_rows(named=True):
         changes_by_line[change["line"]].append(change)
@@ -50,11 +51,11 @@ def before_and_after(
         line = row["line"]
         entry = row | {"row": f"{row['row']:x}", "mark": "flagged" if line in flagged else None}
         before.append(entry)
-        if all(change["change"] == "add" for change in changes_by_line[line]):
+        if all(change["change"] == Change.ADD for change in changes_by_line[line]):
             after.append(entry)
         for change in changes_by_line[line]:
-            adds = change["change"] == "add"
-            if adds or change["change"] == "replace":
+            adds = change["change"] == Change.ADD
+            if adds or change["change"] == Change.REPLACE:
                 fixed = entry | {name: change[f"new_{name}"] for name in FIELDS}
                 is_marked = line in (extended if adds else flagged)
                 fixed["mark"] = ("added" if adds else "fixed") if is_marked else None

@@ -19,6 +19,7 @@ from morphaudit.review.views.queue import (
     queued_patterns,
     ranked_patterns,
 )
+from morphaudit.schema.enums import Status
 
 ORDERS = {"sample": "key", "file": "line", "doubt": "confidence"}
 _ROWS = 25
@@ -67,7 +68,7 @@ def pattern_view(
 def _row_counts(binder: Binder, pattern: str) -> dict[str, int]:
     """The whole pattern's rows, and those whose fix is made unasked."""
     unasked = pl.col("safe") & (binder.audit.apply != "none")
-    automatic = distinct_rows(unasked, pl.col("status") == "open")
+    automatic = distinct_rows(unasked, pl.col("status") == Status.OPEN)
     listed = binder.listed.lazy().filter(pattern=pattern)
     return (
         listed.select(total_rows=distinct_rows(), automatic=automatic).collect().row(0, named=True)

@@ -9,7 +9,7 @@ from morphaudit.review.filters import Filters
 from morphaudit.review.reviewed_dataset import FACETS
 from morphaudit.review.reviewed_folder import Desk
 from morphaudit.review.views.finding_rows import described_change
-from morphaudit.schema.frames import SEVERITIES
+from morphaudit.schema.enums import Severity
 
 STATES = ("open", "new", "disputed", "deferred", "accepted", "rejected")
 PAGE = 50
@@ -37,7 +37,7 @@ def facets(desk: Desk, tally: pl.DataFrame, filters: Filters) -> dict[str, list[
         kept = counts.filter((pl.int_range(pl.len()) < limit) | pl.col(facet).is_in(chosen))
         values = dict(kept.iter_rows())
         values |= {value: 0 for value in chosen if value not in values}
-        order = {"status": STATES, "severity": SEVERITIES}.get(facet, ())
+        order = {"status": STATES, "severity": tuple(Severity)}.get(facet, ())
         listed[facet] = []
         for value in [
             *(name for name in order if name in values),
@@ -54,7 +54,7 @@ def facets(desk: Desk, tally: pl.DataFrame, filters: Filters) -> dict[str, list[
 
 def ranked_patterns(tally: pl.DataFrame) -> pl.DataFrame:
     """A row a pattern: errors and warnings before notes, and the most findings first."""
-    severity = pl.col("severity").cast(pl.String).cast(pl.Enum(SEVERITIES))
+    severity = pl.col("severity").cast(pl.String).cast(pl.Enum(Severity))
     return (
         tally.sort("count", pl.col("category").cast(pl.String), descending=[True, False])
         .with_columns(

@@ -19,8 +19,8 @@ from morphaudit.review.filters import Filters
 from morphaudit.review.reviewed_folder import Desk
 from morphaudit.review.views.finding_rows import decided_rows
 from morphaudit.review.views.queue import ranked_patterns
-from morphaudit.schema.decision_model import VERDICTS
-from morphaudit.schema.frames import CATEGORIES, FIELDS, NEW_FIELDS
+from morphaudit.schema.enums import Action, Category, Verdict
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS
 
 MAX_ROWS = 200_000
 FORMAT_VERSION = 1
@@ -39,7 +39,7 @@ _ROWS = {
     **{"status": 10, "category": 14, "message": 60, "evidence": 60},
     **{"data set": 10, "pattern": 26, "line": 8, "id": 9},
 }
-_CHOICES = {"decision": (*VERDICTS, "drop"), "your category": CATEGORIES}
+_CHOICES = {"decision": (*Verdict, "drop"), "your category": tuple(Category)}
 _HELP = (
     "Fill in the yellow columns, save as .xlsx, and import the file in morphaudit review.",
     "decision: accept, reject or defer. Write drop to remove the row instead of fixing it.",
@@ -113,7 +113,7 @@ def _row_lines(name: str, rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
     lines = rows.select(
         *(*FIELDS, "status", "category", "message", "evidence", "pattern", "line"),
         pl.lit(name).alias("data set"),
-        pl.when((action == "replace") & (values != ""))
+        pl.when((action == Action.REPLACE) & (values != ""))
         .then(values)
         .otherwise((action + " " + values).str.strip_chars())
         .alias("proposed fix"),

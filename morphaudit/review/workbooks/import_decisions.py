@@ -17,8 +17,8 @@ from morphaudit.review.reviewed_dataset import Binder
 from morphaudit.review.reviewed_folder import Desk
 from morphaudit.review.workbooks.export import FORMAT_VERSION, SEALED, TYPED, digests, seal
 from morphaudit.review.workbooks.sheets import Cell, Table, tables
-from morphaudit.schema.decision_model import SCOPES, VERDICTS
-from morphaudit.schema.frames import CATEGORIES, FIELDS
+from morphaudit.schema.enums import Category, Scope, Verdict
+from morphaudit.schema.frames import FIELDS
 
 MAX_BYTES = 100 << 20
 _SYNONYMS = {"accepted": "accept", "rejected": "reject", "deferred": "defer", "dropped": "drop"}
@@ -154,7 +154,7 @@ def _lines(table: Table) -> Iterator[Line]:
         version, *parts = texts.pop("id", "").split("/")
         if version.isdecimal() and int(version) > FORMAT_VERSION:
             raise InputError("the workbook is from a newer morphaudit; upgrade to import it")
-        if len(parts) != 4 or parts[0] not in (("row", "edited") if parts[3] else SCOPES):
+        if len(parts) != 4 or parts[0] not in (("row", "edited") if parts[3] else tuple(Scope)):
             raise InputError(f"{place} has no id from an export; correct other rows in the app")
         kind, dataset, pattern, _ = parts
         digest, _, sealed = parts[3].partition(".")
@@ -183,7 +183,7 @@ def _text(cell: Cell, name: str, place: str) -> str:
 def _said(texts: dict[str, str], place: str) -> Said:
     verdict, category = (texts.get(name, "").lower() for name in ("decision", "your category"))
     verdict, category = _SYNONYMS.get(verdict, verdict), category.replace(" ", "-")
-    for value, choices in ((verdict, (*VERDICTS, "drop")), (category, CATEGORIES)):
+    for value, choices in ((verdict, (*Verdict, "drop")), (category, tuple(Category))):
         if value and value not in choices:
             raise InputError(f"{place}: {value!r} is none of {', '.join(choices)}")
     values = [texts.get(f"your {name}") for name in FIELDS]

@@ -22,6 +22,7 @@ from morphaudit.errors import InputError
 from morphaudit.reports.diff.summary import Summary, summarise
 from morphaudit.reports.wording import counted, review_state
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.enums import Action, Status
 from morphaudit.schema.frames import FIELDS, FINDINGS
 from morphaudit.sources.unimorph.discovery import dataset_name, table_name
 from morphaudit.sources.unimorph.licences import Terms, read_terms
@@ -223,7 +224,7 @@ def _wiktionary(audit: Audit, terms: Terms) -> dict[str, Any]:
     return {
         "upstream": any(b"wiktionary" in text.lower() for text in terms.notices.values()),
         "consulted": any(source.kind == "wiktionary" for source in audit.sources),
-        "rows": taken.select("line", pl.when(action="add").then("new_form")).n_unique(),
+        "rows": taken.select("line", pl.when(action=Action.ADD).then("new_form")).n_unique(),
     }
 
 
@@ -243,7 +244,7 @@ def _notes(audit: Audit, saved: Saved, since_audit: str) -> list[str]:
     is_lost = review.get("stale") != review.get("fixed_upstream")
     if is_lost or any(review.get(key) for key in ("disputed", "new", "held", "torn_lines")):
         notes.append(f"Its review is not settled: {review_state(review)}.")
-    accepted = audit.findings.filter(pl.col("action").is_not_null(), status="accepted").height
+    accepted = audit.findings.filter(pl.col("action").is_not_null(), status=Status.ACCEPTED).height
     if audit.apply == "none" and accepted:
         left_out = counted(accepted, "accepted fix", "accepted fixes")
         notes.append(f"--apply none leaves out {left_out}; release with --apply safe.")

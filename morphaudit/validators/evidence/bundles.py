@@ -10,6 +10,7 @@ import polars as pl
 
 from morphaudit.schema import bundle
 from morphaudit.schema.bundle import conflicts, levels
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.inventory import PARTS_OF_SPEECH, dimension
 from morphaudit.validators.evidence.cleaning import apply_steps, trimmed, unquoted, visible
 from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, note
@@ -195,11 +196,11 @@ def bundle_claims(subject: Subject, said: list[dict[str, str | None]]) -> pl.Dat
     rows = rows_with(subject, pl.DataFrame(said, schema=dict.fromkeys(names, pl.String)))
     return findings(
         rows,
-        category="schema",
+        category=Category.SCHEMA,
         field="features",
         message=pl.col("title"),
-        confidence=pl.when(pl.col("severity") == "error").then(0.98).otherwise(0.8),
-        action=pl.when(pl.col("new_features").is_not_null()).then(pl.lit("replace")),
+        confidence=pl.when(pl.col("severity") == Severity.ERROR).then(0.98).otherwise(0.8),
+        action=pl.when(pl.col("new_features").is_not_null()).then(pl.lit(Action.REPLACE)),
     )
 
 

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.validators.rule import Subject, findings, nothing
 
 # Fewer rows than this can't establish a convention.
@@ -21,9 +22,9 @@ def note(line: object, field: str, cause: str, title: str, rows: int | None = No
         cause=f"convention: {cause}",
         title=title,
         message=f"{title.removesuffix('.')}{counted}.",
-        category="schema" if field == "features" else "format",
+        category=Category.SCHEMA if field == "features" else Category.FORMAT,
         field=field,
-        severity="info",
+        severity=Severity.INFO,
     )
 
 

@@ -4,6 +4,7 @@ import polars as pl
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import without_marks
 from morphaudit.text.edits import shared_end, shared_start
 from morphaudit.text.letters import VOWELS
@@ -165,12 +166,12 @@ def slips(
         confidence = pl.when("confirmed").then(1 - (1 - confidence) / 5).otherwise(confidence)
     return findings(
         found.sort("line"),
-        category="unattributed",
+        category=Category.UNATTRIBUTED,
         field="form",
-        severity="warning",
+        severity=Severity.WARNING,
         evidence=evidence,
         confidence=confidence,
-        action="replace",
+        action=Action.REPLACE,
         new_form=pl.col("expected"),
         **columns,
     )

@@ -6,6 +6,7 @@ from functools import partial
 import polars as pl
 
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import FIELDS, by_distinct
 from morphaudit.validators.evidence.alphabet import Alphabet, alphabet, any_of, describe
 from morphaudit.validators.evidence.bundles import bundles, rows_with
@@ -83,8 +84,8 @@ def doubtful_claims(subject: Subject, signs: str, plain: str) -> pl.DataFrame:
         cause=pl.format("rare {}", "name"),
         title=pl.format("A few words have {}, which may be meant.", "name"),
         message=pl.format("The {} {} has {}, which may be meant.", FIELD, quoted(MENDED), "name"),
-        category="format",
-        severity="warning",
+        category=Category.FORMAT,
+        severity=Severity.WARNING,
         confidence=0.6,
         **replacing(MENDED.str.replace_all(f"[{_UNSEEN}&&{signs}]", plain)),
     )
@@ -137,14 +138,14 @@ def uses_only_look_alikes(subject: Subject) -> bool:
 def replacing(value: pl.Expr) -> dict[str, pl.Expr]:
     """The columns of a claim that puts a value, if it isn't null, in the claim's own field."""
     new = {f"new_{name}": pl.when(FIELD.eq(name)).then(value) for name in FIELDS}
-    return {"action": pl.when(value.is_not_null()).then(pl.lit("replace")), **new}
+    return {"action": pl.when(value.is_not_null()).then(pl.lit(Action.REPLACE)), **new}
 
 
 def mend_claims(
     subject: Subject,
     step: str,
     say: Callable[[pl.DataFrame], pl.DataFrame],
-    category: str = "format",
+    category: Category = Category.FORMAT,
 ) -> pl.DataFrame:
     """A safe fix for each field that a step mended. `say` adds cause, title and message."""
     columns = ("line", "field", "text", "mended")
@@ -160,7 +161,7 @@ def mend_claims(
     return findings(
         say(pl.concat(parts).filter(~is_blank(MENDED))),
         category=category,
-        severity="error",
+        severity=Severity.ERROR,
         # Writing the field anew would replace a damaged byte, and hide what it was.
         safe=~TEXT.str.contains("\ufffd", literal=True) & ~is_still_garbled,
         **replacing(MENDED),

@@ -11,6 +11,7 @@ from rapidfuzz.process import extract
 
 from morphaudit.schema.bundle import cell, conflicts, part_of_speech
 from morphaudit.schema.cells import told_apart
+from morphaudit.schema.enums import Severity
 from morphaudit.schema.inventory import (
     DIMENSIONS,
     OTHER_NAMES,
@@ -132,7 +133,7 @@ def _fix(text: str, right: dict[str, str]) -> str:
 
 
 def tag_claims(
-    subject: Subject, wrong: Mapping[str, str | None], severity: str, say: Callable[[str], str]
+    subject: Subject, wrong: Mapping[str, str | None], severity: Severity, say: Callable[[str], str]
 ) -> pl.DataFrame:
     """A pattern for each wrong tag. `wrong` has its right spelling, if that is known."""
     right = {tag: spelling for tag, spelling in wrong.items() if spelling}

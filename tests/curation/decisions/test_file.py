@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from morphaudit.curation.decisions.agreement import agreement
 from morphaudit.curation.decisions.file import as_log, packed_rows, read_log
 from morphaudit.curation.decisions.journal import Journal
-from morphaudit.schema.decision_model import SUBJECT
+from morphaudit.schema.decision_model import PROPOSAL
 
 VERSION_1 = Path(__file__).with_name("decisions-v1.jsonl").read_bytes()
 LINES = VERSION_1.splitlines(keepends=True)
@@ -96,10 +96,10 @@ def test_rows_are_read_as_they_were_packed(rows):
     values = [
         (lemma, form, "N", "form", "replace", None, new, None, None) for lemma, form, new in rows
     ]
-    findings = pl.DataFrame(values, dict.fromkeys(SUBJECT, pl.String), orient="row")
+    findings = pl.DataFrame(values, dict.fromkeys(PROPOSAL, pl.String), orient="row")
     head = {"morphaudit_decision": 1, "id": "a", "reviewer": "A", "undoes": "b"}
     record = head | {"time": "2027-01-02T10:00:00.000000Z", "rows": packed_rows(findings)}
-    assert as_log({1: record}, "test").proposals.select(SUBJECT).rows() == values
+    assert as_log({1: record}, "test").proposals.select(PROPOSAL).rows() == values
 
 
 def test_two_branches_merge_in_git_without_a_conflict(project):

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons
 from morphaudit.validators.evidence.crosscheck.lemma_spellings import headwords
 from morphaudit.validators.evidence.crosscheck.misplaced_rows import moves
@@ -105,13 +106,15 @@ def _against(claims: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
     weakened = _reweighed(factor)
     changes = {
         "confidence": weakened,
-        "severity": pl.when(weakened < _WORTH_RAISING).then(pl.lit("info")).otherwise("severity"),
+        "severity": pl.when(weakened < _WORTH_RAISING)
+        .then(pl.lit(Severity.INFO))
+        .otherwise("severity"),
         "evidence": _noting(f"Yet {comparison.name} has the row as it stands."),
     }
     if comparison.source != "reference":
         changes["safe"] = pl.lit(False)
     if comparison.is_wiktionary:
-        changes |= {"category": pl.lit("wiktionary"), "page": pl.col("attested_on")}
+        changes |= {"category": pl.lit(Category.WIKTIONARY), "page": pl.col("attested_on")}
     refuted = hit & (weakened < _WORTH_RAISING) & (factor < _WORTH_RAISING)
     return (
         claims.filter(~refuted)

@@ -13,6 +13,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.validators.evidence.analogy import expected_forms, rhyming
 from morphaudit.validators.evidence.departures import FEWEST_IN_CELL, slips
 from morphaudit.validators.rule import Subject, findings
@@ -105,9 +106,9 @@ def _in_phrases(rows: pl.DataFrame, asked: pl.DataFrame, evidence: pl.Expr) -> p
     )
     return findings(
         asked.join(stumps, on="place").sort("line"),
-        category="unattributed",
+        category=Category.UNATTRIBUTED,
         field="form",
-        severity="warning",
+        severity=Severity.WARNING,
         **_WORDING,
         message=pl.format("{} is {} with the end of a word cut off.", "form", "lemma"),
         evidence=evidence,

@@ -13,6 +13,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.table_labels import MANY_LEMMAS, labels
 from morphaudit.validators.rule import Subject, findings
 
@@ -34,9 +35,11 @@ def find(subject: Subject) -> pl.DataFrame:
         against=pl.when(~is_term).then(
             pl.lit("If it is an auxiliary, the row needs its main word back, and should stay.")
         ),
-        category="extraction",
+        category=Category.EXTRACTION,
         field="form",
-        severity=pl.when(is_certain).then(pl.lit("error")).otherwise(pl.lit("warning")),
+        severity=pl.when(is_certain)
+        .then(pl.lit(Severity.ERROR))
+        .otherwise(pl.lit(Severity.WARNING)),
         message=pl.format(
             "“{}” is {}, not a form of {}.",
             "form",
@@ -53,6 +56,6 @@ def find(subject: Subject) -> pl.DataFrame:
         .when(lemmas >= MANY_LEMMAS)
         .then(0.97)
         .otherwise(0.85),
-        action="drop",
+        action=Action.DROP,
         safe=is_certain,
     )

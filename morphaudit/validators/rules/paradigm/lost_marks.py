@@ -18,6 +18,7 @@ import unicodedata
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.profile import Profile
 from morphaudit.text.edits import shared_start
 from morphaudit.validators.evidence.marks import (
@@ -126,9 +127,9 @@ def _all_lemmas(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataF
         support=f"Of {cited.n_unique(LEXEME):,} lemmas that a cell repeats, {differing:,} have "
         "marks there that they lack as lemmas.",
         against="The file may mean its lemmas to be spelt as page titles are, without these marks.",
-        category="extraction",
+        category=Category.EXTRACTION,
         field="lemma",
-        severity="warning",
+        severity=Severity.WARNING,
         message=pl.format("The lemma {} lacks the marks of {}.", "lemma", "restored"),
         evidence=pl.when(guessed.is_null())
         .then(pl.format("The cell that repeats the lemma has {}.", "restored"))
@@ -138,7 +139,7 @@ def _all_lemmas(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataF
         confidence=pl.when(guessed.is_null())
         .then(0.99)
         .otherwise(pl.col("accuracy").fill_null(0.6)),
-        action="replace",
+        action=Action.REPLACE,
         new_lemma=_as_written(pl.col("restored"), rows),
     )
 
@@ -174,9 +175,9 @@ def _single_lemmas(rows: pl.DataFrame, cited: pl.DataFrame, kept: pl.DataFrame) 
         support=f"The cell that repeats the lemma matches it exactly {cited['exact'].sum():,} "
         f"times in {cited.height:,}.",
         against="The lemma may be another accepted spelling, filed with the usual one's table.",
-        category="unattributed",
+        category=Category.UNATTRIBUTED,
         field="lemma",
-        severity="warning",
+        severity=Severity.WARNING,
         message=pl.format("The lemma {} lacks the marks of {}.", "lemma", "cited"),
         evidence=pl.format(
             "The cell that repeats the lemma has {}, and {} other forms have the mark too.",
@@ -184,6 +185,6 @@ def _single_lemmas(rows: pl.DataFrame, cited: pl.DataFrame, kept: pl.DataFrame) 
             "kept",
         ),
         confidence=0.8,
-        action="replace",
+        action=Action.REPLACE,
         new_lemma=_as_written(pl.col("cited"), rows),
     )

@@ -16,6 +16,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.merged_pairs import CLEAR_MARGIN, lodgers, unlabelled
 from morphaudit.validators.evidence.paradigms import of_slot
 from morphaudit.validators.rule import Subject, findings
@@ -74,13 +75,13 @@ def _in_all(subject: Subject, rows: pl.DataFrame) -> pl.DataFrame:
 def _claims(rows: pl.DataFrame, **wording: pl.Expr) -> pl.DataFrame:
     return findings(
         rows,
-        category="extraction",
+        category=Category.EXTRACTION,
         field="features",
-        severity="warning",
+        severity=Severity.WARNING,
         message=pl.format(
             "{} is the {} of {}, not a second {}.", "form", "right", "lemma", "features"
         ),
-        action="replace",
+        action=Action.REPLACE,
         new_features=pl.col("right"),
         **wording,
     )

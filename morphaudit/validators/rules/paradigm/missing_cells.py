@@ -13,6 +13,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.validators.evidence.paradigms import marked, pair, slots
 from morphaudit.validators.rule import Subject, findings
 
@@ -70,9 +71,9 @@ def find(subject: Subject) -> pl.DataFrame:
         .otherwise(pl.format("Some {} paradigms lack cells that nearly all others have.", "pos")),
         support="At least nine in ten lemmas of the word class have each of these cells.",
         against="A paradigm may be defective, which is a fact of the language.",
-        category="extraction",
+        category=Category.EXTRACTION,
         field="row",
-        severity="info",
+        severity=Severity.INFO,
         message=pl.format("The paradigm of {} lacks {}.", "lemma", listed),
         evidence=pl.format("{} of {} {} lemmas have what it lacks.", "lexemes", "total", "pos"),
         confidence=0.3,

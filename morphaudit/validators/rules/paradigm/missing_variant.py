@@ -13,6 +13,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.text.edits import EDIT
 from morphaudit.validators.evidence.merged_pairs import lodgers, unlabelled
 from morphaudit.validators.evidence.paradigms import marked
@@ -61,9 +62,9 @@ def find(subject: Subject) -> pl.DataFrame:
         title=pl.format("Some lemmas lack the second form that their class has in {}.", "features"),
         support="Nearly all lemmas that end alike and have the one form also have the other.",
         against="A variant may be out of use for a particular word.",
-        category="free-variation",
+        category=Category.FREE_VARIATION,
         field="row",
-        severity="info",
+        severity=Severity.INFO,
         message=pl.format("{} probably has {} beside {}.", lemma, "variant", "form"),
         evidence=pl.format(
             "{} of {} lemmas in -{} with such a form have a second one, like {}.",
@@ -73,6 +74,6 @@ def find(subject: Subject) -> pl.DataFrame:
             "model",
         ),
         confidence=0.8 * pl.col("both") / pl.col("peers"),
-        action="add",
+        action=Action.ADD,
         new_form=pl.col("variant"),
     )

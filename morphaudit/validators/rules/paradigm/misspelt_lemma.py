@@ -12,6 +12,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.analogy import rhyming
 from morphaudit.validators.evidence.departures import departures
 from morphaudit.validators.evidence.spell_checker import accepted
@@ -44,14 +45,14 @@ def find(subject: Subject) -> pl.DataFrame:
         support=f"The {subject.spell_checker.name} dictionary has these forms and the suggested "
         "lemmas, but not the lemmas as given.",
         against="The lemma may be a rare variant, which was given the common one's table.",
-        category="unattributed",
+        category=Category.UNATTRIBUTED,
         field="lemma",
-        severity="warning",
+        severity=Severity.WARNING,
         message=pl.format(
             "The lemma {} is not spelt as its forms are; it is likely {}.", lemma, "right"
         ),
         evidence=pl.format("The dictionary has {}, and {} of its forms here.", "right", "agreeing"),
         confidence=pl.when(pl.col("agreeing") > 1).then(0.8).otherwise(0.6),
-        action="replace",
+        action=Action.REPLACE,
         new_lemma=pl.col("right"),
     )

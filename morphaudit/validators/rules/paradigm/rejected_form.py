@@ -14,6 +14,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import without_marks
 from morphaudit.validators.evidence.analogy import expected_forms, rhyming
 from morphaudit.validators.evidence.departures import departures, nearest, shape, with_strangeness
@@ -41,7 +42,7 @@ def find(subject: Subject) -> pl.DataFrame:
     respelt = _respelt(subject, rows, rejected)
     rejected = rejected.join(respelt, on="place", how="anti")
     mended = pl.concat([foretold, respelt], how="diagonal").sort("line")
-    said = {"category": "unattributed", "field": "form", "severity": "warning"}
+    said = {"category": Category.UNATTRIBUTED, "field": "form", "severity": Severity.WARNING}
     coverage = pl.format(
         "It has the lemma, and this cell's form for {} of {} other lemmas.",
         pl.col("cell_known") - 1 - pl.col("cell_rejected"),
@@ -65,7 +66,7 @@ def find(subject: Subject) -> pl.DataFrame:
                     " It accepts the form with a vowel change that other lemmas make."
                 ),
                 confidence=pl.col("confidence"),
-                action="replace",
+                action=Action.REPLACE,
                 new_form=pl.col("expected"),
             ),
             findings(
@@ -204,9 +205,9 @@ def _unsuited(name: str, known: int, lemmas: int) -> pl.DataFrame:
     return findings(
         pl.DataFrame({"line": [None]}),
         cause="unsuited dictionary",
-        category="unattributed",
+        category=Category.UNATTRIBUTED,
         field="file",
-        severity="info",
+        severity=Severity.INFO,
         title="The spell checker knows too few of the lemmas to judge their forms.",
         message=f"The {name} dictionary has {known:,} of {lemmas:,} lemmas, so it may be of "
         "another language or spelling.",

@@ -16,6 +16,7 @@ import polars as pl
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.text.edits import EDIT, align
 from morphaudit.validators.evidence.stems import aligned
 from morphaudit.validators.rule import Subject, findings, nothing
@@ -41,9 +42,9 @@ def find(subject: Subject) -> pl.DataFrame:
         "support": f"{split.height:,} forms of {split['lemma'].n_unique():,} lemmas split into two "
         "words that each fit the cell, where other lemmas have one word.",
         "against": "A language can repeat a stem to inflect a few of its words.",
-        "category": "extraction",
+        "category": Category.EXTRACTION,
         "field": "form",
-        "severity": "error",
+        "severity": Severity.ERROR,
     }
     both = split.with_columns(
         message=pl.format("{} is two variants run together: {} and {}.", "form", "first", "second"),
@@ -57,7 +58,7 @@ def find(subject: Subject) -> pl.DataFrame:
     )
     return pl.concat(
         findings(both, **said, action=action, new_form=pl.col(half), safe=pl.col("certain"))
-        for action, half in (("replace", "first"), ("add", "second"))
+        for action, half in ((Action.REPLACE, "first"), (Action.ADD, "second"))
     )
 
 

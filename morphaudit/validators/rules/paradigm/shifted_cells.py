@@ -16,6 +16,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.paradigms import of_slot, slots
 from morphaudit.validators.evidence.shifted_lemmas import LONG_CHAIN, Shift, shifts
 from morphaudit.validators.rule import Subject, findings, nothing
@@ -89,9 +90,11 @@ def _moved(subject: Subject, shift: Shift, cause: str) -> pl.DataFrame:
         f"that cell's own form has moved too. Lemmas with two or more of the moves: "
         f"{shift.confirmed:,}.",
         against=_against(shift),
-        category="extraction",
+        category=Category.EXTRACTION,
         field="features",
-        severity=pl.when(is_certain).then(pl.lit("error")).otherwise(pl.lit("warning")),
+        severity=pl.when(is_certain)
+        .then(pl.lit(Severity.ERROR))
+        .otherwise(pl.lit(Severity.WARNING)),
         message=pl.format(
             "{} has slid from the {} of {} into {}.", "form", "right", "lemma", "features"
         ),
@@ -106,7 +109,7 @@ def _moved(subject: Subject, shift: Shift, cause: str) -> pl.DataFrame:
         )
         .otherwise(pl.lit("The form is irregular, but the lemma's other forms are shifted so.")),
         confidence=confidence,
-        action="replace",
+        action=Action.REPLACE,
         new_features=pl.col("right"),
         safe=is_certain,
     )
@@ -147,9 +150,9 @@ def _left_over(subject: Subject, shift: Shift, cause: str) -> pl.DataFrame:
         cause=f"{cause} (left over)",
         title="In lemmas whose forms are shifted, the first cell of the chain holds another form.",
         support="The form that belongs in this cell stands in the next cell of the chain.",
-        category="extraction",
+        category=Category.EXTRACTION,
         field="features",
-        severity="warning",
+        severity=Severity.WARNING,
         message=pl.format("{} is not the {} of {}.", "form", "features", "lemma"),
         evidence="The lemma's forms are shifted, and this one is odd for its cell.",
         confidence=0.85 * _chance(shift),

@@ -13,6 +13,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.markers import judged, strays
 from morphaudit.validators.evidence.paradigms import nearness, of_slot, pair
 from morphaudit.validators.evidence.shifted_lemmas import shifts
@@ -63,9 +64,9 @@ def find(subject: Subject) -> pl.DataFrame:
         ),
         support="Nearly all lemmas that end alike make the cell in another way.",
         against="A word may have a rare syncretism, or be the only one of its class in the file.",
-        category="unattributed",
+        category=Category.UNATTRIBUTED,
         field="features",
-        severity="warning",
+        severity=Severity.WARNING,
         message=pl.format(
             "{} looks like the {} of {}, not its {}.", "form", "right", "lemma", "features"
         ),
@@ -80,7 +81,7 @@ def find(subject: Subject) -> pl.DataFrame:
             "features",
         ),
         confidence=pl.when(is_swap).then(0.75).otherwise(0.55),
-        action="replace",
+        action=Action.REPLACE,
         new_features=pl.col("right"),
     )
 

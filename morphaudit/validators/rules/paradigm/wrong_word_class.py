@@ -14,6 +14,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.inventory import PARTS_OF_SPEECH
 from morphaudit.validators.evidence.markers import judged
 from morphaudit.validators.evidence.paradigms import pair, slots, tags_of
@@ -73,7 +74,7 @@ def _by_cells(subject: Subject, rows: pl.DataFrame) -> pl.DataFrame:
             "lexemes",
             "pos",
         ),
-        action="replace",
+        action=Action.REPLACE,
         new_features=pl.col("right"),
     )
 
@@ -147,9 +148,9 @@ def _claims(rows: pl.DataFrame, what: str, **columns: pl.Expr | str) -> pl.DataF
         title=pl.format("Lemmas filed as {} have the {} of {}.", "pos", pl.lit(what), "other"),
         support=f"Such {what} are usual in the other word class, and all but unknown in this one.",
         against="A word may inflect as another word class does.",
-        category="extraction",
+        category=Category.EXTRACTION,
         field="features",
-        severity="warning",
+        severity=Severity.WARNING,
         message=pl.format(
             "{} is filed as {}, but has the paradigm of {}.", "lemma", "pos", "other"
         ),

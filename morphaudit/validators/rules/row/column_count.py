@@ -14,6 +14,7 @@ import polars as pl
 
 from morphaudit.schema.bundle import is_bundle
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import FIELDS
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.evidence.suspect_rows import is_blank, miscounted
@@ -46,10 +47,12 @@ def find(subject: Subject) -> pl.DataFrame:
             padded,
             cause="trailing tabs",
             message="The row ends in a tab.",
-            category="format",
+            category=Category.FORMAT,
             field="row",
-            severity=pl.when(intact).then(pl.lit("error")).otherwise(pl.lit("warning")),
-            action=pl.when(intact).then(pl.lit("replace")),
+            severity=pl.when(intact)
+            .then(pl.lit(Severity.ERROR))
+            .otherwise(pl.lit(Severity.WARNING)),
+            action=pl.when(intact).then(pl.lit(Action.REPLACE)),
             new_text=pl.when(intact).then(text),
             safe=True,
         ),
@@ -73,9 +76,9 @@ def _further(rows: pl.DataFrame) -> pl.DataFrame:
         message=pl.format(
             "The row goes on after its last field: “{}”.", pl.col("extra").str.head(60)
         ),
-        category="format",
+        category=Category.FORMAT,
         field="row",
-        severity="error",
+        severity=Severity.ERROR,
     )
 
 
@@ -102,10 +105,10 @@ def _shifted(rows: pl.DataFrame, order: list[str]) -> pl.DataFrame:
         ),
         title=pl.format("Rows have {} columns.", which),
         message=pl.format("The row has {} tab-separated columns: {}, not 3.", which, "count"),
-        category="format",
+        category=Category.FORMAT,
         field="row",
-        severity="error",
-        action=pl.when(fits).then(pl.lit("replace")),
+        severity=Severity.ERROR,
+        action=pl.when(fits).then(pl.lit(Action.REPLACE)),
         new_text=pl.when(fits).then(pl.col("parts").list.join("\t")),
         **{f"new_{name}": pl.when(fits).then(part[name]) for name in FIELDS},
     )

@@ -16,6 +16,7 @@ from collections import defaultdict
 import polars as pl
 
 from morphaudit.schema.bundle import conflicts
+from morphaudit.schema.enums import Severity
 from morphaudit.validators.evidence.bundles import bundle_claims, bundles
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.rule import Subject
@@ -49,7 +50,7 @@ def find(subject: Subject) -> pl.DataFrame:
                 "text": written.text,
                 "cause": ";".join(values),
                 "title": f"The bundle has {' and '.join(values)}, which exclude each other.",
-                "severity": "warning",
+                "severity": Severity.WARNING,
             }
             for written, values in having
         )

@@ -14,6 +14,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.validators.evidence.alphabet import any_of
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.mending import FIELD_NAME, TEXT, quoted, words_with
@@ -56,6 +57,6 @@ def find(subject: Subject) -> pl.DataFrame:
         cause=cause,
         title=pl.format("Fields hold {}.", cause),
         message=pl.format("The {} {} holds {}.", FIELD_NAME, quoted(TEXT), cause),
-        category="format",
-        severity="error",
+        category=Category.FORMAT,
+        severity=Severity.ERROR,
     )

@@ -16,6 +16,7 @@ import polars as pl
 
 from morphaudit.schema import bundle
 from morphaudit.schema.cells import ordered_cells
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import FIELDS
 from morphaudit.validators.evidence.bundles import bundles
 from morphaudit.validators.evidence.suspect_rows import in_place
@@ -49,10 +50,10 @@ def find(subject: Subject) -> pl.DataFrame:
             pl.lit("Rows repeat earlier rows, with their tags in another order or spelling.")
         ),
         message=pl.format("The row repeats line {}.", "first"),
-        category="format",
+        category=Category.FORMAT,
         field="row",
-        severity="error" if is_whole else "warning",
-        action="drop",
+        severity=Severity.ERROR if is_whole else Severity.WARNING,
+        action=Action.DROP,
         safe=~pl.concat_str(FIELDS).str.contains("\ufffd") & is_whole,
     )
 

@@ -12,6 +12,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.mending import FIELD, FIELD_NAME, MENDED, mended_words
 from morphaudit.validators.evidence.suspect_rows import is_blank
@@ -30,7 +31,7 @@ def find(subject: Subject) -> pl.DataFrame:
         rows,
         cause=FIELD,
         message=pl.format("The {} is empty.", FIELD_NAME),
-        category="format",
-        severity="error",
-        action=pl.when(FIELD == "form").then(pl.lit("drop")),
+        category=Category.FORMAT,
+        severity=Severity.ERROR,
+        action=pl.when(FIELD == "form").then(pl.lit(Action.DROP)),
     )

@@ -11,6 +11,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category
 from morphaudit.validators.evidence.mending import TEXT, mend_claims, quoted
 from morphaudit.validators.rule import Subject
 
@@ -23,5 +24,5 @@ def find(subject: Subject) -> pl.DataFrame:
             title=pl.lit("Bundles have a separator with no tag beside it."),
             message=pl.format("The bundle {} has an empty tag.", quoted(TEXT)),
         ),
-        "schema",
+        Category.SCHEMA,
     )

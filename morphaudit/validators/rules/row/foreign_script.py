@@ -12,6 +12,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.validators.evidence.alphabet import alphabet, beside
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.evidence.markup import ANY_MARKUP
@@ -57,8 +58,8 @@ def _claims(subject: Subject, own: str | None, script: str) -> pl.DataFrame:
         cause=pl.when(is_whole).then(pl.lit(f"all {script}")).otherwise(pl.lit(f"some {script}")),
         title=title,
         message=pl.format(f"The form {{}} has {script} letters, unlike its lemma.", quoted(MENDED)),
-        category="format",
-        severity="warning",
+        category=Category.FORMAT,
+        severity=Severity.WARNING,
         confidence=0.8,
         **replacing(rest),
     )

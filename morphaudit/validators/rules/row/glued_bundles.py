@@ -15,6 +15,7 @@ import polars as pl
 
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Layout
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import by_distinct
 from morphaudit.schema.inventory import dimension
 from morphaudit.validators.evidence.bundles import bundles, rows_with
@@ -24,7 +25,11 @@ from morphaudit.validators.evidence.suspect_rows import miscounted
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _LONGEST_TAG = 12
-_SAID: dict[str, str | pl.Expr] = {"category": "format", "field": "features", "severity": "error"}
+_SAID: dict[str, str | pl.Expr] = {
+    "category": Category.FORMAT,
+    "field": "features",
+    "severity": Severity.ERROR,
+}
 
 
 def find(subject: Subject) -> pl.DataFrame:
@@ -47,11 +52,11 @@ def _glued_bundles(subject: Subject) -> pl.DataFrame:
         **{name: pl.lit(value) for name, value in _SAID.items()},
     )
     return together(
-        findings(rows, action="replace", new_features=pl.col("first")),
+        findings(rows, action=Action.REPLACE, new_features=pl.col("first")),
         findings(
             rows.filter(~pl.col("is_same")),
             confidence=0.99,
-            action="add",
+            action=Action.ADD,
             new_features=pl.col("second"),
         ),
     )
@@ -90,12 +95,12 @@ def _glued_rows(subject: Subject) -> pl.DataFrame:
     said = _SAID | {"message": message}
     own = pl.concat_str("lemma", "form", "first", separator="\t")
     return together(
-        findings(rows, **said, action="replace", new_features=pl.col("first"), new_text=own),
+        findings(rows, **said, action=Action.REPLACE, new_features=pl.col("first"), new_text=own),
         findings(
             rows,
             **said,
             confidence=0.99,
-            action="add",
+            action=Action.ADD,
             new_lemma=pl.col("next_lemma"),
             new_form=rest[0],
             new_features=pl.col("second"),

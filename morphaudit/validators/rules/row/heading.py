@@ -17,6 +17,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from morphaudit.schema.dataset import ORDER_NOTES
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.validators.evidence.conventions import note, together
 from morphaudit.validators.evidence.mending import TEXT, quoted
 from morphaudit.validators.rule import Subject, findings, nothing
@@ -43,8 +44,8 @@ def _not_data(lines: Mapping[int, str], title: str, what: str, **claim: str) -> 
         pl.DataFrame({"line": list(lines), "text": list(lines.values())}),
         title=title,
         message=pl.format("{} is taken as {}, not as data.", text, pl.lit(what)),
-        category="format",
+        category=Category.FORMAT,
         field="file",
-        severity="info",
+        severity=Severity.INFO,
         **claim,
     )

@@ -15,6 +15,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.schema.frames import by_distinct
 from morphaudit.validators.evidence.alphabet import describe
 from morphaudit.validators.evidence.cleaning import INVISIBLE
@@ -40,7 +41,8 @@ def find(subject: Subject) -> pl.DataFrame:
     if not controls.height:
         return removable
     return together(
-        removable, findings(_say(controls, _CONTROL), category="format", severity="error")
+        removable,
+        findings(_say(controls, _CONTROL), category=Category.FORMAT, severity=Severity.ERROR),
     )
 
 

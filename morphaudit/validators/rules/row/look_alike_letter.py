@@ -14,6 +14,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.schema.frames import by_distinct
 from morphaudit.validators.evidence.alphabet import alphabet, any_of, describe
 from morphaudit.validators.evidence.conventions import note, together
@@ -47,8 +48,8 @@ def find(subject: Subject) -> pl.DataFrame:
                 _say(names.with_columns(text=MENDED), listed),
                 cause=pl.format("{} in names", "cause"),
                 title=pl.format("Names or loans have {}, which a foreign word may keep.", "said"),
-                category="format",
-                severity="warning",
+                category=Category.FORMAT,
+                severity=Severity.WARNING,
                 confidence=0.6,
                 **replacing(MENDED.str.replace_many(listed)),
             )
@@ -60,8 +61,8 @@ def find(subject: Subject) -> pl.DataFrame:
                 _say(rows.with_columns(text=MENDED), confused),
                 cause=pl.format("rare {}", "cause"),
                 evidence="The file has its look-alike at least 20 times as often.",
-                category="format",
-                severity="warning",
+                category=Category.FORMAT,
+                severity=Severity.WARNING,
                 confidence=0.85,
                 **replacing(MENDED.str.replace_many(confused)),
             )

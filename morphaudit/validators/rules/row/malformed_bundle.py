@@ -14,6 +14,7 @@ import re
 import polars as pl
 
 from morphaudit.schema import bundle
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.validators.evidence.bundles import bundle_claims, bundles, has_tags, is_word
 from morphaudit.validators.rule import Subject
 
@@ -24,13 +25,13 @@ def find(subject: Subject) -> pl.DataFrame:
             "text": text,
             "cause": fault,
             "title": f"The bundle can't be read: {fault}.",
-            "severity": "error",
+            "severity": Severity.ERROR,
         }
         for text, mended in bundles(subject).frame.select("text", "mended").iter_rows()
         if (has_tags(mended) or is_word(mended)) and (fault := _fault(mended))
     ]
     # As a format error, it keeps the row from the rules that learn cells.
-    return bundle_claims(subject, said).with_columns(category=pl.lit("format"))
+    return bundle_claims(subject, said).with_columns(category=pl.lit(Category.FORMAT))
 
 
 def _fault(text: str) -> str | None:

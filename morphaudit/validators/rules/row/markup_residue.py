@@ -14,6 +14,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.markup import ANY_MARKUP, MARKUP
 from morphaudit.validators.evidence.mending import FIELD, MENDED, quoted, replacing, words_with
 from morphaudit.validators.rule import Subject, findings, nothing
@@ -34,13 +35,13 @@ def find(subject: Subject) -> pl.DataFrame:
     word = pl.col("word")
     fix = replacing(pl.when(~word.str.contains(ANY_MARKUP + "|^$")).then(word))
     is_lost = (FIELD == "form") & MENDED.str.contains(r"\{\{|\}\}| error|Template:")
-    fix["action"] = pl.coalesce(fix["action"], pl.when(is_lost).then(pl.lit("drop")))
+    fix["action"] = pl.coalesce(fix["action"], pl.when(is_lost).then(pl.lit(Action.DROP)))
     return findings(
         rows,
         cause=pl.format("{}: {}", FIELD, "cause"),
         title=pl.format("The {} holds {}.", FIELD, "cause"),
         message=pl.format("The {} {} holds {}.", FIELD, quoted(MENDED), "cause"),
-        category="format",
-        severity="error",
+        category=Category.FORMAT,
+        severity=Severity.ERROR,
         **fix,
     )

@@ -15,6 +15,7 @@ Right:
 import polars as pl
 
 from morphaudit.schema import bundle
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.inventory import dimension
 from morphaudit.validators.evidence.bundles import bundles, rows_with, tags
 from morphaudit.validators.evidence.conventions import is_convention, note
@@ -53,10 +54,10 @@ def find(subject: Subject) -> pl.DataFrame:
         ),
         message=pl.format("The bundle {} has no part of speech.", quoted(MENDED)),
         evidence=pl.format("The lemma's other rows are all {}.", likely),
-        category="schema",
+        category=Category.SCHEMA,
         field="features",
-        severity="error",
-        action=pl.when(likely.is_not_null()).then(pl.lit("replace")),
+        severity=Severity.ERROR,
+        action=pl.when(likely.is_not_null()).then(pl.lit(Action.REPLACE)),
         new_features=pl.format("{};{}", likely, MENDED),
     )
 

@@ -13,6 +13,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Severity
 from morphaudit.validators.evidence.tag_spelling import tag_claims, unknown_tags
 from morphaudit.validators.rule import Subject
 
@@ -22,6 +23,6 @@ def find(subject: Subject) -> pl.DataFrame:
     return tag_claims(
         subject,
         likely,
-        "error",
+        Severity.ERROR,
         lambda tag: f"{tag} is not a UniMorph tag; it is probably {likely[tag]}.",
     )

@@ -14,6 +14,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.schema.frames import by_distinct
 from morphaudit.validators.evidence.alphabet import alphabet, any_of, beside, describe, foreign
 from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, note, together
@@ -57,8 +58,8 @@ def find(subject: Subject) -> pl.DataFrame:
         findings(
             rows.filter(pl.len().over("name") < CONVENTION_ROWS),
             cause=pl.when(fix != MENDED).then(pl.lit("likely twins")).otherwise(pl.lit("no twins")),
-            category="format",
-            severity="warning",
+            category=Category.FORMAT,
+            severity=Severity.WARNING,
             confidence=0.9,
             **replacing(pl.when(fix != MENDED).then(fix)),
         ),

@@ -12,6 +12,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Severity
 from morphaudit.schema.inventory import dimension, standard
 from morphaudit.validators.evidence.bundles import bundles, tag_note
 from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, together
@@ -36,7 +37,7 @@ def find(subject: Subject) -> pl.DataFrame:
     suggested = tag_claims(
         subject,
         strays,
-        "warning",
+        Severity.WARNING,
         lambda tag: f"{tag} is an older spelling of {strays[tag]}, which the file mostly uses.",
     )
     usual = {tag: f"{tag} for {right}" for tag, right in older.items() if tag not in strays}

@@ -17,6 +17,7 @@ Right:
 import polars as pl
 
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.evidence.mending import FIELD, FIELD_NAME, MENDED, quoted, words_with
@@ -66,9 +67,11 @@ def _claims(rows: pl.DataFrame, drop: pl.Expr, safe: pl.Expr) -> pl.DataFrame:
         rows,
         cause=pl.format("{} {} {}", FIELD, MENDED.str.head(10), drop),
         message=pl.format("The {} is a placeholder, {}.", FIELD_NAME, quoted(MENDED.str.head(10))),
-        category="format",
-        severity=pl.when("is_sure").then(pl.lit("error")).otherwise(pl.lit("warning")),
+        category=Category.FORMAT,
+        severity=pl.when("is_sure")
+        .then(pl.lit(Severity.ERROR))
+        .otherwise(pl.lit(Severity.WARNING)),
         confidence=pl.when("is_sure").then(1.0).otherwise(0.6),
-        action=pl.when(drop).then(pl.lit("drop")),
+        action=pl.when(drop).then(pl.lit(Action.DROP)),
         safe=safe,
     )

@@ -16,6 +16,7 @@ from collections import defaultdict
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.schema.frames import by_distinct
 from morphaudit.validators.evidence.bundles import bundle_claims, bundles
 from morphaudit.validators.evidence.conventions import note, together
@@ -37,7 +38,7 @@ def find(subject: Subject) -> pl.DataFrame:
                 "text": written.text,
                 "cause": f"{twice}, unlike",
                 "title": f"The bundle repeats {twice}, but its form is unlike those with one.",
-                "severity": "warning",
+                "severity": Severity.WARNING,
                 "new_features": without_repeats(written.mended),
             }
         )
@@ -51,7 +52,7 @@ def find(subject: Subject) -> pl.DataFrame:
         )
         for twice, having in meant.items()
     )
-    slips = mend_claims(subject, "repeats", _say, "schema")
+    slips = mend_claims(subject, "repeats", _say, Category.SCHEMA)
     return together(slips, bundle_claims(subject, doubtful), *notes)
 
 

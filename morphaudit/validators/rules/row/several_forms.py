@@ -16,6 +16,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.evidence.mending import MENDED, quoted, replacing
 from morphaudit.validators.evidence.variants import IN_BRACKETS, MOST_PARTS, OPTIONAL, variants
@@ -62,8 +63,8 @@ def _claims(rows: pl.DataFrame, title: str) -> list[pl.DataFrame]:
             "{}, {}", "cause", pl.when("whole").then(pl.lit("whole")).otherwise(pl.lit("in part"))
         ),
         title=pl.lit(title),
-        category=pl.lit("format"),
-        severity=pl.lit("warning"),
+        category=pl.lit(Category.FORMAT),
+        severity=pl.lit(Severity.WARNING),
         confidence=pl.lit(0.9),
     )
     others = (
@@ -81,7 +82,7 @@ def _claims(rows: pl.DataFrame, title: str) -> list[pl.DataFrame]:
             others,
             message=pl.format("The variant {} needs a row of its own.", quoted(_PARTS)),
             confidence=0.89,
-            action="add",
+            action=Action.ADD,
             new_form=_PARTS,
         ),
     ]

@@ -15,6 +15,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.validators.evidence.bundles import bundles
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.evidence.markup import ANY_MARKUP
@@ -106,8 +107,8 @@ def find(subject: Subject) -> pl.DataFrame:
                     message=pl.format(
                         "The form {} has {}, which is probably residue.", quoted(MENDED), "cause"
                     ),
-                    category="format",
-                    severity="warning",
+                    category=Category.FORMAT,
+                    severity=Severity.WARNING,
                     confidence=0.85,
                     **replacing(pl.col("word")),
                 )

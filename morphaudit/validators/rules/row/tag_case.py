@@ -12,6 +12,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category
 from morphaudit.schema.inventory import dimension
 from morphaudit.validators.evidence.bundles import bundles, tag_note
 from morphaudit.validators.evidence.conventions import together
@@ -27,7 +28,7 @@ def find(subject: Subject) -> pl.DataFrame:
             title=pl.lit("Tags are not in capitals."),
             message=pl.format("The bundle {} has a tag that is not in capitals.", quoted(TEXT)),
         ),
-        "schema",
+        Category.SCHEMA,
     )
     usual = {tag: tag for tag in bundles(subject).uses if tag != tag.upper() and dimension(tag)}
     return together(mended, tag_note(subject, usual, "lower case", "Tags are not in capitals"))

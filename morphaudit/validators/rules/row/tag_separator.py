@@ -12,6 +12,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.schema.inventory import dimension
 from morphaudit.validators.evidence.bundles import bundles
 from morphaudit.validators.evidence.conventions import together
@@ -26,10 +27,10 @@ def find(subject: Subject) -> pl.DataFrame:
     suggested = tag_claims(
         subject,
         joined,
-        "warning",
+        Severity.WARNING,
         lambda tag: f"{tag} is not one UniMorph tag; it is probably {joined[tag]}.",
     )
-    return together(mend_claims(subject, "separators", _say, "schema"), suggested)
+    return together(mend_claims(subject, "separators", _say, Category.SCHEMA), suggested)
 
 
 def _say(rows: pl.DataFrame) -> pl.DataFrame:

@@ -14,6 +14,7 @@ import re
 
 import polars as pl
 
+from morphaudit.schema.enums import Severity
 from morphaudit.validators.evidence.bundles import bundles, tag_note
 from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, together
 from morphaudit.validators.evidence.tag_spelling import tag_claims, unknown_tags
@@ -34,6 +35,8 @@ def find(subject: Subject) -> pl.DataFrame:
     usual = {tag: tag for tag in shaped if uses[tag] >= enough or tag[:4] in families}
     rare = dict.fromkeys(tag for tag in unknown if tag not in usual)
     return together(
-        tag_claims(subject, rare, "error", lambda tag: f"“{tag[:60]}” is not a UniMorph tag."),
+        tag_claims(
+            subject, rare, Severity.ERROR, lambda tag: f"“{tag[:60]}” is not a UniMorph tag."
+        ),
         tag_note(subject, usual, "own tags", "The file has tags of its own, outside the schema"),
     )

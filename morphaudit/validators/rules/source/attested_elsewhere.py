@@ -21,6 +21,7 @@ from typing import Any
 import polars as pl
 
 from morphaudit.schema import bundle
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import with_cells
 from morphaudit.validators.evidence.crosscheck.comparison import citation, comparisons, sentence
 from morphaudit.validators.evidence.crosscheck.misplaced_rows import Moves, moves
@@ -37,8 +38,8 @@ _SEEN = pl.format(
 # A row that was copied faithfully, and is wrong by another source, is Wiktionary's own error.
 _CATEGORY = (
     pl.when(pl.col("objecting_page").is_null())
-    .then(pl.lit("extraction"))
-    .otherwise(pl.lit("wiktionary"))
+    .then(pl.lit(Category.EXTRACTION))
+    .otherwise(pl.lit(Category.WIKTIONARY))
 )
 _PAGE = pl.coalesce("objecting_page", "page")
 _OBJECTION = pl.format(" But {} has it as it stands.", "objector").fill_null("")
@@ -55,7 +56,9 @@ def _refilled(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     """Where the right cell already holds the form, new tags would only leave a gap in the
     paradigm, so the row takes the form that the table has for it."""
     staying = subject.rows.join(claims, on="line", how="anti")
-    wanted = claims.filter(pl.col("severity") != "info").select("line", features="new_features")
+    wanted = claims.filter(pl.col("severity") != Severity.INFO).select(
+        "line", features="new_features"
+    )
     repeats = (
         with_cells(wanted.join(subject.rows.select("line", "lemma", "form"), on="line"))
         .join(staying, on=["lemma", "form", "cell"], how="semi")
@@ -106,13 +109,13 @@ def _shifted(subject: Subject, found: Moves) -> pl.DataFrame:
         category=_CATEGORY,
         page=_PAGE,
         field="features",
-        severity=pl.when("sure").then(pl.lit("error")).otherwise(pl.lit("warning")),
+        severity=pl.when("sure").then(pl.lit(Severity.ERROR)).otherwise(pl.lit(Severity.WARNING)),
         message=_MESSAGE,
         evidence=pl.coalesce(sentence(_SEEN), inferred) + _OBJECTION,
         confidence=pl.col("chance").clip(0, 0.999)
         * pl.col("trust")
         * pl.when(pl.col("objector").is_null()).then(1).otherwise(0.6),
-        action="replace",
+        action=Action.REPLACE,
         new_features=pl.col("target"),
         safe=pl.col("sure"),
     )
@@ -172,10 +175,10 @@ def _scattered(subject: Subject, found: Moves) -> pl.DataFrame:
         category=_CATEGORY,
         page=_PAGE,
         field="features",
-        severity=pl.when(weak).then(pl.lit("info")).otherwise(pl.lit("warning")),
+        severity=pl.when(weak).then(pl.lit(Severity.INFO)).otherwise(pl.lit(Severity.WARNING)),
         message=_MESSAGE,
         evidence=sentence(_SEEN) + _OBJECTION,
         confidence=pl.when(weak).then(0.3).otherwise(by_source.otherwise(0.7)),
-        action="replace",
+        action=Action.REPLACE,
         new_features=pl.col("target"),
     )

@@ -16,6 +16,7 @@ from collections import defaultdict
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.crosscheck.bundle_matching import UNMARKED
 from morphaudit.validators.evidence.crosscheck.comparison import (
     Comparison,
@@ -68,13 +69,13 @@ def _find(comparison: Comparison) -> pl.DataFrame:
             pl.col("paradigm").n_unique().over(group),
         ),
         against="The file may list only the commonest form on purpose, or predate the other.",
-        category="free-variation",
+        category=Category.FREE_VARIATION,
         field="form",
-        severity="info",
+        severity=Severity.INFO,
         message=pl.format("{} can also be {}.", "form", "variant"),
         evidence=sentence(pl.format("{} has both as {}, {}.", pl.lit(name), "features", "cited")),
         confidence=pl.when(qualifier.is_null() & comparison.is_wiktionary).then(0.9).otherwise(0.7),
-        action="add",
+        action=Action.ADD,
         new_form=pl.col("variant"),
     )
 

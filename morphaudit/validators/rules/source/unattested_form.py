@@ -15,6 +15,7 @@ import polars as pl
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.text.edits import shared_end, shared_start
 from morphaudit.validators.evidence.crosscheck.comparison import (
     Comparison,
@@ -60,16 +61,16 @@ def _find(comparison: Comparison) -> pl.DataFrame:
         .otherwise(pl.lit(f"Forms are spelt or built otherwise in {name}.")),
         support=sentence(pl.lit(f"{name} has {tally} forms whose cell it fills.")),
         against="The source may have been edited since, or may leave out an accepted variant.",
-        category="unattributed",
+        category=Category.UNATTRIBUTED,
         field="form",
-        severity=pl.when("weighty").then(pl.lit("warning")).otherwise(pl.lit("info")),
+        severity=pl.when("weighty").then(pl.lit(Severity.WARNING)).otherwise(pl.lit(Severity.INFO)),
         message=sentence(pl.format("{} has {} here, not {}.", pl.lit(name), "expected", "form")),
         evidence=pl.format("No cell has {}, {}.", "form", citation(pl.col("where"), pl.col("page")))
         + pl.when(others > 0)
         .then(pl.format(" Of the lemma's {} other rows, it has {}.", others, "agreeing"))
         .otherwise(pl.lit("")),
         confidence=pl.when("weighty").then(0.7).otherwise(0.25),
-        action=pl.when(pl.col("frame") == pl.col("frame_theirs")).then(pl.lit("replace")),
+        action=pl.when(pl.col("frame") == pl.col("frame_theirs")).then(pl.lit(Action.REPLACE)),
         new_form=pl.when(pl.col("frame") == pl.col("frame_theirs")).then("expected"),
     )
 

@@ -14,6 +14,7 @@ Right:
 
 import polars as pl
 
+from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.validators.evidence.crosscheck.comparison import comparisons, sentence
 from morphaudit.validators.evidence.crosscheck.lemma_spellings import headwords
 from morphaudit.validators.rule import Subject, findings, nothing
@@ -42,9 +43,9 @@ def find(subject: Subject) -> pl.DataFrame:
         against=pl.when(~sure).then(
             pl.lit("The source may mean another lexeme, or its marks may have been edited since.")
         ),
-        category="extraction",
+        category=Category.EXTRACTION,
         field="lemma",
-        severity=pl.when(sure).then(pl.lit("error")).otherwise(pl.lit("warning")),
+        severity=pl.when(sure).then(pl.lit(Severity.ERROR)).otherwise(pl.lit(Severity.WARNING)),
         message=pl.format("The lemma {} lacks the marks of {}.", "lemma", "headword"),
         evidence=sentence(pl.format("{} has the lemma as {}", "source_name", "headword"))
         + pl.when("exact")
@@ -59,7 +60,7 @@ def find(subject: Subject) -> pl.DataFrame:
         .when(fits & ~pl.col("rivalled"))
         .then(0.985)
         .otherwise(0.93),
-        action="replace",
+        action=Action.REPLACE,
         new_lemma=pl.col("headword"),
         safe=sure,
     )
