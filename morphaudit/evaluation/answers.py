@@ -8,8 +8,8 @@ from rapidfuzz.process import cpdist
 
 from morphaudit.errors import InputError
 from morphaudit.evaluation.gold import Gold, comparable
-from morphaudit.schema.frames import without_marks
 from morphaudit.text.edits import shared_start
+from morphaudit.text.letters import without_marks
 
 _QUESTION = ("lemma", "cell")
 

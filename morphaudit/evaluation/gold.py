@@ -9,7 +9,8 @@ from morphaudit.curation.audit.result import Audit
 from morphaudit.schema import bundle
 from morphaudit.schema.cells import cells_in
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Change, Severity
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, with_cells, without_marks
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, with_cells
+from morphaudit.text.letters import without_marks
 
 Cells = Callable[[str], str]
 

@@ -28,8 +28,9 @@ from morphaudit.review.attestations import SourceAttestations
 from morphaudit.schema import bundle, models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Status
-from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform, without_marks
+from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform
 from morphaudit.schema.profile import load_profile
+from morphaudit.text.letters import without_marks
 
 FACETS = ("status", "language", "category", "severity", "rule", "cell")
 

@@ -90,14 +90,3 @@ def with_cells(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(
         cell=by_distinct(features, bundle.cell), pos=by_distinct(features, bundle.part_of_speech)
     )
-
-
-def without_marks(text: pl.Expr) -> pl.Expr:
-    """Text without its accents, macrons and vowel points."""
-    return text.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.normalize("NFC")
-
-
-def in_nfc(text: pl.Expr) -> pl.Expr:
-    """Normalising is slow, and Latin and Cyrillic letters never need it."""
-    doubtful = pl.when(text.str.contains(r"[^\x00-\u02ff\u0400-\u0482]")).then(text)
-    return pl.coalesce(doubtful.str.normalize("NFC"), text)

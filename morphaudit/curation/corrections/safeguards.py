@@ -13,7 +13,8 @@ from morphaudit.curation.corrections.selection import choose
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS, cells_in
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Action, Change, Severity, Status
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, in_nfc
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+from morphaudit.text.letters import in_nfc
 
 _ERASES = "It is not fixed by default, since the file tells cells apart by this."
 _DOUBLES = "It is not fixed by default, since that would give a cell a second form."

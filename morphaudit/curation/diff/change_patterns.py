@@ -10,7 +10,8 @@ from functools import partial
 import polars as pl
 
 from morphaudit.curation.diff.respelt_lemmas import cut_and_put, shape
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, without_marks
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+from morphaudit.text.letters import without_marks
 
 KINDS = {
     "relabelled": "Cells relabelled",

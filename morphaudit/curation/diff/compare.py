@@ -8,7 +8,8 @@ import polars as pl
 from morphaudit.curation.diff.change_patterns import name_patterns
 from morphaudit.curation.diff.matching import match_rows
 from morphaudit.schema.cells import cells_in
-from morphaudit.schema.frames import FIELDS, by_distinct, in_nfc
+from morphaudit.schema.frames import FIELDS, by_distinct
+from morphaudit.text.letters import in_nfc
 
 
 @dataclass(frozen=True)

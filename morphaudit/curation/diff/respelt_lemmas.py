@@ -4,8 +4,8 @@ import polars as pl
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from morphaudit.schema.frames import without_marks
 from morphaudit.text.edits import shared_end, shared_start
+from morphaudit.text.letters import without_marks
 from morphaudit.validators.evidence.alphabet import twin_pairs
 
 # Two unrelated lemmas of a language are a slip apart less often than this.

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import polars as pl
 
-from morphaudit import __version__, schema
+from morphaudit import __version__, schema, text
 from morphaudit.errors import InputError
 from morphaudit.schema.profile import Profile
+from morphaudit.sources import wiktionary
 from morphaudit.sources.wiktionary.reading import Coverage, Reading
 from morphaudit.system.files import cache_folder, checksum, scratch_folder
 from morphaudit.system.fingerprints import digest
@@ -52,7 +53,7 @@ class Stored:
 @cache
 def _parser_version() -> str:
     """Changes with any reader, vocabulary or profile, so that no stale reading is used."""
-    folders = (Path(__file__).parent, Path(schema.__file__).parent)
+    folders = (Path(str(package.__file__)).parent for package in (wiktionary, schema, text))
     sources = sorted(
         p for f in folders for p in f.rglob("*") if p.suffix in (".py", ".toml", ".tsv")
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from morphaudit.schema.frames import in_nfc
+from morphaudit.text.letters import in_nfc
 
 Step = Callable[[pl.Expr], pl.Expr]
 

@@ -5,9 +5,8 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.schema.frames import without_marks
 from morphaudit.text.edits import shared_end, shared_start
-from morphaudit.text.letters import VOWELS
+from morphaudit.text.letters import VOWELS, without_marks
 from morphaudit.validators.evidence.analogy import IS_ODD, expected_forms, rhyming
 from morphaudit.validators.evidence.spell_checker import accepted
 from morphaudit.validators.rule import Subject, findings, shared

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from morphaudit.schema.frames import without_marks
 from morphaudit.text.edits import align
+from morphaudit.text.letters import without_marks
 
 LEXEME = ("lemma", "pos")
 

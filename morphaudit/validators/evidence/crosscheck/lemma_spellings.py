@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from morphaudit.schema.frames import without_marks
 from morphaudit.text.edits import shared_start
+from morphaudit.text.letters import without_marks
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons
 from morphaudit.validators.rule import Subject, shared
 

@@ -6,8 +6,8 @@ from collections.abc import Collection
 
 import polars as pl
 
-from morphaudit.schema.frames import without_marks
 from morphaudit.schema.profile import Profile
+from morphaudit.text.letters import without_marks
 
 _SAMPLE = 20_000
 # A mark is left out by convention where the other side writes it this much more often.

@@ -14,7 +14,7 @@ Right:
 
 import polars as pl
 
-from morphaudit.schema.frames import without_marks
+from morphaudit.text.letters import without_marks
 from morphaudit.validators.evidence.analogy import rhyming, word_classes
 from morphaudit.validators.evidence.departures import departures, shape, slips, with_strangeness
 from morphaudit.validators.rule import Subject

@@ -15,7 +15,7 @@ Right:
 import polars as pl
 
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.schema.frames import without_marks
+from morphaudit.text.letters import without_marks
 from morphaudit.validators.evidence.analogy import expected_forms, rhyming
 from morphaudit.validators.evidence.departures import departures, nearest, shape, with_strangeness
 from morphaudit.validators.evidence.spell_checker import accepted, cells_of, respellings
