@@ -15,6 +15,7 @@ from benchmarks.harness import Figure, Options, large_input
 from morphaudit.curation.audit.folder import save_audit
 from morphaudit.curation.audit.result import Audit
 from morphaudit.schema.dataset import Source
+from morphaudit.schema.enums import Action, Category, Severity, Status
 from morphaudit.schema.frames import ATTESTATIONS, FINDINGS, conform
 from morphaudit.sources.unimorph.read import read_dataset
 
@@ -31,17 +32,17 @@ def flag_every_row(options: Options, rows: int) -> Path:
         pattern=pl.format("pattern-{}", number),
         title=pl.format("The forms of group {} lack their last letter.", number),
         category=pl.when(number % 2 == 0)
-        .then(pl.lit("extraction"))
-        .otherwise(pl.lit("wiktionary")),
+        .then(pl.lit(Category.EXTRACTION))
+        .otherwise(pl.lit(Category.WIKTIONARY)),
         field=pl.lit("form"),
-        severity=pl.lit("warning"),
+        severity=pl.lit(Severity.WARNING),
         message=pl.format("{} lacks its last letter.", "form"),
         evidence=pl.format("The source has {}u.", "form"),
         confidence=(pl.col("line") % 100) / 100,
-        action=pl.lit("replace"),
+        action=pl.lit(Action.REPLACE),
         new_form=pl.col("form") + "u",
         safe=False,
-        status=pl.lit("open"),
+        status=pl.lit(Status.OPEN),
         applied=False,
     )
     attested = found.select(

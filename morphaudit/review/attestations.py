@@ -43,31 +43,33 @@ def cells_for(attested: Sequence[str], cells: Sequence[str]) -> dict[str, list[t
 class SourceAttestations:
     def __init__(self, sources: Sequence[Source], profile: Profile) -> None:
         self._title = profile.title(pl.col("lemma"))
-        self._said = [(each, each.attestations.with_columns(title=self._title)) for each in sources]
+        self._sources = [
+            (each, each.attestations.with_columns(title=self._title)) for each in sources
+        ]
 
-    def on(self, *titles: str) -> Iterator[tuple[Source, pl.DataFrame]]:
+    def for_titles(self, *titles: str) -> Iterator[tuple[Source, pl.DataFrame]]:
         """What each source says of the lemmas with these page titles."""
-        for source, said in self._said:
-            yield source, said.filter(pl.col("title").is_in(titles))
+        for source, attested in self._sources:
+            yield source, attested.filter(pl.col("title").is_in(titles))
 
-    def bears_on(self, findings: pl.DataFrame) -> pl.Series:
-        """For findings with a `title`: a point a source that has the word, and one for the form."""
-        points = pl.repeat(0, findings.height, eager=True)
+    def coverage(self, findings: pl.DataFrame) -> pl.Series:
+        """For findings with a `title`: the sources with the word, plus those with the form."""
+        counts = pl.repeat(0, findings.height, eager=True)
         ours = findings.with_columns(pos=by_distinct(findings["features"], word_class))
         word = pl.concat_str("title", "pos", separator="\t")
-        for _, said in self.on(*findings["title"]):
-            said = said.with_columns(pos=by_distinct(said["features"], word_class))
-            for theirs, mine in ((word, word), (word + pl.col("form"), word + _FIXED_FORM)):
-                known = said.select(theirs).to_series().implode()
-                points += ours.select(mine.is_in(known).fill_null(False)).to_series()
-        return points
+        for _, attested in self.for_titles(*findings["title"]):
+            attested = attested.with_columns(pos=by_distinct(attested["features"], word_class))
+            for their_key, our_key in ((word, word), (word + pl.col("form"), word + _FIXED_FORM)):
+                known = attested.select(their_key).to_series().implode()
+                counts += ours.select(our_key.is_in(known).fill_null(False)).to_series()
+        return counts
 
-    def upholds(self, findings: pl.DataFrame) -> pl.Series:
+    def attests_row(self, findings: pl.DataFrame) -> pl.Series:
         """For each finding, whether a source has its row as it is, and not as it would be fixed."""
-        upheld = pl.repeat(False, findings.height, eager=True)
-        if not self._said or findings.is_empty():
-            return upheld
-        doubted = (
+        is_attested = pl.repeat(False, findings.height, eager=True)
+        if not self._sources or findings.is_empty():
+            return is_attested
+        flagged = (
             findings.lazy()
             .with_row_index("index")
             .filter(pl.col("category").is_in(TARGET_CATEGORIES), pl.col("field").is_in(FIELDS))
@@ -79,12 +81,12 @@ class SourceAttestations:
             )
             .collect()
         )
-        for _, said in self._said:
-            listed = said.select("title", "form", theirs="features", headword="lemma")
-            met = doubted.join(listed, on=["title", "form"]).filter(
+        for _, attested in self._sources:
+            listed = attested.select("title", "form", theirs="features", headword="lemma")
+            pairs = flagged.join(listed, on=["title", "form"]).filter(
                 (pl.col("field") != "lemma") | (pl.col("lemma") == pl.col("headword"))
             )
-            bundles = met.select("theirs", "features", "new_features").unique()
+            bundles = pairs.select("theirs", "features", "new_features").unique()
             cells = pl.concat([bundles["features"], bundles["new_features"]]).unique().to_list()
             read = read_both(cells, bundles["theirs"].unique().to_list())
             ours, theirs = ({tags.text: tags for tags in side} for side in read)
@@ -93,5 +95,5 @@ class SourceAttestations:
                 for tagged, old, new in bundles.iter_rows()
             ]
             agreeing = bundles.filter(pl.Series(agrees, dtype=pl.Boolean))
-            upheld.scatter(met.join(agreeing, on=bundles.columns)["index"].unique(), True)
-        return upheld
+            is_attested.scatter(pairs.join(agreeing, on=bundles.columns)["index"].unique(), True)
+        return is_attested

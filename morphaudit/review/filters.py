@@ -4,11 +4,16 @@ import polars as pl
 from pydantic import BaseModel
 
 from morphaudit.curation.audit.counts import distinct_rows
-from morphaudit.review.reviewed_dataset import FACETS, Binder, folded, tally
+from morphaudit.review.reviewed_dataset import FACETS, ReviewedDataset, searchable, tally
+from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.schema import bundle
 
 
-class Filters(BaseModel, extra="forbid"):
+class StrictModel(BaseModel, extra="forbid", str_min_length=0):
+    """Any limit on length also makes pydantic refuse half a surrogate pair, which JSON allows."""
+
+
+class Filters(StrictModel):
     """A finding must have one of the values chosen in each facet, and contain `q`."""
 
     status: list[str] = []
@@ -23,7 +28,7 @@ class Filters(BaseModel, extra="forbid"):
         values: list[str] = getattr(self, facet)
         return [bundle.cell(value) for value in values] if facet == "cell" else values
 
-    def facets(self, but: str | None = None) -> pl.Expr:
+    def passes_facets(self, but: str | None = None) -> pl.Expr:
         tests = (
             pl.col(facet).is_in(pl.Series(values, dtype=pl.Categorical).implode())
             for facet in FACETS
@@ -33,32 +38,40 @@ class Filters(BaseModel, extra="forbid"):
 
     @property
     def sought(self) -> str:
-        return str(pl.select(folded(pl.lit(self.q.strip()))).item())
+        return str(pl.select(searchable(pl.lit(self.q.strip()))).item())
 
-    def search(self) -> pl.Expr:
+    def passes_search(self) -> pl.Expr:
         sought = self.sought
         return pl.col("text").str.contains(sought, literal=True) if sought else pl.lit(True)
 
-    def tally(self, binders: list[Binder]) -> pl.DataFrame:
+    def tally(self, folder: ReviewedFolder) -> pl.DataFrame:
         """The tally of what the search finds, before any facet narrows it."""
         if not self.sought:
-            return pl.concat([binder.tally for binder in binders], rechunk=True)
-        return tally(pl.concat([binder.listed.lazy() for binder in binders]).filter(self.search()))
+            return pl.concat(
+                [reviewed.tally for reviewed in folder.datasets.values()], rechunk=True
+            )
+        return tally(
+            pl.concat([reviewed.listed.lazy() for reviewed in folder.datasets.values()]).filter(
+                self.passes_search()
+            )
+        )
 
-    def row_counts(self, binders: list[Binder]) -> pl.DataFrame:
+    def row_counts(self, folder: ReviewedFolder) -> pl.DataFrame:
         """For each pattern, the `row_count` of its findings that pass. A tally can't sum to it."""
-        listed = pl.concat([binder.listed.lazy() for binder in binders])
+        listed = pl.concat([reviewed.listed.lazy() for reviewed in folder.datasets.values()])
         return (
-            listed.filter(self.facets(), self.search())
+            listed.filter(self.passes_facets(), self.passes_search())
             .group_by("dataset", "pattern")
             .agg(row_count=distinct_rows())
             .cast({"dataset": pl.String, "pattern": pl.String})
             .collect()
         )
 
-    def within(self, binder: Binder, pattern: str | None, *columns: str) -> pl.DataFrame:
+    def findings_of(
+        self, reviewed: ReviewedDataset, pattern: str | None, *columns: str
+    ) -> pl.DataFrame:
         """Columns of the index for the findings that pass, of one pattern or of all."""
-        listed = binder.listed.lazy()
+        listed = reviewed.listed.lazy()
         if pattern is not None:
             listed = listed.filter(pattern=pattern)
-        return listed.filter(self.facets(), self.search()).select(columns).collect()
+        return listed.filter(self.passes_facets(), self.passes_search()).select(columns).collect()

@@ -1,4 +1,4 @@
-"""One data set under review: its findings, the votes on them, and an index to filter them by."""
+"""One data set under review: its findings, their decisions, and an index to filter them by."""
 
 from functools import cached_property
 from pathlib import Path
@@ -8,21 +8,13 @@ from pandera.errors import SchemaError
 
 from morphaudit.curation.audit.folder import SUGGESTIONS_FILE, load_audit
 from morphaudit.curation.corrections.safeguards import safeguarded
-from morphaudit.curation.decisions.agreement import judgements
-from morphaudit.curation.decisions.apply import settle
+from morphaudit.curation.decisions.agreement import shared_answers
 from morphaudit.curation.decisions.changed_rows import Rows
+from morphaudit.curation.decisions.dataset_decisions import DatasetDecisions
 from morphaudit.curation.decisions.file import Log
-from morphaudit.curation.decisions.reach import Reach
-from morphaudit.curation.decisions.stale import (
-    STANDS,
-    held_back,
-    is_new,
-    keyed,
-    patterns_decided_whole,
-    placed,
-    unproposed,
-)
-from morphaudit.curation.decisions.votes import Votes, among, decide
+from morphaudit.curation.decisions.stale import IS_KEPT, with_keys
+from morphaudit.curation.decisions.verdicts import Verdicts, with_statuses
+from morphaudit.curation.decisions.votes import among
 from morphaudit.errors import InputError
 from morphaudit.review.attestations import SourceAttestations
 from morphaudit.schema import bundle, models
@@ -33,78 +25,73 @@ from morphaudit.schema.profile import load_profile
 from morphaudit.text.letters import without_marks
 
 FACETS = ("status", "language", "category", "severity", "rule", "cell")
+NEW = "new"  # the app lists it as a status; to the audit, such a finding is open
 
 # Letters whose stroke Unicode does not count as a mark.
 _STROKED = {"ł": "l", "ø": "o", "đ": "d", "ħ": "h", "ŧ": "t", "ı": "i"}
 _LABELS = ("dataset", "pattern", *FACETS)
-_VERDICT = ("status", "category", "stands", "edit")
-_WITHHELD = ("id", "safe", "severity", "evidence")
 # With more fixes than this, a decision first has the safeguards tried on its own paradigms alone.
 _QUICKLY_SAFEGUARDED = 20_000
 
 
-def folded(text: pl.Expr) -> pl.Expr:
+def searchable(text: pl.Expr) -> pl.Expr:
     """Text as search compares it: in lower case and without diacritics."""
     return without_marks(text.str.to_lowercase()).str.replace_many(_STROKED)
 
 
-class Binder:
-    """Row `id` of `index` describes row `id` of `findings`, which stay as they were proposed."""
+class ReviewedDataset:
+    """The findings stay as they were proposed, and each has an `id`: its row in `index`.
 
-    def __init__(self, folder: Path, log: Log, standing: pl.DataFrame) -> None:
+    The index holds what filters go by, and follows the decisions. Views read it as `listed`.
+    """
+
+    def __init__(self, folder: Path, log: Log, in_force: pl.DataFrame) -> None:
         self.audit = load_audit(folder)
         self.dataset = self.audit.dataset
         self.rows = Rows(self.dataset)
         self.profile = load_profile(self.dataset.lang)
         suggested = _read_suggestions(folder / SUGGESTIONS_FILE, self.dataset)
-        self._proposed = keyed(pl.concat([self.audit.found, suggested])).rechunk()
+        self._proposed = with_keys(pl.concat([self.audit.found, suggested])).rechunk()
         self.attestations = SourceAttestations(self.audit.sources, self.profile)
         self.index = self._indexed(self._proposed, 0)
-        self.reread(log, standing)
+        self.read_decisions(log, in_force)
 
     @property
     def language(self) -> str:
         return self.profile.name if self.dataset.lang else self.dataset.name
 
-    def reread(self, log: Log, standing: pl.DataFrame) -> None:
-        self.reach = Reach(self.rows, self._proposed)
-        proposals, self._doubts = self.reach.proposals(log)
-        self.votes = Votes(self.reach.concerning(standing), proposals)
-        self.judged = judgements(self.votes)
-        self._place_unproposed()
-        touched = self.index.filter(pl.col("status") != Status.OPEN)["key"]
-        self._redecide(pl.concat([touched, proposals["key"]]))
-        self._withheld = self._safeguard(self._in_play)
-        self._list()
+    @property
+    def verdicts(self) -> Verdicts:
+        return self.decisions.verdicts
 
-    def absorb(self, added: Log, standing: pl.DataFrame) -> None:
-        """Takes in new lines of the file, and settles only the findings that they touch."""
-        proposals, doubts = self.reach.proposals(added)
-        before, after = self.votes.decisions, self.reach.concerning(standing)
-        numbers = pl.concat([before["number"], after["number"]])
-        changed = numbers.filter(numbers.is_unique())
-        if changed.is_empty():
+    def read_decisions(self, log: Log, in_force: pl.DataFrame) -> None:
+        self.decisions = DatasetDecisions(self.rows, self._proposed, log, in_force)
+        self.answers = shared_answers(self.verdicts)
+        self._index_restored()
+        decided = self.index.filter(pl.col("status") != Status.OPEN)["key"]
+        self._update_statuses(pl.concat([decided, self.verdicts.proposals["key"]]))
+        self._unsafe = self._made_unsafe(self._fixes_to_make)
+        self._update_listed()
+
+    def add_decisions(self, added: Log, in_force: pl.DataFrame) -> None:
+        """Takes in new lines of the file, and updates only the findings that they touch."""
+        restored = self.decisions.restored
+        keys = self.decisions.add(added, in_force)
+        if keys.is_empty():
             return
-        self._doubts = pl.concat([self._doubts, doubts])
-        self.votes = Votes(after, pl.concat([self.votes.proposals, proposals]))
-        keys = self.votes.proposals.select("key", "number").filter(among("number", changed))["key"]
-        rejudged = judgements(self.votes.on(keys))
-        self.judged = pl.concat([self.judged.filter(~among("key", keys)), rejudged])
-        proposed = self._proposed["key"]
-        if proposed.filter(proposed.is_in(keys.implode())).n_unique() < keys.n_unique():
-            self._place_unproposed()
-            keys = pl.concat([keys, self._placed["key"]])
-        touched, in_play = self._redecide(keys), self._in_play
-        if len(in_play) < _QUICKLY_SAFEGUARDED or self._withholds_beside(touched, in_play):
-            self._withheld = self._safeguard(in_play)
-        self._list()
+        answers = shared_answers(self.verdicts.for_keys(keys))
+        self.answers = pl.concat([self.answers.filter(~among("key", keys)), answers])
+        if self.decisions.restored is not restored:
+            self._index_restored()
+            keys = pl.concat([keys, self.decisions.restored["key"]])
+        touched, fixes = self._update_statuses(keys), self._fixes_to_make
+        if len(fixes) < _QUICKLY_SAFEGUARDED or self._has_unsafe_beside(touched, fixes):
+            self._unsafe = self._made_unsafe(fixes)
+        self._update_listed()
 
-    def _place_unproposed(self) -> None:
-        left = unproposed(self.dataset, self._proposed["key"], self.votes)
-        self.stale = left.drop_nulls("stale")
-        self._placed, self._held = placed(left), held_back(left, self._doubts)
+    def _index_restored(self) -> None:
         count = self._proposed.height
-        tail = self._indexed(self._placed, count)
+        tail = self._indexed(self.decisions.restored, count)
         self.index = pl.concat([self.index.head(count), tail], rechunk=True)
 
     def _indexed(self, findings: pl.DataFrame, first_id: int) -> pl.DataFrame:
@@ -116,72 +103,73 @@ class Binder:
             dataset=pl.lit(self.dataset.name),
             language=pl.lit(self.dataset.lang or self.dataset.name),
             cell=by_distinct(findings["features"], bundle.cell),
-            text=folded(words),
-            upheld=self.attestations.upholds(findings),
+            text=searchable(words),
+            attested=self.attestations.attests_row(findings),
             status=pl.lit(Status.OPEN),
-            stands=pl.col("proposed"),
+            kept=pl.col("proposed"),
             edit=pl.lit(None, pl.UInt32),  # the decision whose edit is shown
         ).with_columns(pl.col(_LABELS).cast(pl.Categorical))
 
-    def _redecide(self, keys: pl.Series) -> pl.DataFrame:
+    def _update_statuses(self, keys: pl.Series) -> pl.DataFrame:
         """Returns the findings on the keys' lines."""
-        lines = self.index.select("key", "line").filter(among("key", keys))["line"]
-        touched = self.index.select("id", "line").filter(self._on_lines(lines))["id"]
-        decided = decide(findings := self.findings(touched), self.votes.on(findings["key"]))
-        verdicts = decided.select(
+        touched = self._ids_on(self.index.select("key", "line").filter(among("key", keys))["line"])
+        findings = self.findings(touched)
+        decided = with_statuses(findings, self.verdicts.for_keys(findings["key"]))
+        values = decided.select(
             pl.col("status", "category").cast(pl.Categorical),
-            stands=STANDS,
-            edit=pl.when("edited").then(pl.lit(self.votes.decisions["number"]).gather("rank")),
+            kept=IS_KEPT,
+            edit=pl.when("edited").then(pl.lit(self.verdicts.decisions["number"]).gather("rank")),
         )
         self.index = self.index.with_columns(
-            self.index[name].clone().scatter(touched, verdicts[name]) for name in _VERDICT
+            self.index[name].clone().scatter(touched, values[name]) for name in values.columns
         )
-        self.decided_whole = patterns_decided_whole(self._proposed, self.votes, self.dataset.name)
         return decided
 
     @property
-    def _in_play(self) -> pl.Series:
+    def _fixes_to_make(self) -> pl.Series:
         """The findings whose fixes may be made, unless none of them is made by default."""
         by_default = pl.col("safe") & (pl.col("status") == Status.OPEN)
-        in_play = (by_default | (pl.col("status") == Status.ACCEPTED)) & by_default.any()
-        return self.index.select("id", "safe", "status").filter(in_play)["id"]
+        to_make = (by_default | (pl.col("status") == Status.ACCEPTED)) & by_default.any()
+        return self.index.select("id", "safe", "status").filter(to_make)["id"]
 
-    def _safeguard(self, ids: pl.Series) -> pl.DataFrame:
-        """The safe fixes that an audit would now hold back, with what it would say of them."""
-        settled = self._settle(self.findings(ids))
-        guarded = safeguarded(settled, self.dataset)
-        return guarded.filter(settled["safe"] & ~guarded["safe"]).select(_WITHHELD)
+    def _made_unsafe(self, ids: pl.Series) -> pl.DataFrame:
+        """The safe fixes that the safeguards would now call unsafe, with the reason."""
+        decided = self.decisions.apply_to(self.findings(ids))
+        guarded = safeguarded(decided, self.dataset)
+        return guarded.filter(decided["safe"] & ~guarded["safe"]).select(
+            "id", "safe", "severity", "evidence"
+        )
 
-    def _withholds_beside(self, touched: pl.DataFrame, in_play: pl.Series) -> bool:
-        """Whether a fix to the paradigms of these findings was held back, or is now."""
+    def _has_unsafe_beside(self, touched: pl.DataFrame, fixes: pl.Series) -> bool:
+        """Whether a fix to the paradigms of these findings was made unsafe, or is now."""
         lemmas = pl.concat([touched["lemma"], touched["new_lemma"]]).unique()
         is_near = among("lemma", lemmas) | among("new_lemma", lemmas)
         both = pl.concat(
-            each.select("lemma", "new_lemma") for each in (self._proposed, self._placed)
+            each.select("lemma", "new_lemma") for each in (self._proposed, self.decisions.restored)
         )
         near = both.with_row_index("id").filter(is_near)["id"]
-        if self._withheld["id"].is_in(near.implode()).any():
+        if self._unsafe["id"].is_in(near.implode()).any():
             return True
-        return not self._safeguard(near.filter(near.is_in(in_play.implode()))).is_empty()
+        return not self._made_unsafe(near.filter(near.is_in(fixes.implode()))).is_empty()
 
-    def _list(self) -> None:
+    def _update_listed(self) -> None:
         """What the views list: the index without withdrawn fixes, and with "new" as a status."""
-        new = is_new(self.decided_whole.cast(pl.Categorical), self._held)
-        withheld = self._withheld.select("id", "safe", pl.col("severity").cast(pl.Categorical))
+        new = self.decisions.is_new(pl.Categorical)
+        unsafe = self._unsafe.select("id", "safe", pl.col("severity").cast(pl.Categorical))
         self.listed = self.index.with_columns(
             *(
-                self.index[name].clone().scatter(withheld["id"], withheld[name])
+                self.index[name].clone().scatter(unsafe["id"], unsafe[name])
                 for name in ("safe", "severity")
             ),
-            status=pl.when(new).then(pl.lit("new", pl.Categorical)).otherwise("status"),
+            status=pl.when(new).then(pl.lit(NEW, pl.Categorical)).otherwise("status"),
         )
-        if not self.index["stands"].all():
-            self.listed = self.listed.filter("stands")
+        if not self.index["kept"].all():
+            self.listed = self.listed.filter("kept")
         self.__dict__.pop("tally", None)
 
-    @staticmethod
-    def _on_lines(lines: pl.Series) -> pl.Expr:
-        return pl.col("line").is_in(lines.implode(), nulls_equal=True)
+    def _ids_on(self, lines: pl.Series) -> pl.Series:
+        is_on = pl.col("line").is_in(lines.implode(), nulls_equal=True)
+        return self.index.select("id", "line").filter(is_on)["id"]
 
     @cached_property
     def tally(self) -> pl.DataFrame:
@@ -192,11 +180,12 @@ class Binder:
         """Each lemma with the text that finds it: itself and all its forms."""
         forms = self.dataset.rows.drop_nulls("lemma").group_by("lemma", maintain_order=True)
         return forms.agg(text=pl.col("form").str.join("\t")).with_columns(
-            name=folded(pl.col("lemma")), text=folded(pl.col("lemma") + "\t" + pl.col("text"))
+            name=searchable(pl.col("lemma")),
+            text=searchable(pl.col("lemma") + "\t" + pl.col("text")),
         )
 
     @cached_property
-    def spellings(self) -> dict[str, str]:
+    def bundles(self) -> dict[str, str]:
         """Each cell's bundle as the file first writes it."""
         written = self.dataset.rows["features"].drop_nulls().unique(maintain_order=True)
         return {bundle.cell(text): text for text in written.reverse()}
@@ -204,27 +193,24 @@ class Binder:
     def findings(self, ids: pl.Series) -> pl.DataFrame:
         """The findings as proposed, in the order of `ids`, which become their column `id`."""
         count = self._proposed.height
-        own = ids >= count
-        if not own.any():
+        is_restored = ids >= count
+        if not is_restored.any():
             return self._proposed[ids].with_columns(id=ids)
-        parts = [self._proposed[ids.filter(~own)], self._placed[ids.filter(own) - count]]
-        order = pl.concat([(~own).arg_true(), own.arg_true()]).arg_sort()
+        parts = [
+            self._proposed[ids.filter(~is_restored)],
+            self.decisions.restored[ids.filter(is_restored) - count],
+        ]
+        order = pl.concat([(~is_restored).arg_true(), is_restored.arg_true()]).arg_sort()
         return pl.concat(parts)[order].with_columns(id=ids)
 
-    def settled(self, lines: pl.Series) -> pl.DataFrame:
+    def decided_on(self, lines: pl.Series) -> pl.DataFrame:
         """All findings on the lines, as decided."""
-        findings = self.findings(
-            self.index.select("id", "line").filter(self._on_lines(lines))["id"]
-        )
-        return self._settle(findings.update(self._withheld, on="id"))
-
-    def _settle(self, findings: pl.DataFrame) -> pl.DataFrame:
-        new = is_new(self.decided_whole, self._held)
-        return settle(findings, self.votes.on(findings["key"]), new)
+        findings = self.findings(self._ids_on(lines))
+        return self.decisions.apply_to(findings.update(self._unsafe, on="id"))
 
     def prepare_views(self) -> None:
         """Builds now what the first search or paradigm would otherwise wait for."""
-        _ = self.lemmas, self.spellings, self.tally, self.rows.all
+        _ = self.lemmas, self.bundles, self.tally, self.rows.all
 
 
 def tally(listed: pl.LazyFrame) -> pl.DataFrame:
@@ -233,7 +219,7 @@ def tally(listed: pl.LazyFrame) -> pl.DataFrame:
         listed.group_by(_LABELS)
         .agg(
             pl.col("id").get(pl.col("key").arg_min()),
-            pl.col("upheld").sum(),
+            pl.col("attested").sum(),
             count=pl.len(),
         )
         .collect()

@@ -8,20 +8,21 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.audit.folder import SUGGESTIONS_FILE, audit_folders
-from morphaudit.curation.decisions.apply import elsewhere
 from morphaudit.curation.decisions.file import Record
 from morphaudit.curation.decisions.journal import Journal
-from morphaudit.curation.decisions.reach import by_origin
-from morphaudit.curation.decisions.votes import standing
+from morphaudit.curation.decisions.matching import by_origin
+from morphaudit.curation.decisions.verdicts import not_undone
 from morphaudit.errors import InputError
-from morphaudit.review.reviewed_dataset import Binder
+from morphaudit.review.reviewed_dataset import ReviewedDataset
 from morphaudit.system.progress import progress
 
 
-class Desk:
+class ReviewedFolder:
+    """`stamp` changes with each new audit, so that a page can tell that it is out of date."""
+
     def __init__(self, out: Path, decisions: Path, reviewer: str) -> None:
         self.out, self.reviewer = out, reviewer
-        self.journal = Journal(decisions)
+        self.decisions_file = Journal(decisions)
         self._open()
 
     def _audit_stamp(self) -> str:
@@ -31,54 +32,54 @@ class Desk:
         return hashlib.sha256(ascii(times).encode()).hexdigest()[:16]
 
     def _open(self) -> None:
-        stamp, folders, log = self._audit_stamp(), audit_folders(self.out), self.journal.log
-        self.standing = standing(log.decisions)
-        binders = {}
+        stamp, folders, log = self._audit_stamp(), audit_folders(self.out), self.decisions_file.log
+        self.in_force = not_undone(log.decisions)
+        datasets = {}
         with progress("Opening the audit", len(folders)) as advance:
             for folder in folders:
-                binder = Binder(folder, log, self.standing)
-                binders[binder.dataset.name] = binder
+                reviewed = ReviewedDataset(folder, log, self.in_force)
+                datasets[reviewed.dataset.name] = reviewed
                 advance(1)
-        self.binders, self.stamp = binders, stamp
+        self.datasets, self.stamp = datasets, stamp
 
     def refresh(self) -> None:
         """Follows a new audit, and decisions that git or another process has brought."""
-        if not self.journal.is_current:
-            self.journal = Journal(self.journal.path)
-            self.standing = standing(self.journal.log.decisions)
-            for binder in self.binders.values():
-                binder.reread(self.journal.log, self.standing)
+        if not self.decisions_file.is_current:
+            self.decisions_file = Journal(self.decisions_file.path)
+            self.in_force = not_undone(self.decisions_file.log.decisions)
+            for reviewed in self.datasets.values():
+                reviewed.read_decisions(self.decisions_file.log, self.in_force)
         if self.stamp != self._audit_stamp():
             self._open()
 
-    def binder(self, dataset: str) -> Binder:
-        if dataset not in self.binders:
-            raise InputError(f"this audit has no data set called {dataset!r}")
-        return self.binders[dataset]
+    def dataset(self, name: str) -> ReviewedDataset:
+        if name not in self.datasets:
+            raise InputError(f"this audit has no data set called {name!r}")
+        return self.datasets[name]
 
     def record(self, reviewer: str, records: Sequence[Record]) -> str:
-        """Writes the records as one step, and returns its id once they are on disk."""
-        added = self.journal.write(reviewer, records)
-        before, self.standing = self.standing, standing(self.journal.log.decisions)
-        changed = pl.concat([before, self.standing]).filter(pl.col("number").is_unique())
+        """Writes the records as one decision, and returns its id once they are on disk."""
+        added = self.decisions_file.write(reviewer, records)
+        before, self.in_force = self.in_force, not_undone(self.decisions_file.log.decisions)
+        changed = pl.concat([before, self.in_force]).filter(pl.col("number").is_unique())
         languages = set(changed["lang"])
-        for binder in self.binders.values():
-            if None in (binder.dataset.lang, *languages) or binder.dataset.lang in languages:
-                binder.absorb(added, self.standing)
+        for reviewed in self.datasets.values():
+            if None in (reviewed.dataset.lang, *languages) or reviewed.dataset.lang in languages:
+                reviewed.add_decisions(added, self.in_force)
         return str(added.decisions["id"][0])
 
-    def stale(self) -> list[tuple[Binder, pl.DataFrame]]:
+    def stale(self) -> list[tuple[ReviewedDataset, pl.DataFrame]]:
         """Each data set's stale decisions, less those made on its language's other data sets."""
         return [
-            (binder, binder.stale.filter("own"))
-            for binder in self.binders.values()
-            if binder.stale.height
+            (reviewed, reviewed.decisions.stale.filter("own"))
+            for reviewed in self.datasets.values()
+            if reviewed.decisions.stale.height
         ]
 
-    def unreached(self) -> list[dict[str, Any]]:
+    def decisions_elsewhere(self) -> list[dict[str, Any]]:
         """The decisions on data sets that the audit lacks, counted for each."""
-        left = self.standing
-        for binder in self.binders.values():
-            if binder.votes.decisions.height:
-                left = elsewhere(left, binder.votes, binder.stale)
+        left = self.in_force
+        for reviewed in self.datasets.values():
+            if reviewed.verdicts.decisions.height:
+                left = reviewed.decisions.elsewhere(left)
         return by_origin(left)

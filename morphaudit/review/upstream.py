@@ -16,9 +16,9 @@ from morphaudit.curation.decisions.votes import ROW, among
 from morphaudit.errors import InputError
 from morphaudit.reports.markdown import code, prose
 from morphaudit.reports.wording import counted
-from morphaudit.review.reviewed_dataset import Binder
-from morphaudit.review.reviewed_folder import Desk
-from morphaudit.schema.enums import Action, Category, Change, Status
+from morphaudit.review.reviewed_dataset import ReviewedDataset
+from morphaudit.review.reviewed_folder import ReviewedFolder
+from morphaudit.schema.enums import Action, Category, Change, Scope, Status
 from morphaudit.schema.frames import FIELDS
 from morphaudit.sources.unimorph.discovery import unpacked_name
 
@@ -26,7 +26,7 @@ PAGES_FILE = "wiktionary-pages.md"
 _EXAMPLES = 10
 
 
-def _fix(row: Mapping[str, Any], in_table: bool = False) -> str:
+def _fix_in_words(row: Mapping[str, Any], in_table: bool = False) -> str:
     if row["action"] == Action.DROP:
         return "remove the row"
     new = (name for name in FIELDS if row[f"new_{name}"] is not None)
@@ -37,22 +37,24 @@ def _fix(row: Mapping[str, Any], in_table: bool = False) -> str:
 
 
 @dataclass
-class Accepted:
+class AcceptedFindings:
     """A data set's accepted findings. Fixes that no one accepted stay out, however safe."""
 
-    binder: Binder
+    reviewed: ReviewedDataset
 
     @cached_property
     def findings(self) -> pl.DataFrame:
-        listed = self.binder.listed.select("line", "status").filter(status=Status.ACCEPTED)
-        return choose(self.binder.settled(listed["line"]).filter(status=Status.ACCEPTED), "safe")
+        listed = self.reviewed.listed.select("line", "status").filter(status=Status.ACCEPTED)
+        return choose(
+            self.reviewed.decided_on(listed["line"]).filter(status=Status.ACCEPTED), "safe"
+        )
 
     @cached_property
     def _changes(self) -> pl.DataFrame:
         # Alone, half of a swap would seem to repeat rows that the other half moves away.
-        return row_changes(self.binder.dataset, self.findings)
+        return row_changes(self.reviewed.dataset, self.findings)
 
-    def of(self, pattern: str) -> pl.DataFrame:
+    def of_pattern(self, pattern: str) -> pl.DataFrame:
         findings = self.findings.filter(pattern=pattern)
         if findings.is_empty():
             raise InputError(f"no row of the pattern {pattern!r} is accepted")
@@ -66,21 +68,21 @@ class Accepted:
             .then(among("line", made.filter(adds)["line"]))
             .otherwise(among("line", made.filter(~adds)["line"]))
         )
-        dataset = self.binder.dataset
+        dataset = self.reviewed.dataset
         return b"".join(
             Rewrite(dataset, self._changes.filter(is_meant)).patch(unpacked_name(dataset.path))
         )
 
     def issue(self, findings: pl.DataFrame) -> str:
-        binder, first = self.binder, findings.row(0, named=True)
+        reviewed, first = self.reviewed, findings.row(0, named=True)
         pattern = first["pattern"]
         rows = counted(findings["line"].drop_nulls().n_unique(), "row")
         lemmas = counted(findings["lemma"].n_unique(), "lemma")
         extent = f"{rows} of {lemmas} in " if first["line"] else ""
         lines = [
-            f"# {prose(binder.language)}: {prose(first['title'])}",
+            f"# {prose(reviewed.language)}: {prose(first['title'])}",
             "",
-            f"This affects {extent}{code(binder.dataset.path.name)}. "
+            f"This affects {extent}{code(reviewed.dataset.path.name)}. "
             f"Category: {findings['category'].mode().sort()[0]}.",
         ]
         for label, text in {"Evidence": first["support"], "Against": first["against"]}.items():
@@ -92,15 +94,17 @@ class Accepted:
             lines += map(self._example, examples.iter_rows(named=True))
             if findings.height > _EXAMPLES:
                 lines += ["", f"These are {_EXAMPLES} findings drawn at random."]
-        decisions = binder.votes.decisions.filter(pl.col("scope") != "rows", pattern=pattern)
+        decisions = reviewed.verdicts.decisions.filter(
+            pl.col("scope") != Scope.ROWS, pattern=pattern
+        )
         for reviewer, note in decisions.drop_nulls("note").select("reviewer", "note").iter_rows():
             lines += ["", f"> {prose(note)} ({prose(reviewer)})"]
-        others = binder.tally.filter(pl.col("status") != Status.ACCEPTED, pattern=pattern)[
+        others = reviewed.tally.filter(pl.col("status") != Status.ACCEPTED, pattern=pattern)[
             "count"
         ].sum()
         if others:
             lines += ["", f"Not accepted, and left out: {counted(int(others), 'similar finding')}."]
-        if findings["applied"].any() and not binder.dataset.saved_as:
+        if findings["applied"].any() and not reviewed.dataset.saved_as:
             lines += ["", f"To make the fix: {code(f'git apply {file_stem(pattern)}.patch')}"]
         reviewers = ", ".join(
             findings["decided_by"].unique().str.split(", ").explode().unique().sort()
@@ -111,51 +115,53 @@ class Accepted:
     def _example(self, row: Mapping[str, Any]) -> str:
         evidence = prose(row["evidence"] or "")
         if row["page"]:
-            evidence += f" [Wiktionary]({self.binder.profile.page_url(row['page'])})"
+            evidence += f" [Wiktionary]({self.reviewed.profile.page_url(row['page'])})"
         fields = (code(row[name], in_table=True) for name in FIELDS)
-        return f"| {' | '.join([str(row['line']), *fields, _fix(row, in_table=True), evidence])} |"
+        fix = _fix_in_words(row, in_table=True)
+        return f"| {' | '.join([str(row['line']), *fields, fix, evidence])} |"
 
     def pages(self) -> Iterator[str]:
         """The pages whose own forms are wrong, each with what to correct."""
-        profile = self.binder.profile
+        reviewed, profile = self.reviewed, self.reviewed.profile
         wrong = self.findings.filter(pl.col("lemma") != "", category=Category.WIKTIONARY)
         wrong = wrong.with_columns(page=pl.coalesce("page", profile.title(pl.col("lemma"))))
         page = None
         for row in wrong.sort("page", "line").iter_rows(named=True):
             if page is None:
-                yield f"\n## {prose(self.binder.language)} ({prose(self.binder.dataset.name)})\n"
+                yield f"\n## {prose(reviewed.language)} ({prose(reviewed.dataset.name)})\n"
             if page != row["page"]:
                 page = row["page"]
                 yield f"- [ ] [{prose(page)}]({profile.page_url(page)})"
-            yield f"  - {code(row['form'])} as {code(row['features'])}: {_fix(row)}"
+            yield f"  - {code(row['form'])} as {code(row['features'])}: {_fix_in_words(row)}"
 
 
 def file_stem(pattern: str) -> str:
     return re.sub(r"[^\w-]", "_", pattern)
 
 
-def accepted_in(desk: Desk) -> list[Accepted]:
-    binders = desk.binders.values()
+def accepted_in(folder: ReviewedFolder) -> list[AcceptedFindings]:
     return [
-        Accepted(binder) for binder in binders if binder.tally.filter(status=Status.ACCEPTED).height
+        AcceptedFindings(reviewed)
+        for reviewed in folder.datasets.values()
+        if reviewed.tally.filter(status=Status.ACCEPTED).height
     ]
 
 
-def wiktionary_pages(accepted: list[Accepted]) -> str:
+def wiktionary_pages(accepted: list[AcceptedFindings]) -> str:
     lines = [line for each in accepted for line in each.pages()]
     none = ["", "None: no accepted finding has the category `wiktionary`."]
     return "\n".join(["# Wiktionary pages to correct", *(lines or none), ""])
 
 
-def upstream_files(desk: Desk) -> Iterator[tuple[str, bytes]]:
+def upstream_files(folder: ReviewedFolder) -> Iterator[tuple[str, bytes]]:
     """Each file's relative path and content."""
-    accepted = accepted_in(desk)
+    accepted = accepted_in(folder)
     for each in accepted:
-        folder = each.binder.dataset.name
+        name = each.reviewed.dataset.name
         if patch := each.patch(each.findings):
-            yield f"{folder}/all.patch", patch
+            yield f"{name}/all.patch", patch
         for (pattern,), findings in each.findings.group_by("pattern", maintain_order=True):
-            yield f"{folder}/{file_stem(pattern)}.md", each.issue(findings).encode()
+            yield f"{name}/{file_stem(pattern)}.md", each.issue(findings).encode()
             if patch := each.patch(findings):
-                yield f"{folder}/{file_stem(pattern)}.patch", patch
+                yield f"{name}/{file_stem(pattern)}.patch", patch
     yield PAGES_FILE, wiktionary_pages(accepted).encode()

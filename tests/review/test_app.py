@@ -1,7 +1,13 @@
 import random
+import re
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+from itertools import repeat
+from unittest.mock import MagicMock
 
 import polars as pl
 import pytest
@@ -79,6 +85,7 @@ def test_a_bad_address_gets_a_message(app):
         "pattern?dataset=x",
         "lemma?dataset=ron",
         "queue?page=x",
+        "pattern?dataset=ron&pattern=swapped&order=x",
         "patch?dataset=ron",
     ]:
         answer = app.session.get(f"{app.url}/api/{path}")
@@ -86,18 +93,82 @@ def test_a_bad_address_gets_a_message(app):
 
 
 def test_a_bad_decision_is_refused_and_not_written(app, project):
-    for values in [
-        {"verdict": "maybe"},
-        {"category": "other"},
-        {"verdict": "accept", "reviewer": " "},
-        {"edit": {"action": "swap"}},
-        {"edit": {"form": "x"}, "verdict": "reject"},
-        {"note": "x" * (1 << 20)},
-        {},
+    key = app.get("pattern", **SWAPPED)["rows"][0]["key"]
+    for values, start in [
+        ({"verdict": "maybe"}, "verdict: Input should be 'accept', 'reject' or 'defer'"),
+        ({"category": "other"}, "category: Input should be 'format'"),
+        ({"verdict": "accept", "reviewer": " "}, "a decision needs the reviewer's name"),
+        ({"edit": {"action": "swap"}}, "edit.action: Input should be 'replace'"),
+        ({"edit": {"form": "x"}, "verdict": "reject"}, "an edited fix is accepted"),
+        ({"edit": {"from": "x"}}, "edit.from: Unexpected"),
+        ({"note": "\ud800"}, "note: Input should be a valid string"),
+        ({"edit": {"form": "\ud800"}}, "edit.form: Input should be a valid string"),
+        ({"filters": {"rule": ["\ud800"]}}, "filters.rule: Input should be a valid string"),
+        ({}, "a decision needs a verdict"),
     ]:
-        key = app.get("pattern", **SWAPPED)["rows"][0]["key"]
-        assert app.post("decide", **SWAPPED, key=key, **values).status_code in (400, 413)
-        assert not project.decisions.exists()
+        answer = app.post("decide", **SWAPPED, key=key, **values)
+        assert (answer.status_code, answer.json()["error"][: len(start)]) == (400, start)
+    for body in (b"", b"{", b"[]", b"\xff"):
+        headers = {"Content-Type": "application/json"}
+        answer = app.session.post(f"{app.url}/api/decide", body, headers=headers)
+        assert (answer.status_code, list(answer.json())) == (400, ["error"])
+    assert not project.decisions.exists()
+
+
+@pytest.mark.parametrize("is_chunked", [False, True])
+def test_a_large_request_is_refused_in_words(app, is_chunked):
+    for path, size, status, words in [
+        ("decide", 2, 413, "the request is larger than 1 MiB"),
+        ("import", 2, 400, "no sheet has a decision column"),
+        ("import", 101, 413, "the request is larger than 100 MiB"),
+    ]:
+        chunks = repeat((b"x" * 1023 + b"\n") * 1024, size)
+        answer = app.session.post(
+            f"{app.url}/api/{path}", chunks if is_chunked else b"".join(chunks)
+        )
+        assert (answer.status_code, words in answer.json()["error"]) == (status, True)
+        assert answer.headers["Cache-Control"] == "no-store"
+
+
+def test_an_unfinished_upload_keeps_no_one_waiting(app):
+    with closing(HTTPConnection(*app.listener.getsockname(), timeout=30)) as upload:
+        upload.putrequest("POST", "/api/import")
+        upload.putheader("Content-Length", "2")
+        upload.endheaders(b"x")
+        assert app.session.get(f"{app.url}/api/queue", timeout=30).ok
+        upload.send(b"x")
+        assert upload.getresponse().status == 400
+
+
+def test_requests_that_come_together_are_taken_one_at_a_time(app):
+    rows = app.get("pattern", **SWAPPED)["rows"]
+
+    def accept(number):
+        key = rows[number % len(rows)]["key"]
+        return app.post("decide", **SWAPPED, key=key, verdict="accept", reviewer=str(number)).ok
+
+    with ThreadPoolExecutor(8) as pool:
+        assert all(pool.map(accept, range(16)))
+    assert [len(row["remarks"]) for row in app.get("pattern", **SWAPPED)["rows"]] == [4] * 4
+
+
+def test_there_is_no_telemetry_and_no_page_that_loads_from_elsewhere(project, serve, monkeypatch):
+    provider = MagicMock()
+    for name in ("trace.get_tracer", "metrics.get_meter"):
+        monkeypatch.setattr(f"opentelemetry.{name}_provider", lambda: provider)
+    project.audit()
+    app = serve()
+    app.get("queue")
+    for path in ("docs", "redoc", "openapi.json"):
+        assert app.session.get(f"{app.url}/{path}").status_code == 404
+    assert provider.mock_calls == []
+
+
+def test_check_imports_nothing_of_the_app(write_rows):
+    command = [sys.executable, "-X", "importtime", "-m", "morphaudit", "check", write_rows([TYPO])]
+    imported = subprocess.run(command, capture_output=True, text=True).stderr
+    assert "polars" in imported
+    assert not re.findall(r"fastapi|starlette|uvicorn|morphaudit\.review", imported)
 
 
 def test_a_finding_about_the_whole_file_is_shown_and_decided(app, project):

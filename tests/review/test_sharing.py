@@ -99,7 +99,17 @@ def as_text(sheets, title, encoding="utf-8", separator=","):
     return sheets.project.command("--import", path)
 
 
-@pytest.mark.parametrize("saved", [("utf-8", ","), ("utf-8-sig", ";"), ("utf-16", "\t")])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        ("utf-8", ","),
+        ("utf-8-sig", ";"),
+        ("utf-16", "\t"),
+        ("utf-16-le", ","),
+        ("utf-16-be", ";"),
+        ("utf-32", "\t"),
+    ],
+)
 def test_the_rows_sheet_comes_back_as_text(project, export, saved):
     sheets = export()
     sheets.cell("Rows", "decision", lemma="țară").value = "accept"
@@ -116,7 +126,7 @@ def test_text_that_lost_letters_or_rows_is_refused(project, export):
     assert not project.decisions.exists()
 
 
-def test_a_workbook_still_counts_once_its_rows_are_respelt_or_sorted(project, export):
+def test_a_spreadsheet_still_counts_once_its_rows_are_respelt_or_sorted(project, export):
     note = {"field": "features", "category": "schema", "cause": "convention: older spellings"}
     project.claim(project.rows[0], "older", **note)
     project.claim(project.rows[4], "gaps", field="row", category="extraction")
@@ -132,7 +142,7 @@ def test_a_workbook_still_counts_once_its_rows_are_respelt_or_sorted(project, ex
     assert project.audit().findings.is_empty()
 
 
-def test_a_workbook_is_never_overwritten_and_other_files_are_refused(project, export):
+def test_a_spreadsheet_is_never_overwritten_and_other_files_are_refused(project, export):
     path = export().path
     assert "may hold decisions" in project.command("--export", path).err
     assert "no sheet has a decision column" in project.command("--import", project.input).err

@@ -11,8 +11,9 @@ import requests
 from morphaudit.curation.audit.folder import load_audit
 from morphaudit.curation.decisions.changed_rows import Rows
 from morphaudit.curation.decisions.journal import Journal, decision
-from morphaudit.review.reviewed_folder import Desk
+from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.web.server import listen, web_server
+from morphaudit.schema.enums import Scope
 from morphaudit.schema.frames import FIELDS, FINDINGS, conform
 
 NOUNS = ("casă", "masă", "țară", "școală")
@@ -40,7 +41,7 @@ def paradigm(lemma):
 
 
 class Project:
-    """Audits rows with `claims`: pairs of a row and what is said of it."""
+    """Audits rows with `claims`: pairs of a row and what a rule claims of it."""
 
     def __init__(self, cli, write_rows, monkeypatch, out):
         self.cli, self.write_rows, self.out = cli, write_rows, out
@@ -58,18 +59,18 @@ class Project:
     def claim(self, row, pattern, **values):
         if row and row not in self.rows:
             self.rows.append(row)
-        said = {"rule": pattern, "pattern": pattern, "title": f"A case of {pattern}."}
-        self.claims.append((row, said | {"category": "unattributed", "field": "form"} | values))
+        claimed = {"rule": pattern, "pattern": pattern, "title": f"A case of {pattern}."}
+        self.claims.append((row, claimed | {"category": "unattributed", "field": "form"} | values))
 
     def _validate(self, dataset, *_):
         lines = {row[1:]: row[0] for row in dataset.rows.select("line", *FIELDS).iter_rows()}
         usual = {"severity": "error", "confidence": 0.9, "safe": False, "applied": False}
         found = [
-            {"line": lines.get(row), "message": said["title"], "cause": "", "status": "open"}
+            {"line": lines.get(row), "message": claimed["title"], "cause": "", "status": "open"}
             | dict(zip(FIELDS, row or (), strict=False))
             | usual
-            | said
-            for row, said in self.claims
+            | claimed
+            for row, claimed in self.claims
             if row is None or row in lines
         ]
         frame = pl.DataFrame([dict.fromkeys(FINDINGS) | finding for finding in found], FINDINGS)
@@ -88,7 +89,7 @@ class Project:
     def decide(self, verdict, pattern="swapped", lemma=None, by="Ana", **values):
         audit = load_audit(self.folder)
         chosen = audit.found.filter(pattern=pattern, **({"lemma": lemma} if lemma else {}))
-        scope = "rows" if lemma else "pattern"
+        scope = Scope.ROWS if lemma else Scope.PATTERN
         rows = Rows(audit.dataset)
         if self.is_bare:
             record = decision(audit.dataset, chosen, scope, verdict, **values)
@@ -126,7 +127,7 @@ class App:
     def __init__(self, out):
         self.listener = listen(0)
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
-        self.server = web_server(Desk(out, out / "decisions.jsonl", "Ana"))
+        self.server = web_server(ReviewedFolder(out, out / "decisions.jsonl", "Ana"))
         self.thread = threading.Thread(target=self.server.run, args=[[self.listener]])
         self.thread.start()
         self.session = requests.Session()

@@ -4,19 +4,16 @@ With --status, --export, --import or --upstream, do that instead and exit.
 """
 
 import argparse
-import getpass
 import re
-import shutil
-import subprocess
 from collections import defaultdict
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from morphaudit.errors import InputError
 
 if TYPE_CHECKING:
-    from morphaudit.review.reviewed_folder import Desk
+    from morphaudit.review.filters import Filters
+    from morphaudit.review.reviewed_folder import ReviewedFolder
 
 
 def _port(text: str) -> int:
@@ -67,99 +64,47 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
-    from morphaudit.curation.audit.folder import decisions_path
-    from morphaudit.review.reviewed_folder import Desk
-
-    if args.where and not args.export:
-        raise InputError("--where goes with --export")
-    decisions = args.decisions or decisions_path(args.folder)
-    desk = Desk(args.folder, decisions, args.reviewer or _usual_name())
-    if args.filled:
-        _import(desk, args.filled)
-    if args.export:
-        _export(desk, args.export, args.where)
-    if args.upstream:
-        _upstream(desk, args.upstream)
-    if args.status:
-        from morphaudit.review.terminal import print_status
-
-        print_status(desk)
-    if not (args.filled or args.export or args.upstream or args.status):
-        from morphaudit.reports.wording import printable
-        from morphaudit.review.views.other_views import unreached
-        from morphaudit.review.web.server import listen, serve
-
-        if notice := unreached(desk):
-            print(printable(notice))
-        with listen(args.port) as listener:
-            serve(desk, listener, not args.no_browser)
-    return 0
-
-
-def _usual_name() -> str:
-    if git := shutil.which("git"):
-        asked = subprocess.run([git, "config", "user.name"], capture_output=True, check=False)
-        if name := asked.stdout.decode(errors="replace").strip():
-            return name
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError) as error:
-        raise InputError("this account has no name, so pass --reviewer NAME") from error
-
-
-def _import(desk: "Desk", path: Path) -> None:
-    from morphaudit.reports.wording import counted
-    from morphaudit.review.workbooks.import_decisions import import_decisions
-
-    with path.open("rb") as stream:
-        try:
-            result = import_decisions(desk, stream, desk.reviewer)
-        except InputError as error:
-            raise InputError(f"{path}: {error}; nothing was imported") from error
-    print(f"Recorded {desk.reviewer}'s decisions on {counted(result['count'], 'finding')}.")
-    if result["one_sheet"]:
-        print("A text file holds one sheet. For decisions on whole patterns, import the .xlsx.")
-    for place in result["unmatched"]:
-        print(f"{place}: skipped, since the audit no longer has this finding")
-
-
-def _export(desk: "Desk", path: Path, where: list[str]) -> None:
-    from morphaudit.reports.wording import counted
+def _filters(where: list[str]) -> "Filters":
     from morphaudit.review.filters import Filters
-    from morphaudit.review.workbooks.export import export_queue
-    from morphaudit.system.files import whole_file
 
-    if path.suffix.lower() != ".xlsx":
-        raise InputError(f"{path}: the spreadsheet's name must end in .xlsx")
-    if path.exists():
-        raise InputError(f"{path} exists and may hold decisions; remove it or choose another name")
     chosen = defaultdict(list)
     for name, _, value in (condition.partition("=") for condition in where):
         if name not in Filters.model_fields or not value:
             names = ", ".join(Filters.model_fields)
             raise InputError(f"--where takes FACET=VALUE, where FACET is one of {names}")
         chosen[name].append(value)
-    filters = Filters.model_validate({**chosen, "q": " ".join(chosen["q"])})
-    workbook = BytesIO()  # openpyxl prints tracebacks when a write to a file fails
-    if not (count := export_queue(desk, filters, workbook)):
-        raise InputError("no finding passes --where" if where else "the audit has no findings")
-    with whole_file(path) as staged:
-        staged.write_bytes(workbook.getbuffer())
-    print(f"Wrote {counted(count, 'finding')} to {path}.")
+    return Filters.model_validate({**chosen, "q": " ".join(chosen["q"])})
 
 
-def _upstream(desk: "Desk", folder: Path) -> None:
-    from morphaudit.review.upstream import upstream_files
-    from morphaudit.system.files import whole_files
+def run(args: argparse.Namespace) -> int:
+    from morphaudit.reports.wording import counted
+    from morphaudit.review.terminal import import_lines, status_lines
+    from morphaudit.steps import review
 
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError(f"{folder} is not empty, and old patches would pass for current ones")
-    names = []
-    with whole_files(folder) as staging:
-        for name, content in upstream_files(desk):
-            (staging / name).parent.mkdir(exist_ok=True)
-            (staging / name).write_bytes(content)
-            names.append(name)
-    for name in names:
-        print(folder / name)
+    if args.where and not args.export:
+        raise InputError("--where goes with --export")
+    filters = _filters(args.where)
+    folder = review.open_review(args.folder, args.decisions, args.reviewer)
+    if args.filled:
+        result = review.import_spreadsheet(folder, args.filled)
+        print(*import_lines(folder.reviewer, result), sep="\n")
+    if args.export:
+        count = review.export_spreadsheet(folder, args.export, filters)
+        print(f"Wrote {counted(count, 'finding')} to {args.export}.")
+    if args.upstream:
+        print(*review.write_upstream(folder, args.upstream), sep="\n")
+    if args.status:
+        print(*status_lines(folder), sep="\n")
+    if not (args.filled or args.export or args.upstream or args.status):
+        _serve(folder, args.port, not args.no_browser)
+    return 0
+
+
+def _serve(folder: "ReviewedFolder", port: int | None, open_browser: bool) -> None:
+    from morphaudit.review.terminal import start_lines
+    from morphaudit.review.web.server import serve
+
+    def announce(url: str) -> None:
+        print(*start_lines(folder, url), sep="\n", flush=True)
+
+    serve(folder, port, open_browser, announce)

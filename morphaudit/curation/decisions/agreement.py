@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.curation.decisions.votes import Votes
+from morphaudit.curation.decisions.verdicts import Verdicts
 from morphaudit.schema.enums import Verdict
 
 
@@ -35,14 +35,14 @@ def agreement(units: Iterable[tuple[Sequence[str], int]]) -> dict[str, Any] | No
     return {"findings": findings, "raw": round(raw / findings, 4), "alpha": alpha}
 
 
-def judgements(votes: Votes) -> pl.DataFrame:
+def shared_answers(verdicts: Verdicts) -> pl.DataFrame:
     """The `answers` for each `key` that two or more reviewers have accepted or rejected.
 
     Answers are a line a reviewer: the verdict, the category and the name, with tabs between.
     """
-    if votes.decisions["reviewer"].n_unique() < 2:
+    if verdicts.decisions["reviewer"].n_unique() < 2:
         return pl.DataFrame(schema={"key": pl.UInt64, "answers": pl.Categorical})
-    stances = votes.stances().drop_nulls("opinion").filter(pl.col("key").is_duplicated())
+    given = verdicts.by_reviewer().drop_nulls("opinion").filter(pl.col("key").is_duplicated())
     category = (
         pl.when(pl.col("verdict") == Verdict.ACCEPT)
         .then(pl.coalesce("category", "found_as"))
@@ -50,8 +50,8 @@ def judgements(votes: Votes) -> pl.DataFrame:
     )
     name = pl.col("reviewer").str.replace_all("[\t\n]", " ")
     return (
-        stances.with_columns(votes.decisions["found_as"].gather(stances["rank"]))
-        .join(votes.latest("category").drop("rank"), on=["key", "reviewer"], how="left")
+        given.with_columns(verdicts.decisions["found_as"].gather(given["rank"]))
+        .join(verdicts.prevailing("category").drop("rank"), on=["key", "reviewer"], how="left")
         .select("key", answers=pl.concat_str("verdict", category, name, separator="\t"))
         .group_by("key")
         .agg(pl.col("answers").str.join("\n"))
@@ -64,10 +64,11 @@ def agreements(
 ) -> dict[str, dict[str, Any] | None]:
     """Agreement on verdicts and on categories, from the `value_counts` of `answers`."""
     units = []
-    for answers, count in counts.iter_rows():
-        said = (line.split("\t") for line in answers.split("\n"))
-        units.append(([each for each in said if reviewers is None or each[2] in reviewers], count))
+    for text, count in counts.iter_rows():
+        answers = (line.split("\t") for line in text.split("\n"))
+        kept = [each for each in answers if reviewers is None or each[2] in reviewers]
+        units.append((kept, count))
     return {
-        name: agreement(([each[place] for each in said], count) for said, count in units)
+        name: agreement(([each[place] for each in answers], count) for answers, count in units)
         for place, name in enumerate(("verdict", "category"))
     }

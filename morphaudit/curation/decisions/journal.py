@@ -23,17 +23,17 @@ from morphaudit.curation.decisions.file import (
 from morphaudit.errors import InputError
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.enums import Action, Scope, Verdict
+from morphaudit.schema.enums import Action, Category, Scope, Verdict
 from morphaudit.schema.frames import FIELDS
 
 _TIME = "%Y-%m-%dT%H:%M:%S.%fZ"
 
 
 @dataclass(frozen=True)
-class Edit:
+class FixEdit:
     """A reviewer's own fix. A field left out keeps the value that the finding proposes."""
 
-    action: str | None = None
+    action: Action | None = None
     lemma: str | None = None
     form: str | None = None
     features: str | None = None
@@ -42,21 +42,21 @@ class Edit:
 def decision(
     dataset: Dataset,
     findings: pl.DataFrame,
-    scope: str,
-    verdict: str | None = None,
-    category: str | None = None,
+    scope: Scope,
+    verdict: Verdict | None = None,
+    category: Category | None = None,
     note: str | None = None,
-    edit: Edit | None = None,
+    edit: FixEdit | None = None,
 ) -> Record:
     """A decision on findings of one pattern, as the rules gave them. An edit accepts them."""
     first = findings.row(0, named=True)
     edits = _edits(findings, edit) if edit else {}
     if edit and verdict not in (None, Verdict.ACCEPT):
-        raise InputError(f"an edited fix is accepted, so it can't go with {verdict!r}")
+        raise InputError(f"an edited fix is accepted, so it can't go with '{verdict}'")
     verdict = Verdict.ACCEPT if edit else verdict
     if not (verdict or category or note):
         raise InputError("a decision needs a verdict, a category or a note")
-    is_remark_on_pattern = scope == Scope.PATTERN and not (verdict or category)
+    is_note_on_pattern = scope == Scope.PATTERN and not (verdict or category)
     record = {
         "verdict": verdict,
         "scope": scope,
@@ -67,12 +67,12 @@ def decision(
         "dataset": dataset.name,
         **{name: first[name] for name in ("pattern", "rule", "title")},
         "found_as": findings["category"].mode().min(),
-        "rows": None if is_remark_on_pattern else packed_rows(findings),
+        "rows": None if is_note_on_pattern else packed_rows(findings),
     }
     return {name: value for name, value in record.items() if value is not None}
 
 
-def _edits(findings: pl.DataFrame, edit: Edit) -> dict[str, str]:
+def _edits(findings: pl.DataFrame, edit: FixEdit) -> dict[str, str]:
     """The edit in its shortest form, so that equal fixes by two reviewers are written alike."""
     if findings["line"].has_nulls():
         raise InputError("this finding is about the whole file, so it has no row to edit")
@@ -80,7 +80,7 @@ def _edits(findings: pl.DataFrame, edit: Edit) -> dict[str, str]:
         Action.ADD if findings["action"].eq_missing(Action.ADD).all() else Action.REPLACE
     )
     typed = {name: getattr(edit, name) for name in FIELDS if action != Action.DROP}
-    values = {name: _typed(name, text) for name, text in typed.items() if text is not None}
+    values = {name: _checked_field(name, text) for name, text in typed.items() if text is not None}
     proposed = {name: pl.coalesce(f"new_{name}", name) for name in FIELDS}
     result = proposed | {name: pl.lit(text) for name, text in values.items()}
     changes = pl.any_horizontal(
@@ -98,7 +98,7 @@ def _edits(findings: pl.DataFrame, edit: Edit) -> dict[str, str]:
     return {} if is_as_proposed else {"edit_action": action, **edits}
 
 
-def _typed(name: str, text: str) -> str:
+def _checked_field(name: str, text: str) -> str:
     text = text.strip()
     if not text:
         raise InputError(f"the {name} can't be empty")
@@ -126,7 +126,7 @@ class Journal:
         return self._stamp == stamp(self.path)
 
     def write(self, reviewer: str, records: Sequence[Record]) -> Log:
-        """Appends records as one step, which one undo takes back, and returns them as read."""
+        """Appends records as one decision, which one undo takes back, and returns them as read."""
         if not (reviewer := " ".join(reviewer.split())):
             raise InputError("a decision needs the reviewer's name")
         head = {
@@ -135,13 +135,13 @@ class Journal:
             "time": self._now(),
             "reviewer": reviewer,
         }
-        signed = [{**head, **record} for record in records]
+        lines = [{**head, **record} for record in records]
         last = self.log.decisions.select(pl.col("number").max().fill_null(0)).item()
-        added = as_log(dict(enumerate(signed, last + 1)), "the decision")
+        added = as_log(dict(enumerate(lines, last + 1)), "the decision")
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path.with_name(f".{self.path.name}.lock")):
             was_current = self.is_current
-            append(self.path, signed)
+            append(self.path, lines)
             if was_current:
                 self._stamp = stamp(self.path)
         self.log = Log(

@@ -2,45 +2,46 @@
 
 import polars as pl
 
-from morphaudit.curation.decisions.votes import FIXED, KEY, OWN_FIX, ROW, Votes, among, decide
+from morphaudit.curation.decisions.verdicts import Verdicts, with_statuses
+from morphaudit.curation.decisions.votes import FIXED, KEY, OWN_FIX, ROW, among
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Scope, Severity, Status
 from morphaudit.schema.frames import FINDINGS, NEW_FIELDS, by_distinct, conform
 
 _KEYED = pl.Schema([*FINDINGS.items(), ("key", pl.UInt64()), ("proposed", pl.Boolean())])
-_FATE = pl.Schema({"stale": pl.String, "outcome": pl.String, "own": pl.Boolean})
+_STALENESS = pl.Schema({"stale": pl.String, "decided_status": pl.String, "own": pl.Boolean})
 
-# What only a decision brought up is dropped again unless someone wants it.
-STANDS = pl.col("proposed") | pl.col("status").is_in([Status.ACCEPTED, Status.DISPUTED])
+# A finding that no rule proposes is kept only while some reviewer accepts it.
+IS_KEPT = pl.col("proposed") | pl.col("status").is_in([Status.ACCEPTED, Status.DISPUTED])
 
 # A decision that has done its work needs no more attention, unlike other stale ones.
 FIXED_UPSTREAM = "fixed upstream"
-IS_DONE = pl.col("stale") == FIXED_UPSTREAM
+IS_FIXED_UPSTREAM = pl.col("stale") == FIXED_UPSTREAM
 
 _ACTION = pl.col("action")
 _BY_REVIEWER = pl.col("rule") == OWN_FIX
 
 
-def keyed(findings: pl.DataFrame) -> pl.DataFrame:
+def with_keys(findings: pl.DataFrame) -> pl.DataFrame:
     return conform(findings, FINDINGS).with_columns(KEY, proposed=True)
 
 
-def placed(left: pl.DataFrame) -> pl.DataFrame:
-    """Those of the `unproposed` that still count, in the shape of `keyed`."""
+def restored(left: pl.DataFrame) -> pl.DataFrame:
+    """Those of the `unproposed` that still count, in the shape that `with_keys` gives."""
     return conform(left.filter(pl.col("stale").is_null()), _KEYED)
 
 
-def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
+def unproposed(dataset: Dataset, keys: pl.Series, verdicts: Verdicts) -> pl.DataFrame:
     """What was decided but is not among the findings' `keys`, as undecided findings.
 
     `stale` says why one no longer counts. The others come once for each line with their row:
     reviewers' own fixes, and those that the rules or sources of this audit do not propose.
     """
-    about = votes.decisions.select(
+    about = verdicts.decisions.select(
         "number", "rank", "pattern", "rule", "title", "own", category="found_as"
     )
-    left = votes.proposals.filter(~among("key", keys)).join(about, on="number")
+    left = verdicts.proposals.filter(~among("key", keys)).join(about, on="number")
     left = left.with_columns(pl.col("own").any().over("key"))
     left = left.sort("rank", maintain_order=True).unique("key", keep="last", maintain_order=True)
     rows = dataset.rows if left.height else dataset.rows.clear()
@@ -60,8 +61,10 @@ def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
         applied=False,
         proposed=False,
     )
-    decided = decide(left, votes.on(left["key"]))
-    left = left.with_columns(_why_stale(decided, rows), outcome=decided["status"]).drop("line")
+    decided = with_statuses(left, verdicts.for_keys(left["key"]))
+    left = left.with_columns(_why_stale(decided, rows), decided_status=decided["status"]).drop(
+        "line"
+    )
     on_lines = (
         left.filter(pl.col("stale").is_null())
         .join(rows.select("line", row=ROW), on="row", maintain_order="left_right")
@@ -69,7 +72,7 @@ def unproposed(dataset: Dataset, keys: pl.Series, votes: Votes) -> pl.DataFrame:
     )
     return conform(
         pl.concat([on_lines, left.drop_nulls("stale")], how="diagonal"),
-        pl.Schema([*_KEYED.items(), *_FATE.items()]),
+        pl.Schema([*_KEYED.items(), *_STALENESS.items()]),
     )
 
 
@@ -97,7 +100,7 @@ def _why_stale(decided: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
         layout=(_ACTION.eq_missing(Action.DROP) | pl.col("new_text").is_not_null())
         & ~pl.col("category").is_in(TARGET_CATEGORIES)
         & ~pl.col("edited"),
-        idle=~_BY_REVIEWER & ~(STANDS & _ACTION.is_not_null()),
+        unwanted=~_BY_REVIEWER & ~(IS_KEPT & _ACTION.is_not_null()),
     )
     # Once upstream has moved a form into a cell, the fix for that cell's old row must not move it.
     while True:
@@ -112,17 +115,17 @@ def _why_stale(decided: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
         .then(pl.lit(FIXED_UPSTREAM))
         .when(gone)
         .then(pl.lit("row gone"))
-        .when(pl.col("layout") | pl.col("idle"))
+        .when(pl.col("layout") | pl.col("unwanted"))
         .then(pl.lit("no longer flagged"))
     ).to_series()
 
 
-def patterns_decided_whole(findings: pl.DataFrame, votes: Votes, dataset: str) -> pl.Series:
+def patterns_decided_whole(findings: pl.DataFrame, verdicts: Verdicts, dataset: str) -> pl.Series:
     """The patterns with a pattern-wide verdict, whose open rows have therefore joined since.
 
-    Where the pattern or the data set had another name then, it is known by the rows it inherited.
+    Where the pattern or the data set had another name then, it is known by its decided rows.
     """
-    whole = votes.decisions.filter(
+    whole = verdicts.decisions.filter(
         pl.col("scope") == Scope.PATTERN, pl.col("verdict").is_not_null()
     )
     if whole.is_empty():
@@ -130,38 +133,36 @@ def patterns_decided_whole(findings: pl.DataFrame, votes: Votes, dataset: str) -
     is_present = among("pattern", findings["pattern"].unique())
     is_direct = is_present & (pl.col("dataset") == dataset)
 
-    def heirs(decisions: pl.DataFrame) -> pl.Series:
+    def patterns_now(decisions: pl.DataFrame) -> pl.Series:
         if decisions.is_empty():
             return decisions["pattern"]
-        keys = votes.proposals.select("key", "number").filter(among("number", decisions["number"]))
+        keys = verdicts.proposals.select("key", "number").filter(
+            among("number", decisions["number"])
+        )
         return (
             findings.select("pattern", "key").filter(among("key", keys["key"]))["pattern"].unique()
         )
 
     elsewhere = whole.filter(is_present, ~is_direct)
-    moved = elsewhere.filter(among("pattern", heirs(elsewhere)))
-    renamed = heirs(whole.filter(~is_present))
+    moved = elsewhere.filter(among("pattern", patterns_now(elsewhere)))
+    renamed = patterns_now(whole.filter(~is_present))
     return pl.concat([whole.filter(is_direct)["pattern"], moved["pattern"], renamed])
 
 
 def held_back(left: pl.DataFrame, doubts: pl.DataFrame) -> pl.Series:
     """The keys of the safe fixes that a verdict among the `unproposed` may have been against."""
-    outcome = pl.col("outcome")
-    is_unplaced = (outcome == Status.ACCEPTED) & (pl.col("stale") == "row gone")
+    status = pl.col("decided_status")
+    is_unplaced = (status == Status.ACCEPTED) & (pl.col("stale") == "row gone")
     against = left.filter(
-        outcome.is_in([Status.REJECTED, Status.DEFERRED, Status.DISPUTED]) | is_unplaced
+        status.is_in([Status.REJECTED, Status.DEFERRED, Status.DISPUTED]) | is_unplaced
     )
     return doubts.filter(among("key", against["key"]))["doubtful"]
 
 
-def is_new(decided_whole: pl.Series, held: pl.Series) -> pl.Expr:
-    return (pl.col("status") == Status.OPEN) & (
-        among("pattern", decided_whole) | among("key", held)
-    )
-
-
-def describe_stale(stale: pl.DataFrame, votes: Votes) -> pl.DataFrame:
+def describe_stale(stale: pl.DataFrame, verdicts: Verdicts) -> pl.DataFrame:
     """Stale findings with their verdicts, for listing. One without a row goes by its title."""
     row = (pl.coalesce("lemma", "title"), pl.col("form", "features").fill_null(""))
     columns = (*row, "action", *NEW_FIELDS, "status", "decided_by")
-    return decide(stale, votes.on(stale["key"])).select(*columns, "title", reason="stale")
+    return with_statuses(stale, verdicts.for_keys(stale["key"])).select(
+        *columns, "title", reason="stale"
+    )

@@ -11,7 +11,7 @@ from morphaudit.curation.corrections.selection import choose
 from morphaudit.curation.decisions.votes import ROW, among
 from morphaudit.reports.paradigm_table import mark_changes, paradigm_table
 from morphaudit.review.attestations import cells_for
-from morphaudit.review.reviewed_dataset import Binder
+from morphaudit.review.reviewed_dataset import ReviewedDataset
 from morphaudit.schema.enums import Action, Change, Status
 from morphaudit.schema.frames import FIELDS
 from morphaudit.validators.evidence.crosscheck.bundle_matching import word_class
@@ -22,20 +22,20 @@ _ATTESTATIONS_SHOWN = 1000
 
 
 def before_and_after(
-    binder: Binder, rows: pl.DataFrame, pattern: str | None = None
+    reviewed: ReviewedDataset, rows: pl.DataFrame, pattern: str | None = None
 ) -> tuple[list[Entry], list[Entry]]:
     """Table entries for the rows as read and as corrected, were `pattern` accepted too.
 
     Those that `pattern` touches, or without one any finding, have a `mark`.
     """
-    findings = binder.settled(rows["line"]).filter(pl.col("status") != Status.REJECTED)
+    findings = reviewed.decided_on(rows["line"]).filter(pl.col("status") != Status.REJECTED)
     is_meant = pl.lit(True) if pattern is None else pl.col("pattern") == pattern
     if pattern is not None:
         is_pending = is_meant & pl.col("status").is_in([Status.OPEN, Status.DEFERRED])
         findings = findings.with_columns(
             status=pl.when(is_pending).then(pl.lit(Status.ACCEPTED)).otherwise("status")
         )
-    changes = row_changes(replace(binder.dataset, rows=rows), choose(findings, "safe"))
+    changes = row_changes(replace(reviewed.dataset, rows=rows), choose(findings, "safe"))
     meant = findings.filter(is_meant)
     flagged = set(
         meant.filter(pl.col("action").ne_missing(Action.ADD), pl.col("field") != "lemma")["line"]
@@ -67,14 +67,14 @@ def before_and_after(
 
 
 def side_by_side(
-    binder: Binder, lemma: str, before: list[Entry], after: list[Entry]
+    reviewed: ReviewedDataset, lemma: str, before: list[Entry], after: list[Entry]
 ) -> dict[str, Any]:
     """Tables of one shape for the rows and for each source that knows the lemma."""
     bundles = sorted({entry["features"] or "" for entry in (*before, *after)})
-    title = pl.select(binder.profile.title(pl.lit(lemma))).item()
+    title = pl.select(reviewed.profile.title(pl.lit(lemma))).item()
     marked = {entry["form"] for entry in (*before, *after) if entry["mark"]}
     sources, silent = [], []
-    for source, attestations in binder.attestations.on(title):
+    for source, attestations in reviewed.attestations.for_titles(title):
         if attestations.is_empty():
             silent.append(source.name)
             continue
@@ -88,9 +88,9 @@ def side_by_side(
             }
         )
     return {
-        "dataset": binder.dataset.name,
+        "dataset": reviewed.dataset.name,
         "lemma": lemma,
-        "url": binder.profile.page_url(title) if binder.dataset.lang else None,
+        "url": reviewed.profile.page_url(title) if reviewed.dataset.lang else None,
         "before": paradigm_table(before, bundles),
         "after": paradigm_table(after, bundles),
         "sources": sources,
@@ -105,17 +105,17 @@ def _in_cells(
     # Beside a table, a headword's bare "plural" would only blur where the table has the form.
     is_tabled = pl.col("origin").eq_missing("table")
     repeats_table = pl.col("form").is_in(pl.col("form").filter(is_tabled).implode())
-    said = (
+    forms = (
         attestations.filter(is_tabled | ~repeats_table)
         .group_by("features", "form", maintain_order=True)
         .agg(pl.col("qualifier", "where").first(), pl.col("count").sum())
     )
-    cells = cells_for(said["features"].unique().to_list(), bundles)
+    cells = cells_for(forms["features"].unique().to_list(), bundles)
     exact = {cell for placed in cells.values() for cell, is_vague in placed if not is_vague}
     classes = set(map(word_class, bundles))
     entries: dict[tuple[str, str], Entry] = {}
     elsewhere = []
-    for form in said.iter_rows(named=True):
+    for form in forms.iter_rows(named=True):
         tagged: str = form["features"]
         entry = form | {"tagged": tagged, "mark": "echo" if form["form"] in marked else None}
         placed = [(cell, vague) for cell, vague in cells[tagged] if not (vague and cell in exact)]
@@ -126,5 +126,5 @@ def _in_cells(
     return list(entries.values()), elsewhere
 
 
-def rows_of(binder: Binder, lemmas: list[str]) -> pl.DataFrame:
-    return binder.dataset.rows.filter(among("lemma", pl.Series(lemmas, dtype=pl.String)))
+def rows_of(reviewed: ReviewedDataset, lemmas: list[str]) -> pl.DataFrame:
+    return reviewed.dataset.rows.filter(among("lemma", pl.Series(lemmas, dtype=pl.String)))

@@ -1,6 +1,6 @@
 """One pattern: its evidence and counter-evidence, sample paradigms and rows."""
 
-from typing import Any
+from typing import Any, Literal
 
 import polars as pl
 
@@ -8,20 +8,22 @@ from morphaudit.curation.audit.counts import distinct_rows
 from morphaudit.curation.decisions.votes import ROW, among
 from morphaudit.errors import InputError
 from morphaudit.review.filters import Filters
-from morphaudit.review.reviewed_dataset import Binder
-from morphaudit.review.reviewed_folder import Desk
+from morphaudit.review.reviewed_dataset import NEW, ReviewedDataset
+from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.views.finding_rows import described_rows
+from morphaudit.review.views.paging import page_of
 from morphaudit.review.views.paradigm import before_and_after, rows_of, side_by_side
 from morphaudit.review.views.queue import (
     facets,
-    page_of,
     progress_of,
     queued_patterns,
     ranked_patterns,
 )
-from morphaudit.schema.enums import Status
+from morphaudit.schema.enums import Scope, Status
 
-ORDERS = {"sample": "key", "file": "line", "doubt": "confidence"}
+RowOrder = Literal["sample", "file", "doubt"]
+
+_ORDER_COLUMNS = {"sample": "key", "file": "line", "doubt": "confidence"}
 _ROWS = 25
 _PARADIGMS = 2
 _CANDIDATES = 200
@@ -31,58 +33,62 @@ _NOTES = 20
 
 
 def pattern_view(
-    desk: Desk, filters: Filters, dataset: str, pattern: str, order: str, page: int, sample: int
+    folder: ReviewedFolder,
+    filters: Filters,
+    dataset: str,
+    pattern: str,
+    order: RowOrder,
+    page: int,
+    sample: int,
 ) -> dict[str, Any]:
-    binder = desk.binder(dataset)
-    whole = binder.tally.filter(pattern=pattern)
+    reviewed = folder.dataset(dataset)
+    whole = reviewed.tally.filter(pattern=pattern)
     if whole.is_empty():
         raise InputError(f"{dataset} has no pattern {pattern!r} in this audit")
-    if order not in ORDERS:
-        raise InputError(f"rows can be ordered by {', '.join(ORDERS)}")
-    tally = filters.tally(list(desk.binders.values()))
-    chosen = filters.within(binder, pattern, "id", "line", "key", "confidence")
+    tally = filters.tally(folder)
+    chosen = filters.findings_of(reviewed, pattern, "id", "line", "key", "confidence")
     # Keys are hashes, so their order is a fair draw that stays put while rows are decided.
-    places = chosen.select(pl.arg_sort_by(ORDERS[order], maintain_order=True))
+    places = chosen.select(pl.arg_sort_by(_ORDER_COLUMNS[order], maintain_order=True))
     shown, paging = page_of(places, page, _ROWS)
     summary = ranked_patterns(whole).row(0, named=True)
-    first = binder.findings(pl.Series([summary["id"]], dtype=pl.UInt32)).row(0, named=True)
+    first = reviewed.findings(pl.Series([summary["id"]], dtype=pl.UInt32)).row(0, named=True)
     return {
         **summary,
         **{name: first[name] for name in ("title", "support", "against", "action")},
         **paging,
-        "language": binder.language,
+        "language": reviewed.language,
         "total": summary["count"],
         "count": chosen.height,
         "progress": progress_of(whole),
-        "facets": facets(desk, tally.filter(dataset=dataset, pattern=pattern), filters),
-        "neighbours": _neighbours(queued_patterns(desk, tally, filters), dataset, pattern),
-        "rows": described_rows(binder, chosen[shown.to_series()]),
-        "paradigms": _paradigms(binder, pattern, chosen, sample),
-        **_row_counts(binder, pattern),
-        "attested": _attested(binder, pattern, whole),
-        "unflagged": _unflagged(binder, pattern, whole),
-        "notes": _notes(binder, pattern),
+        "facets": facets(folder, tally.filter(dataset=dataset, pattern=pattern), filters),
+        "neighbours": _queue_links(queued_patterns(folder, tally, filters), dataset, pattern),
+        "rows": described_rows(reviewed, chosen[shown.to_series()]),
+        "paradigms": _paradigms(reviewed, pattern, chosen, sample),
+        **_row_counts(reviewed, pattern),
+        "attested": _attested(reviewed, pattern, whole),
+        "unflagged": _unflagged(reviewed, pattern, whole),
+        "notes": _notes(reviewed, pattern),
     }
 
 
-def _row_counts(binder: Binder, pattern: str) -> dict[str, int]:
+def _row_counts(reviewed: ReviewedDataset, pattern: str) -> dict[str, int]:
     """The whole pattern's rows, and those whose fix is made unasked."""
-    unasked = pl.col("safe") & (binder.audit.apply != "none")
+    unasked = pl.col("safe") & (reviewed.audit.apply != "none")
     automatic = distinct_rows(unasked, pl.col("status") == Status.OPEN)
-    listed = binder.listed.lazy().filter(pattern=pattern)
+    listed = reviewed.listed.lazy().filter(pattern=pattern)
     return (
         listed.select(total_rows=distinct_rows(), automatic=automatic).collect().row(0, named=True)
     )
 
 
-def _neighbours(patterns: pl.DataFrame, dataset: str, pattern: str) -> dict[str, Any]:
+def _queue_links(patterns: pl.DataFrame, dataset: str, pattern: str) -> dict[str, Any]:
     """The patterns before and after this one in the queue, and the next that awaits a verdict."""
     queue = patterns.with_row_index("place")
     here = (pl.col("dataset") == dataset) & (pl.col("pattern") == pattern)
     place = queue.filter(here)["place"].first()
     is_later = pl.lit(True) if place is None else pl.col("place") > place
     others = queue.filter(~here)
-    waiting = others.filter(pl.col("open") + pl.col("new") > 0)
+    waiting = others.filter(pl.col(Status.OPEN) + pl.col(NEW) > 0)
     found = {
         "previous": others.filter(~is_later).tail(1),
         "next": others.filter(is_later).head(1),
@@ -98,33 +104,31 @@ def _neighbours(patterns: pl.DataFrame, dataset: str, pattern: str) -> dict[str,
 
 
 def _paradigms(
-    binder: Binder, pattern: str, chosen: pl.DataFrame, sample: int
+    reviewed: ReviewedDataset, pattern: str, chosen: pl.DataFrame, sample: int
 ) -> list[dict[str, Any]]:
     """Lemmas drawn at random; the first is one on which the sources have the most to say."""
     ids = chosen["id"].sample(min(chosen.height, _CANDIDATES), shuffle=True, seed=sample % 2**32)
     candidates = (
-        binder.findings(ids)
+        reviewed.findings(ids)
         .filter(pl.col("lemma") != "")
         .unique("lemma", keep="first", maintain_order=True)
-        .with_columns(title=binder.profile.title(pl.col("lemma")))
+        .with_columns(title=reviewed.profile.title(pl.col("lemma")))
     )
-    telling = binder.attestations.bears_on(candidates).arg_max() or 0
-    is_telling = pl.int_range(pl.len()) == telling
-    picked = (
-        candidates.sort(~is_telling, maintain_order=True).head(_PARADIGMS).select("lemma", "line")
-    )
+    best_covered = reviewed.attestations.coverage(candidates).arg_max() or 0
+    is_best = pl.int_range(pl.len()) == best_covered
+    picked = candidates.sort(~is_best, maintain_order=True).head(_PARADIGMS).select("lemma", "line")
     if picked.is_empty():
         return []
-    rows = rows_of(binder, picked["lemma"].to_list())
+    rows = rows_of(reviewed, picked["lemma"].to_list())
     distance = (pl.col("line").cast(pl.Int64) - pl.col("line_right")).abs()
     near = rows.join(picked, on="lemma", maintain_order="left").filter(
         distance.rank("ordinal").over("lemma") <= _PARADIGM_ROWS
     )
-    before, after = before_and_after(binder, near.select(rows.columns), pattern)
+    before, after = before_and_after(reviewed, near.select(rows.columns), pattern)
     lemma_of = dict(near.select("line", "lemma").iter_rows())
     return [
         side_by_side(
-            binder,
+            reviewed,
             lemma,
             *([e for e in entries if lemma_of[e["line"]] == lemma] for entries in (before, after)),
         )
@@ -132,29 +136,36 @@ def _paradigms(
     ]
 
 
-def _attested(binder: Binder, pattern: str, tally: pl.DataFrame) -> dict[str, Any] | None:
+def _attested(
+    reviewed: ReviewedDataset, pattern: str, tally: pl.DataFrame
+) -> dict[str, Any] | None:
     """The pattern's rows that a source has just as they are."""
-    if not tally["upheld"].sum():
+    if not tally["attested"].sum():
         return None
-    upheld = (
-        binder.listed.lazy()
-        .filter("upheld", pattern=pattern)
+    attested = (
+        reviewed.listed.lazy()
+        .filter("attested", pattern=pattern)
         .select("id", "key", "line")
         .unique("line", keep="first")
         .collect()
     )
-    examples = binder.findings(upheld.bottom_k(_COUNTEREXAMPLES, by="key")["id"].sort())
-    return {"count": upheld.height, "examples": examples.select("lemma", "form").to_dicts()}
+    examples = reviewed.findings(attested.bottom_k(_COUNTEREXAMPLES, by="key")["id"].sort())
+    return {"count": attested.height, "examples": examples.select("lemma", "form").to_dicts()}
 
 
-def _unflagged(binder: Binder, pattern: str, tally: pl.DataFrame) -> dict[str, Any] | None:
+def _unflagged(
+    reviewed: ReviewedDataset, pattern: str, tally: pl.DataFrame
+) -> dict[str, Any] | None:
     """For a pattern within one cell, the rows of that cell that it leaves alone."""
     cells = tally["cell"].unique()
-    if len(cells) > 1 or (features := binder.spellings.get(cells[0])) is None:
+    if len(cells) > 1 or (features := reviewed.bundles.get(cells[0])) is None:
         return None
-    lines = binder.listed.select("pattern", "line").filter(pattern=pattern)["line"]
+    lines = reviewed.listed.select("pattern", "line").filter(pattern=pattern)["line"]
     others = (
-        binder.dataset.rows.lazy().filter(features=features).filter(~among("line", lines)).collect()
+        reviewed.dataset.rows.lazy()
+        .filter(features=features)
+        .filter(~among("line", lines))
+        .collect()
     )
     examples = others.bottom_k(_COUNTEREXAMPLES, by=ROW)
     return {
@@ -164,8 +175,8 @@ def _unflagged(binder: Binder, pattern: str, tally: pl.DataFrame) -> dict[str, A
     }
 
 
-def _notes(binder: Binder, pattern: str) -> list[dict[str, Any]]:
-    notes = binder.votes.decisions.filter(pl.col("scope") != "rows", pattern=pattern)
+def _notes(reviewed: ReviewedDataset, pattern: str) -> list[dict[str, Any]]:
+    notes = reviewed.verdicts.decisions.filter(pl.col("scope") != Scope.ROWS, pattern=pattern)
     newest = notes.drop_nulls("note").sort("time")
     newest = newest.unique(["reviewer", "note"], keep="last", maintain_order=True).tail(_NOTES)
     return newest.select("reviewer", "time", "note", "verdict").to_dicts()

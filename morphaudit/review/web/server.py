@@ -3,12 +3,13 @@
 import socket
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 
 import uvicorn
 
 from morphaudit.errors import InputError
-from morphaudit.review.reviewed_folder import Desk
+from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.web.app import create_app
 
 USUAL_PORT = 8642
@@ -28,22 +29,25 @@ def listen(port: int | None) -> socket.socket:
     return listener
 
 
-def web_server(desk: Desk) -> uvicorn.Server:
-    for binder in desk.binders.values():
-        binder.prepare_views()
+def web_server(folder: ReviewedFolder) -> uvicorn.Server:
+    for reviewed in folder.datasets.values():
+        reviewed.prepare_views()
     return uvicorn.Server(
         uvicorn.Config(
-            create_app(desk), log_level="warning", lifespan="off", ws="none", proxy_headers=False
+            create_app(folder), log_level="warning", lifespan="off", ws="none", proxy_headers=False
         )
     )
 
 
-def serve(desk: Desk, listener: socket.socket, open_browser: bool) -> None:
-    server = web_server(desk)
-    url = f"http://{_HOST}:{listener.getsockname()[1]}/"
-    print(f"Reviewing as {desk.reviewer} at {url}")
-    print(f"Decisions are saved to {desk.journal.path}. Press Ctrl-C to stop.", flush=True)
-    if open_browser:
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    with suppress(KeyboardInterrupt):
-        server.run([listener])
+def serve(
+    folder: ReviewedFolder, port: int | None, open_browser: bool, announce: Callable[[str], None]
+) -> None:
+    """Gives `announce` the app's address once it is ready."""
+    with listen(port) as listener:
+        server = web_server(folder)
+        url = f"http://{_HOST}:{listener.getsockname()[1]}/"
+        announce(url)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            server.run([listener])

@@ -14,7 +14,7 @@ from morphaudit.curation.audit.folder import load_audit, read_patterns
 from morphaudit.curation.decisions.journal import Journal, decision
 from morphaudit.reports.history.news import dataset_markdown
 from morphaudit.review.filters import Filters
-from morphaudit.review.reviewed_folder import Desk
+from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.views.pattern import pattern_view
 from morphaudit.review.views.queue import queue_view
 from morphaudit.schema.frames import FINDINGS
@@ -88,12 +88,12 @@ def assert_counts_match(cli, data, out, *options):
     assert f"{largest['rows']:,}  {largest['severity']}" in terminal
     assert f"{largest['rows']:,} row" in report
     assert f"| {largest['rows']:,} |" in dataset_markdown(summary, read_patterns(folder, 1))
-    desk = Desk(out, out / "decisions.jsonl", "Ana")
-    queue = queue_view(desk, Filters(), 1)["patterns"]
+    reviewed = ReviewedFolder(out, out / "decisions.jsonl", "Ana")
+    queue = queue_view(reviewed, Filters(), 1)["patterns"]
     assert [(p["pattern"], p["row_count"], p["count"]) for p in queue] == [
         (p["pattern"], p["rows"], p["findings"]) for p in patterns[: len(queue)]
     ]
-    view = pattern_view(desk, Filters(), folder.name, largest["pattern"], "file", 1, 0)
+    view = pattern_view(reviewed, Filters(), folder.name, largest["pattern"], "file", 1, 0)
     assert (view["total_rows"], view["total"]) == (largest["rows"], largest["findings"])
     return summary, findings
 

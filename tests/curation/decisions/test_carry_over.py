@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.decisions.apply import apply_decisions
-from morphaudit.curation.decisions.journal import Edit, Journal, decision
+from morphaudit.curation.decisions.journal import FixEdit, Journal, decision
 from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.validators.run import validate
 
@@ -25,11 +25,11 @@ def either(project, request):
     return project
 
 
-def change(project, old, new=None, **said):
-    """Upstream rewrites or removes a row. The rules say the same of it, but for `said`."""
+def change(project, old, new=None, **claimed):
+    """Upstream rewrites or removes a row. The rules say the same of it, but for `claimed`."""
     project.rows = [row for row in (new if row == old else row for row in project.rows) if row]
     project.claims = [
-        (new, claim | said) if row == old else (row, claim)
+        (new, claim | claimed) if row == old else (row, claim)
         for row, claim in project.claims
         if new or row != old
     ]
@@ -64,7 +64,7 @@ def test_a_dispute_follows_its_row(either, row):
 @pytest.mark.parametrize("is_proposed", [True, False])
 def test_an_edit_follows_its_row(either, is_proposed):
     either.claim(ROW, "fix", **MOVE)
-    either.audit().decide(None, "fix", edit=Edit(features="N;ABL;PL"))
+    either.audit().decide(None, "fix", edit=FixEdit(features="N;ABL;PL"))
     change(either, ROW, RESPELT[0])
     either.claims = either.claims if is_proposed else []
     assert either.audit().corrected[-1] == ("nāvigium", "nāvigiīs", "N;ABL;PL")
@@ -211,7 +211,7 @@ def test_a_variant_follows_its_lemma_and_outlives_the_row_beside_it(either):
 
 
 @pytest.mark.parametrize(
-    ("said", "counts"),
+    ("claimed", "counts"),
     [
         ({"safe": False}, [1, 0, 0]),
         ({"action": None, "new_features": None, "safe": False}, [1, 0, 0]),
@@ -219,19 +219,19 @@ def test_a_variant_follows_its_lemma_and_outlives_the_row_beside_it(either):
         ({"action": "drop", "new_features": None}, [0, 1, 1]),
     ],
 )
-def test_a_rejection_outlasts_a_change_of_rules(either, said, counts):
+def test_a_rejection_outlasts_a_change_of_rules(either, claimed, counts):
     either.claim(ROW, "fix", **MOVE)
     either.audit().decide("reject", "fix", ROW[0])
-    change(either, ROW, ROW, **said)
+    change(either, ROW, ROW, **claimed)
     assert ROW in either.audit().corrected
     assert [either.review[count] for count in ("rejected", "held", "stale")] == counts
 
 
-@pytest.mark.parametrize("said", [{"verdict": "defer"}, {"verdict": None, "note": "Ask."}])
+@pytest.mark.parametrize("claimed", [{"verdict": "defer"}, {"verdict": None, "note": "Ask."}])
 @pytest.mark.parametrize("lemma", [ROW[0], None])
-def test_a_decision_on_what_is_no_longer_flagged_is_named(either, said, lemma):
+def test_a_decision_on_what_is_no_longer_flagged_is_named(either, claimed, lemma):
     either.claim(ROW, "fix", **MOVE)
-    either.audit().decide(pattern="fix", lemma=lemma, **said)
+    either.audit().decide(pattern="fix", lemma=lemma, **claimed)
     either.claims.pop()
     assert [row["reason"] for row in either.audit().review["stale_examples"]] == [
         "no longer flagged"
@@ -242,7 +242,7 @@ def test_a_decision_on_what_is_no_longer_flagged_is_named(either, said, lemma):
 
 def test_an_edit_to_a_finding_without_a_fix_outlasts_the_finding(either):
     either.claim(ROW, "odd")
-    either.audit().decide(None, "odd", edit=Edit(form="nāvigiō"))
+    either.audit().decide(None, "odd", edit=FixEdit(form="nāvigiō"))
     either.claims.pop()
     assert either.audit().corrected[-1] == (ROW[0], "nāvigiō", ROW[2])
 
@@ -262,8 +262,8 @@ def test_a_file_that_shares_a_row_takes_no_decision_and_says_so(project, cli, na
     project.out = project.out.with_name("second")
     assert project.audit("--decisions", project.decisions, name=name).relabelled == []
     run = cli("audit", project.input, "--out", project.out, "--decisions", project.decisions)
-    for said in (run.out, project.command("--status", "--decisions", project.decisions).out):
-        assert "1 decision is about other data (ron)" in said
+    for claimed in (run.out, project.command("--status", "--decisions", project.decisions).out):
+        assert "1 decision is about other data (ron)" in claimed
 
 
 def nouns():
@@ -293,7 +293,7 @@ def test_shuffling_changes_no_status(write_rows, tmp_path_factory, seed, name):
     path = tmp_path_factory.mktemp("shuffled") / "decisions.jsonl"
     verdicts = chance.choices(["accept", "reject", "defer"], k=found.height)
     Journal(path).write(
-        "Ana", [decision(dataset, found[n], "rows", said) for n, said in enumerate(verdicts)]
+        "Ana", [decision(dataset, found[n], "rows", each) for n, each in enumerate(verdicts)]
     )
     about = pl.when(pl.col("rule") != "older-tag").then(pl.col("lemma").str.strip_chars())
     before = decided(dataset.path, path).decided.select("rule", about, "status")

@@ -1,7 +1,7 @@
 import pytest
 
 from morphaudit.curation.audit.folder import decisions_path
-from morphaudit.curation.decisions.journal import Edit, Journal
+from morphaudit.curation.decisions.journal import FixEdit, Journal
 from morphaudit.errors import InputError
 
 ALL = ["casă", "masă", "școală", "țară"]
@@ -118,9 +118,9 @@ def test_findings_without_a_fix_are_decided_apart_and_follow_a_renamed_rule(proj
 
 def test_an_edited_fix_and_a_corrected_category_are_applied(project):
     project.claim(TYPO, "typo", action="replace", new_form="lpi")
-    project.audit().decide(None, "typo", "lup", edit=Edit(form=" lupi "))
+    project.audit().decide(None, "typo", "lup", edit=FixEdit(form=" lupi "))
     project.decide(None, "typo", category="wiktionary")
-    project.decide(None, lemma="casă", edit=Edit("drop"))
+    project.decide(None, lemma="casă", edit=FixEdit("drop"))
     assert ("lup", "lupi", "N;PL;INDF") in project.audit().corrected
     assert "casa" not in [form for _, form, _ in project.corrected]
     assert project.findings.filter(pattern="typo")["category"].item() == "wiktionary"
@@ -129,10 +129,10 @@ def test_an_edited_fix_and_a_corrected_category_are_applied(project):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (Edit(form="a\tb"), "tab"),
-        (Edit(form=" "), "empty"),
-        (Edit(features="N;(SG"), "never closed"),
-        (Edit(features="N;PL;DEF"), "as it is"),
+        (FixEdit(form="a\tb"), "tab"),
+        (FixEdit(form=" "), "empty"),
+        (FixEdit(features="N;(SG"), "never closed"),
+        (FixEdit(features="N;PL;DEF"), "as it is"),
     ],
 )
 def test_an_edit_that_makes_no_row_is_refused(project, edit, cause):
@@ -144,9 +144,9 @@ def test_an_edit_that_makes_no_row_is_refused(project, edit, cause):
 def test_nothing_is_applied_where_reviewers_disagree(project):
     project.audit().decide("accept")
     project.decide("reject", lemma="casă", by="Bo")
-    project.decide(None, lemma="masă", by="Bo", edit=Edit(features="N;SG;VOC"))
+    project.decide(None, lemma="masă", by="Bo", edit=FixEdit(features="N;SG;VOC"))
     project.decide("defer", lemma="țară", by="Bo")
-    project.decide(None, lemma="școală", by="Bo", edit=Edit(features="N;SG;DEF"))
+    project.decide(None, lemma="școală", by="Bo", edit=FixEdit(features="N;SG;DEF"))
     assert project.audit("--apply", "all").relabelled == ["școală", "țară"]
     assert project.findings["status"].to_list() == ["disputed", "disputed", "accepted", "accepted"]
     assert project.review["agreement"]["verdict"] == {"findings": 3, "raw": 0.6667, "alpha": 0.0}

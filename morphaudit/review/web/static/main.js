@@ -1,13 +1,13 @@
 // Draws the view that the URL names, and handles links and keys.
 
 import { filtered, here, parameters, patternAddress } from "./address.js";
+import * as decisionViews from "./decision_views.js";
 import { byId, fill, h, thousands } from "./dom.js";
 import { facetList, progressBar } from "./parts.js";
-import * as records from "./records.js";
 import { enqueue, go, request, say, session, undo } from "./session.js";
 import * as views from "./views.js";
 
-const VIEWS = { ...views, ...records };
+const VIEWS = { ...views, ...decisionViews };
 const SEARCH_PAUSE_MS = 200;
 const main = byId("main");
 const search = byId("search");

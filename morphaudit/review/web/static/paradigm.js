@@ -5,7 +5,7 @@ import { counted, h, joined, marked, outside, spoken, word } from "./dom.js";
 
 const MARKS = { flagged: " (flagged)", fixed: " (corrected)", added: " (added)" };
 const ROWS_SHOWN = 8;
-const COLUMNS_ABREAST = 9;
+const COLUMNS_PER_TABLE = 9;
 const ELSEWHERE_SHOWN = 8;
 
 export function entry(form) {
@@ -52,20 +52,20 @@ function tables({ lemma, before, after, sources, silent, url }, rows, isWhole, d
   const forms = (table) => JSON.stringify(table.rows.map(({ cells }) => cells.map((cell) => cell.map(({ form }) => form))));
   const isFilled = (table, column) => rows.some((row) => table.rows[row].cells[column].length);
   const columns = [...before.columns.keys()].filter((column) => isFilled(before, column) || isFilled(after, column));
-  const speaks = ({ table }) => columns.some((column) => isFilled(table, column));
+  const hasForms = ({ table }) => columns.some((column) => isFilled(table, column));
   const named = ({ name, kind }) => (kind === "wiktionary" && url ? [outside(url, "Wiktionary"), " ", h("span.quiet", name)] : name);
   const versions = [
     ...(forms(before) === forms(after)
       ? [{ name: "In the data", table: isWhole ? after : before, draw }]
       : [{ name: "Before", table: before, draw: entry }, { name: "After", table: after, draw }]),
-    ...sources.filter(speaks).map((source) => ({ name: named(source), table: source.table, draw: entry })),
+    ...sources.filter(hasForms).map((source) => ({ name: named(source), table: source.table, draw: entry })),
   ];
-  const abreast = Math.max(Math.floor(COLUMNS_ABREAST / columns.length), 1);
-  const quiet = [...silent, ...sources.filter((source) => !speaks(source)).map(({ name }) => name)];
+  const perTable = Math.max(Math.floor(COLUMNS_PER_TABLE / columns.length), 1);
+  const withoutForms = [...silent, ...sources.filter((source) => !hasForms(source)).map(({ name }) => name)];
   return [
-    versions.map((_, place) => place % abreast === 0 && grid(lemma, versions.slice(place, place + abreast), rows, columns)),
+    versions.map((_, place) => place % perTable === 0 && grid(lemma, versions.slice(place, place + perTable), rows, columns)),
     sources.map((source) => elsewhere(source, isWhole)),
-    quiet.length > 0 && h("p.quiet", `Nothing for these cells in ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(quiet)}.`),
+    withoutForms.length > 0 && h("p.quiet", `Nothing for these cells in ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(withoutForms)}.`),
   ];
 }
 

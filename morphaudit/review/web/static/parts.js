@@ -5,21 +5,21 @@ import { annotate, editFix } from "./dialogs.js";
 import { badge, button, counted, h, joined, marked, outside, prose, spoken, table, thousands, word } from "./dom.js";
 import { decide, enqueue } from "./session.js";
 
-const STATES = ["accepted", "rejected", "deferred", "disputed", "new", "open"];
-const SAID = { accept: "accepted", reject: "rejected", defer: "deferred" };
+const STATUSES = ["accepted", "rejected", "deferred", "disputed", "new", "open"];
+const STATUS_OF = { accept: "accepted", reject: "rejected", defer: "deferred" };
 const FACET_VALUES_SHOWN = 6;
 
 export function progressBar(counts) {
-  const present = STATES.filter((state) => counts[state]);
-  const label = present.map((state) => `${thousands(counts[state])} ${state}`).join(", ");
+  const present = STATUSES.filter((status) => counts[status]);
+  const label = present.map((status) => `${thousands(counts[status])} ${status}`).join(", ");
   const bar = h("div.bar", { role: "img", "aria-label": label, title: label });
-  for (const state of present) bar.appendChild(h(`span.${state}`)).style.flexGrow = counts[state];
+  for (const status of present) bar.appendChild(h(`span.${status}`)).style.flexGrow = counts[status];
   return bar;
 }
 
 export function progressWords(counts) {
-  const present = STATES.filter((state) => counts[state]);
-  const worded = (state) => h(`span.badge.${state}`, present.length > 1 && `${thousands(counts[state])} `, state);
+  const present = STATUSES.filter((status) => counts[status]);
+  const worded = (status) => h(`span.badge.${status}`, present.length > 1 && `${thousands(counts[status])} `, status);
   return h("span.states", joined(present.map(worded), " "));
 }
 
@@ -92,9 +92,9 @@ export function editInWords({ edit_action: action, edit_lemma: lemma, edit_form:
   return action === "drop" ? " (remove the row)" : [" as ", joined([lemma, form, features].map((text) => text && word(text)), " ")];
 }
 
-const remark = (said) =>
-  h("div.remark", h("bdi", said.reviewer), said.verdict && ` ${SAID[said.verdict]}`, said.verdict && editInWords(said),
-    said.note && [": ", h("q", { dir: "auto" }, said.note)]);
+const remark = (decision) =>
+  h("div.remark", h("bdi", decision.reviewer), decision.verdict && ` ${STATUS_OF[decision.verdict]}`, decision.verdict && editInWords(decision),
+    decision.note && [": ", h("q", { dir: "auto" }, decision.note)]);
 
 function findingRow(row, showsPattern) {
   const target = { dataset: row.dataset, pattern: row.pattern, key: row.key };
@@ -120,7 +120,7 @@ function findingRow(row, showsPattern) {
 }
 
 export const findingsTable = (rows, showsPattern) =>
-  h("div.findings", table(counted(rows.length, "finding"), ["Lemma", "Form", "Features", "Why", "Decision"],
+  h("div.findings", table(counted(rows.length, "finding"), ["Lemma", "Form", "Features", "Why", "Status"],
     rows.map((row) => findingRow(row, showsPattern))));
 
 export const choice = (label, name, value, isDefault) =>

@@ -1,4 +1,4 @@
-// Talks to the server. Steps run one after another, so quick keys never act on an old page.
+// Talks to the server. Tasks run one after another, so quick keys never act on an old page.
 
 import { button, byId, counted, fill } from "./dom.js";
 
@@ -11,10 +11,10 @@ const otherTabs = new BroadcastChannel("decisions");
 let last = Promise.resolve();
 let waiting = 0;
 
-export function enqueue(step) {
+export function enqueue(task) {
   waiting += 1;
   byId("main").ariaBusy = true;
-  last = last.then(step).catch(fail).finally(() => (byId("main").ariaBusy = --waiting > 0));
+  last = last.then(task).catch(fail).finally(() => (byId("main").ariaBusy = --waiting > 0));
 }
 
 export const go = (url, options) => enqueue(() => session.show({ url, ...options }));
@@ -31,7 +31,8 @@ function fail(error) {
 }
 
 export async function request(url, body) {
-  const response = await fetch(url, body && { method: "POST", body }).catch(() => {
+  const headers = body instanceof Blob ? {} : { "Content-Type": "application/json" };
+  const response = await fetch(url, body && { method: "POST", headers, body }).catch(() => {
     throw new Error("the server does not answer, so nothing is being saved. Start morphaudit review again");
   });
   if (response.ok) return response;
@@ -40,7 +41,7 @@ export async function request(url, body) {
   throw new Error(answer.error);
 }
 
-/** Resolves once the server has the step on disk. */
+/** Resolves once the server has the decision on disk. */
 export async function post(url, body) {
   const content = body instanceof Blob ? body : JSON.stringify({ reviewer: reviewer(), ...body });
   const answer = await (await request(url, content)).json();
@@ -53,9 +54,9 @@ export function confirm(text, step) {
 }
 
 /** `target` names a finding or a filtered pattern; `then` says what to show afterwards. */
-export async function decide({ unit = "finding", ...target }, said, then = { stay: true }) {
-  const { step, count, exceptions } = await post("/api/decide", { ...target, ...said });
-  const done = said.edit ? "Edited and accepted" : DONE[said.verdict] ?? "Annotated";
+export async function decide({ unit = "finding", ...target }, answer, then = { stay: true }) {
+  const { step, count, exceptions } = await post("/api/decide", { ...target, ...answer });
+  const done = answer.edit ? "Edited and accepted" : DONE[answer.verdict] ?? "Annotated";
   const kept = exceptions ? `, and kept ${counted(exceptions, "exception")} of yours` : "";
   await session.show(then);
   confirm(`${done} ${counted(count - exceptions, unit)}${kept}. Saved.`, step);

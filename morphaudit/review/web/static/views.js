@@ -31,7 +31,7 @@ function queueItem(pattern, overview) {
     size(pattern),
     h("div.cause", h("a.opens", { href: patternAddress(pattern) }, prose(pattern.title)),
       h("div", rowInBrief(pattern.example)), labels(pattern, overview)),
-    h("div.standing", progressBar(pattern), progressWords(pattern), itemButtons(keys, pattern.title)));
+    h("div.status", progressBar(pattern), progressWords(pattern), itemButtons(keys, pattern.title)));
 }
 
 export function queue(data) {
@@ -50,7 +50,7 @@ export function queue(data) {
       lemmas.length > 0 && h("p.found", "Paradigms: ", joined(lemmas.map(lemmaLink), " ")),
       patterns.length === 0 && h("p.quiet", isFiltered() ? "No finding passes these filters." : "The audit found nothing. Search for a lemma to correct it yourself."),
       list(patterns.filter((pattern) => !notes.includes(pattern))),
-      notes.length > 0 && h("h2", "Worth knowing, but not errors"),
+      notes.length > 0 && h("h2", "Notes: worth knowing, but not faults"),
       list(notes),
       pager(data),
     ],

@@ -7,27 +7,27 @@ import { confirm, enqueue, post, request, reviewer, say, session, undo } from ".
 
 const patternLink = ({ dataset, pattern, title }) => h("a.opens", { href: unfiltered("/pattern", { dataset, pattern }) }, title);
 
-function step(done) {
-  const direction = done.undone ? "redo" : "undo";
-  const takeBack = done.reviewer === reviewer() ? () => undo(direction, done.id) : null;
-  const isOne = done.count === 1 && done.lemma !== null;
-  return item(`tr.${done.undone ? "undone" : ""}`, done.id, { [done.undone ? "U" : "u"]: takeBack },
-    h("td.quiet", when(done.time)),
-    h("td", h("bdi", done.reviewer)),
-    h("td", joined([...done.verdicts, done.category && `category ${done.category}`], ", "), done.patterns === 1 && editInWords(done),
-      done.note && h("div", h("q", { dir: "auto" }, done.note)), done.undone && [" ", badge("undone")]),
-    h("td", patternLink(done), done.patterns > 1 && ` and ${counted(done.patterns - 1, "other pattern")}`,
-      h("div", isOne ? rowInBrief({ ...done, changes: {} }) : done.count > 0 && h("span.quiet", counted(done.count, "finding")))),
-    h("td", takeBack && button(done.undone ? "Redo" : "Undo", () => enqueue(takeBack))));
+function historyRow(decision) {
+  const direction = decision.undone ? "redo" : "undo";
+  const takeBack = decision.reviewer === reviewer() ? () => undo(direction, decision.id) : null;
+  const isOne = decision.count === 1 && decision.lemma !== null;
+  return item(`tr.${decision.undone ? "undone" : ""}`, decision.id, { [decision.undone ? "U" : "u"]: takeBack },
+    h("td.quiet", when(decision.time)),
+    h("td", h("bdi", decision.reviewer)),
+    h("td", joined([...decision.verdicts, decision.category && `category ${decision.category}`], ", "), decision.patterns === 1 && editInWords(decision),
+      decision.note && h("div", h("q", { dir: "auto" }, decision.note)), decision.undone && [" ", badge("undone")]),
+    h("td", patternLink(decision), decision.patterns > 1 && ` and ${counted(decision.patterns - 1, "other pattern")}`,
+      h("div", isOne ? rowInBrief({ ...decision, changes: {} }) : decision.count > 0 && h("span.quiet", counted(decision.count, "finding")))),
+    h("td", takeBack && button(decision.undone ? "Redo" : "Undo", () => enqueue(takeBack))));
 }
 
 export const history = (data) => ({
   title: "History",
   content: [
     h("h1", "History"),
-    h("p.quiet", "Every step is a line of ", h("code", data.overview.file), ". You can undo any of your own."),
+    h("p.quiet", "Every decision is saved in ", h("code", data.overview.file), ". You can undo any of your own."),
     data.overview.torn.length > 0 && h("p.notice", `Cut short while being written, never confirmed, and ignored: line ${data.overview.torn.join(", ")}.`),
-    data.steps.length ? table("Steps, the latest first", ["When", "Who", "Decision", "On", "Undo"], data.steps.map(step)) : h("p", "Nothing is decided yet."),
+    data.steps.length ? table("Decisions, the latest first", ["When", "Who", "Decision", "On", "Undo"], data.steps.map(historyRow)) : h("p", "Nothing is decided yet."),
     pager(data),
   ],
 });
@@ -38,7 +38,7 @@ export const stale = (data) => ({
     h("h1", counted(data.count, "stale decision")),
     h("p.quiet", "A decision is stale when its row or its finding is gone. It counts again if they return."),
     data.overview.elsewhere && h("p.notice", data.overview.elsewhere),
-    data.count > 0 && table("Stale decisions", ["Row", "Pattern", "Decision", "Why it is stale"], data.rows.map((row) =>
+    data.count > 0 && table("Stale decisions", ["Row", "Pattern", "Status", "Why it is stale"], data.rows.map((row) =>
       h("tr", h("td", rowInBrief(row)), h("td.quiet", `${row.dataset}: ${row.title}`),
         h("td", badge(row.status), " ", h("bdi", row.decided_by)), h("td", row.reason)))),
     pager(data),
@@ -54,12 +54,12 @@ export function agreement({ groups, reviewers, overview }) {
       h("h1", "Agreement"),
       reviewers.length > 0 && h("p", "Reviewers: ", joined(reviewers.map(word), ", "), "."),
       groups.length
-        ? table("Agreement", ["Of", "Findings judged twice", "Verdict: raw", "Verdict: α", "Category: raw", "Category: α"],
+        ? table("Agreement", ["Of", "Findings with two verdicts", "Verdict: raw", "Verdict: α", "Category: raw", "Category: α"],
           groups.map((group) => h("tr", h("th", { scope: "row" }, group.name), h("td", thousands(group.verdict.findings)),
             measured(group.verdict), measured(group.category))))
         : h("p", "No finding has been accepted or rejected by two reviewers yet."),
       disputed > 0 && h("p.notice", h("a", { href: "/?status=disputed" }, counted(disputed, "disputed finding")), ": nothing is applied there until the reviewers agree."),
-      h("p.quiet", "Raw agreement is the share of pairs of reviewers that agree. Krippendorff's α corrects it for chance, and is undefined while all answers are the same. A rejected finding has the category “no error”."),
+      h("p.quiet", "Raw agreement is the share of pairs of reviewers that agree. Krippendorff's α corrects it for chance, and is undefined while all reviewers say the same. A rejected finding has the category “no error”."),
     ],
   };
 }

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.curation.decisions.carry_over import follow
+from morphaudit.curation.decisions.carry_over import carry_over
 from morphaudit.curation.decisions.changed_rows import Rows
 from morphaudit.curation.decisions.file import Log
 from morphaudit.curation.decisions.votes import KEY, among
@@ -18,7 +18,7 @@ ORIGIN = pl.concat_str(pl.col("lang").fill_null(""), "dataset", separator="\t").
 _ENOUGH_ROWS = 5  # fewer decided rows than this may be in another language's file by chance
 
 
-class Reach:
+class Matcher:
     """Decisions hold for a whole language. Those made on this very data set, under whichever
     name, hold without one too, and only they follow rows that have changed."""
 
@@ -29,18 +29,19 @@ class Reach:
 
     @property
     def own(self) -> pl.Expr:
+        """Whether a decision was made on this very data set."""
         return ORIGIN.is_in([origin for origin, is_own in self._is_own.items() if is_own])
 
-    def concerning(self, decisions: pl.DataFrame) -> pl.DataFrame:
-        """Of a log whose `proposals` have been asked for. `rank` is their position."""
+    def about_dataset(self, decisions: pl.DataFrame) -> pl.DataFrame:
+        """Those that hold here, with their position as `rank`. Call `proposals` first."""
         same_language = pl.col("lang") == pl.lit(self.dataset.lang, pl.String)
         about = decisions.filter(same_language | self.own).with_columns(own=self.own)
         return about.with_columns(pl.col("pattern").replace(self._patterns)).with_row_index("rank")
 
     def proposals(self, log: Log) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The proposals of a log's decisions, with the `key` of what they mean, and the doubts."""
-        self._recognise(log)
-        about = self.concerning(log.decisions).select(
+        """The proposals of a log's decisions, with the `key` that each now has, and the DOUBTS."""
+        self._learn_origins(log)
+        about = self.about_dataset(log.decisions).select(
             "number", "own", "time", "verdict", "pattern", "rule", "found_as", *EDITS
         )
         # A note on a whole pattern has no rows, and is lost with its pattern.
@@ -62,10 +63,10 @@ class Reach:
                 ),
             )
         )
-        proposals, doubts = follow(proposals, self.found, self.rows)
+        proposals, doubts = carry_over(proposals, self.found, self.rows)
         return proposals.select("number", *PROPOSAL, "key"), doubts
 
-    def _recognise(self, log: Log) -> None:
+    def _learn_origins(self, log: Log) -> None:
         dataset = self.dataset
         made = log.decisions.drop_nulls("dataset").with_columns(ORIGIN)
         for origin, lang, name in made.select("origin", "lang", "dataset").unique().iter_rows():
@@ -94,6 +95,6 @@ class Reach:
 
 
 def by_origin(decisions: pl.DataFrame) -> list[dict[str, Any]]:
-    """How many steps were taken on each data set."""
+    """How many decisions were made on each data set."""
     counts = decisions.group_by("dataset", "lang").agg(decisions=pl.col("id").n_unique())
     return counts.sort("dataset", "lang").to_dicts()

@@ -1,8 +1,7 @@
-"""The tables in a review workbook, or in one of its sheets that was saved as text."""
+"""Reads the sheets of a filled-in spreadsheet, or one sheet that was saved as text."""
 
 import csv
 import io
-import json
 from collections.abc import Iterator
 from contextlib import closing
 from typing import IO, NamedTuple
@@ -12,22 +11,23 @@ from zlib import error as ZlibError
 from openpyxl import load_workbook
 
 from morphaudit.errors import InputError
+from morphaudit.sources.unimorph.formats import in_utf8
 
 _MAX_UNPACKED_BYTES = 1 << 30
-_UNREADABLE = "not an .xlsx workbook, nor text in UTF-8 or UTF-16; save it as .xlsx"
+_UNREADABLE = "not an .xlsx spreadsheet, nor text in UTF-8 or UTF-16; save it as .xlsx"
 
 
-class Cell(NamedTuple):
+class SheetCell(NamedTuple):
     value: object
     is_text: bool = True
 
 
-Table = tuple[str, list[str], list[tuple[int, list[Cell]]]]
+Sheet = tuple[str, list[str], list[tuple[int, list[SheetCell]]]]
 
 
-def tables(stream: IO[bytes]) -> Iterator[Table]:
+def sheets_with_answers(stream: IO[bytes]) -> Iterator[Sheet]:
     """For each sheet with a decision column: its title, its columns' names and the rows below."""
-    sheets = _workbook(stream) if is_zipfile(stream) else _text(stream)
+    sheets = _xlsx_sheets(stream) if is_zipfile(stream) else _text_sheets(stream)
     try:
         for title, sheet in sheets:
             rows = enumerate(sheet, 1)
@@ -40,22 +40,24 @@ def tables(stream: IO[bytes]) -> Iterator[Table]:
         raise InputError(_UNREADABLE) from error
 
 
-def _workbook(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[Cell]]]]:
+def _xlsx_sheets(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[SheetCell]]]]:
     with ZipFile(stream) as archive:
         if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-            raise InputError("the workbook unpacks to more than 1 GiB")
+            raise InputError("the spreadsheet unpacks to more than 1 GiB")
     with closing(load_workbook(stream, read_only=True)) as book:
         for sheet in book.worksheets:
             sheet.reset_dimensions()
             rows = sheet.iter_rows()
-            yield sheet.title, ([Cell(c.value, c.data_type == "s") for c in row] for row in rows)
+            yield (
+                sheet.title,
+                ([SheetCell(c.value, c.data_type == "s") for c in row] for row in rows),
+            )
 
 
-def _text(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[Cell]]]]:
+def _text_sheets(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[SheetCell]]]]:
     """One reading for each separator. Only the right one has a decision column."""
     stream.seek(0)
-    content = stream.read()
-    text = content.decode(json.detect_encoding(content))
+    text = in_utf8(stream.read())[0].decode("utf-8-sig")
     for separator in "\t,;":
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
-        yield "Rows", ([Cell(value or None) for value in row] for row in rows)
+        yield "Rows", ([SheetCell(value or None) for value in row] for row in rows)

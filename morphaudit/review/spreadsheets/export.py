@@ -1,4 +1,4 @@
-"""A queue as an .xlsx workbook, with empty columns for a reviewer to fill in."""
+"""A queue as an .xlsx spreadsheet, with empty columns for a reviewer to fill in."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,9 +14,9 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from morphaudit.curation.decisions.votes import IDENTITY
 from morphaudit.errors import InputError
-from morphaudit.review.actions import scope_of
+from morphaudit.review.decide import scope_of
 from morphaudit.review.filters import Filters
-from morphaudit.review.reviewed_folder import Desk
+from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.views.finding_rows import decided_rows
 from morphaudit.review.views.queue import ranked_patterns
 from morphaudit.schema.enums import Action, Category, Verdict
@@ -24,9 +24,9 @@ from morphaudit.schema.frames import FIELDS, NEW_FIELDS
 
 MAX_ROWS = 200_000
 FORMAT_VERSION = 1
-TYPED = ("decision", *(f"your {name}" for name in FIELDS), "your category", "note")
+ANSWER_COLUMNS = ("decision", *(f"your {name}" for name in FIELDS), "your category", "note")
 
-SEALED = (*FIELDS, "proposed fix", "status", "category")
+CHECKED_COLUMNS = (*FIELDS, "proposed fix", "status", "category")
 
 # Each sheet's columns, with their widths.
 _PATTERNS = {
@@ -35,11 +35,11 @@ _PATTERNS = {
 }
 _ROWS = {
     **{"lemma": 18, "form": 20, "features": 24, "proposed fix": 32},
-    **dict(zip(TYPED, (11, 16, 16, 20, 15, 24), strict=True)),
+    **dict(zip(ANSWER_COLUMNS, (11, 16, 16, 20, 15, 24), strict=True)),
     **{"status": 10, "category": 14, "message": 60, "evidence": 60},
     **{"data set": 10, "pattern": 26, "line": 8, "id": 9},
 }
-_CHOICES = {"decision": (*Verdict, "drop"), "your category": tuple(Category)}
+CHOICES = {"decision": (*Verdict, Action.DROP), "your category": tuple(Category)}
 _HELP = (
     "Fill in the yellow columns, save as .xlsx, and import the file in morphaudit review.",
     "decision: accept, reject or defer. Write drop to remove the row instead of fixing it.",
@@ -63,15 +63,15 @@ def _writable(text: str) -> str:
     return _UNWRITABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def seal(values: Iterable[object]) -> str:
-    """Tells whether a row's `SEALED` cells were typed over, which would otherwise go unnoticed."""
+def checksum(values: Iterable[object]) -> str:
+    """Tells whether a row's `CHECKED_COLUMNS` were typed over, which would go unnoticed."""
     texts = (_writable(str(value or ""))[:1000].strip() for value in values)
     return blake2b("\t".join(texts).encode(), digest_size=3).hexdigest()
 
 
-def export_queue(desk: Desk, filters: Filters, stream: IO[bytes]) -> int:
+def export_queue(folder: ReviewedFolder, filters: Filters, stream: IO[bytes]) -> int:
     """Writes the findings that pass the filters, and returns how many."""
-    patterns = ranked_patterns(filters.tally(list(desk.binders.values())).filter(filters.facets()))
+    patterns = ranked_patterns(filters.tally(folder).filter(filters.passes_facets()))
     count = int(patterns["count"].sum())
     if count > MAX_ROWS:
         raise InputError(
@@ -79,24 +79,26 @@ def export_queue(desk: Desk, filters: Filters, stream: IO[bytes]) -> int:
         )
     rows: dict[tuple[str, str], pl.DataFrame] = {}
     for name in patterns["dataset"].unique():
-        listed = filters.within(desk.binder(name), None, "id", "line")
-        decided = decided_rows(desk.binder(name), listed)
-        decided = decided.with_columns(digests(desk.binder(name).findings(decided["id"])))
+        listed = filters.findings_of(folder.dataset(name), None, "id", "line")
+        decided = decided_rows(folder.dataset(name), listed)
+        decided = decided.with_columns(digests(folder.dataset(name).findings(decided["id"])))
         rows |= {(name, pattern): part for (pattern,), part in decided.group_by("pattern")}
     queue = [(name, rows[name, id_]) for name, id_ in patterns.select("dataset", "pattern").rows()]
     book = Workbook(write_only=True)
-    heads = (_pattern_line(desk, filters, name, part) for name, part in queue)
+    heads = (_pattern_row(folder, filters, name, part) for name, part in queue)
     _add_sheet(book, "Patterns", _PATTERNS, heads, len(queue))
-    lines = (line for name, part in queue for line in _row_lines(name, part))
+    lines = (line for name, part in queue for line in _finding_rows(name, part))
     _add_sheet(book, "Rows", _ROWS, lines, count)
     _add_sheet(book, "Help", {"how to": 100}, ({"how to": line} for line in _HELP), len(_HELP))
     book.save(stream)
     return count
 
 
-def _pattern_line(desk: Desk, filters: Filters, name: str, rows: pl.DataFrame) -> dict[str, Any]:
+def _pattern_row(
+    folder: ReviewedFolder, filters: Filters, name: str, rows: pl.DataFrame
+) -> dict[str, Any]:
     first = rows.row(0, named=True)
-    scope = scope_of(desk.binder(name), first["pattern"], filters, rows.height)
+    scope = scope_of(folder.dataset(name), first["pattern"], filters, rows.height)
     return {
         **{"data set": name, "rows": rows["line"].drop_nulls().n_unique(), "cause": first["title"]},
         **{column: first[column] for column in ("pattern", "category", "against")},
@@ -105,7 +107,7 @@ def _pattern_line(desk: Desk, filters: Filters, name: str, rows: pl.DataFrame) -
     }
 
 
-def _row_lines(name: str, rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
+def _finding_rows(name: str, rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
     action = pl.col("action")
     values = pl.concat_str(NEW_FIELDS, separator="  ", ignore_nulls=True)
     kind = pl.when("edited").then(pl.lit("edited")).otherwise(pl.lit("row"))
@@ -120,7 +122,7 @@ def _row_lines(name: str, rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
         id=pl.concat_str(id_, separator="/"),
     )
     for line in lines.iter_rows(named=True):
-        yield line | {"id": f"{line['id']}.{seal(line[column] for column in SEALED)}"}
+        yield line | {"id": f"{line['id']}.{checksum(line[column] for column in CHECKED_COLUMNS)}"}
 
 
 def _add_sheet(
@@ -133,9 +135,9 @@ def _add_sheet(
     for number, (name, width) in enumerate(widths.items(), 1):
         letter = get_column_letter(number)
         sheet.column_dimensions[letter].width = width
-        if name in _CHOICES and count:
+        if name in CHOICES and count:
             choices = DataValidation(
-                type="list", formula1=f'"{",".join(_CHOICES[name])}"', allow_blank=True
+                type="list", formula1=f'"{",".join(CHOICES[name])}"', allow_blank=True
             )
             choices.add(f"{letter}2:{letter}{count + 1}")
             sheet.data_validations.append(choices)
@@ -144,7 +146,7 @@ def _add_sheet(
         cells[name] = WriteOnlyCell(sheet)
         if name not in ("rows", "line"):
             cells[name].number_format = "@"  # so that what is typed here stays text too
-        if name in TYPED:
+        if name in ANSWER_COLUMNS:
             cells[name].fill = PatternFill("solid", fgColor="FFF8DC")
     sheet.append(heads)
     for line in lines:
