@@ -1,1 +1,1 @@
-"""The review app, and the spreadsheets and upstream patches that go with it."""
+"""The review app, and the workbooks and upstream patches that go with it."""

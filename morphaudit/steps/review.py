@@ -1,4 +1,4 @@
-"""Opens an audit for review, and moves spreadsheets and patches between it and the disk."""
+"""Opens an audit for review, and moves workbooks and patches between it and the disk."""
 
 import getpass
 import shutil
@@ -30,9 +30,9 @@ def _usual_name() -> str:
         raise InputError("this account has no name, so pass --reviewer NAME") from error
 
 
-def import_spreadsheet(folder: ReviewedFolder, path: Path) -> dict[str, Any]:
+def import_workbook(folder: ReviewedFolder, path: Path) -> dict[str, Any]:
     # openpyxl is slow to import, and `--status` and `--upstream` do without it.
-    from morphaudit.review.spreadsheets.import_decisions import import_decisions
+    from morphaudit.review.workbooks.import_decisions import import_decisions
 
     with path.open("rb") as stream:
         try:
@@ -41,12 +41,12 @@ def import_spreadsheet(folder: ReviewedFolder, path: Path) -> dict[str, Any]:
             raise InputError(f"{path}: {error}; nothing was imported") from error
 
 
-def export_spreadsheet(folder: ReviewedFolder, path: Path, filters: Filters) -> int:
+def export_workbook(folder: ReviewedFolder, path: Path, filters: Filters) -> int:
     """Returns how many findings it holds."""
-    from morphaudit.review.spreadsheets.export import export_queue
+    from morphaudit.review.workbooks.export import export_queue
 
     if path.suffix.lower() != ".xlsx":
-        raise InputError(f"{path}: the spreadsheet's name must end in .xlsx")
+        raise InputError(f"{path}: the workbook's name must end in .xlsx")
     if path.exists():
         raise InputError(f"{path} exists and may hold decisions; remove it or choose another name")
     content = BytesIO()  # openpyxl prints tracebacks when a write to a file fails

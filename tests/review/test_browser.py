@@ -216,12 +216,12 @@ def test_nothing_is_confirmed_that_the_server_did_not_save(visit):
     assert statuses(page) == ["open"] * 4
 
 
-def test_a_spreadsheet_goes_out_and_comes_back(project, visit, tmp_path):
+def test_a_workbook_goes_out_and_comes_back(project, visit, tmp_path):
     page = visit("/share?rule=cell-label")
     book = load_workbook(io.BytesIO(download(page, "Download 4 findings")))
     book["Patterns"]["E2"] = "accept"
     book.save(tmp_path / "filled.xlsx")
-    page.get_by_label("Filled-in spreadsheet").set_input_files(tmp_path / "filled.xlsx")
+    page.get_by_label("Filled-in workbook").set_input_files(tmp_path / "filled.xlsx")
     page.get_by_label("Filled in by").fill("Bo")
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("status")).to_contain_text("Imported decisions on 4 findings")

@@ -1,4 +1,4 @@
-"""Spreadsheets, and the files for upstream."""
+"""Workbooks, and the files for upstream."""
 
 import csv
 import subprocess
@@ -126,7 +126,7 @@ def test_text_that_lost_letters_or_rows_is_refused(project, export):
     assert not project.decisions.exists()
 
 
-def test_a_spreadsheet_still_counts_once_its_rows_are_respelt_or_sorted(project, export):
+def test_a_workbook_still_counts_once_its_rows_are_respelt_or_sorted(project, export):
     note = {"field": "features", "category": "schema", "cause": "convention: older spellings"}
     project.claim(project.rows[0], "older", **note)
     project.claim(project.rows[4], "gaps", field="row", category="extraction")
@@ -142,7 +142,7 @@ def test_a_spreadsheet_still_counts_once_its_rows_are_respelt_or_sorted(project,
     assert project.audit().findings.is_empty()
 
 
-def test_a_spreadsheet_is_never_overwritten_and_other_files_are_refused(project, export):
+def test_a_workbook_is_never_overwritten_and_other_files_are_refused(project, export):
     path = export().path
     assert "may hold decisions" in project.command("--export", path).err
     assert "no sheet has a decision column" in project.command("--import", project.input).err

@@ -46,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the decisions file (default: the audit's, or else DIR/decisions.jsonl)",
     )
     add("--status", action="store_true", help="print progress, agreement and stale decisions")
-    add("--export", type=Path, metavar="FILE.xlsx", help="write the queue as a spreadsheet")
+    add("--export", type=Path, metavar="FILE.xlsx", help="write the queue as a workbook")
     add(
         "--where",
         action="append",
@@ -86,10 +86,10 @@ def run(args: argparse.Namespace) -> int:
     filters = _filters(args.where)
     folder = review.open_review(args.folder, args.decisions, args.reviewer)
     if args.filled:
-        result = review.import_spreadsheet(folder, args.filled)
+        result = review.import_workbook(folder, args.filled)
         print(*import_lines(folder.reviewer, result), sep="\n")
     if args.export:
-        count = review.export_spreadsheet(folder, args.export, filters)
+        count = review.export_workbook(folder, args.export, filters)
         print(f"Wrote {counted(count, 'finding')} to {args.export}.")
     if args.upstream:
         print(*review.write_upstream(folder, args.upstream), sep="\n")

@@ -63,7 +63,7 @@ def carry_over(
 
 
 def as_exported(shown: pl.DataFrame, found: pl.DataFrame, rows: Rows) -> pl.DataFrame:
-    """The findings that a spreadsheet's `lost` rows may mean, put back on the rows as shown."""
+    """The findings that a workbook's `lost` rows may mean, put back on the rows as shown."""
     absent = (*NEIGHBOURS, "time", *(f"accepted_{name}" for name in FIELDS))
     shown = shown.with_columns(*(pl.lit(None, pl.String).alias(name) for name in absent), row=ROW)
     lost = shown.filter("lost").with_columns(

@@ -1,4 +1,4 @@
-"""The Export page: what can go into a spreadsheet, or be sent upstream."""
+"""The Export page: what can go into a workbook, or be sent upstream."""
 
 from typing import Any
 

@@ -11,8 +11,6 @@ from fastapi.concurrency import run_in_threadpool
 from morphaudit.review import decide, upstream
 from morphaudit.review.filters import Filters
 from morphaudit.review.reviewed_folder import ReviewedFolder
-from morphaudit.review.spreadsheets.export import export_queue
-from morphaudit.review.spreadsheets.import_decisions import import_decisions
 from morphaudit.review.views.agreement import agreement_view
 from morphaudit.review.views.history import history_view
 from morphaudit.review.views.lemma import lemma_view
@@ -22,8 +20,10 @@ from morphaudit.review.views.queue import queue_view
 from morphaudit.review.views.share import share_view
 from morphaudit.review.views.stale import stale_view
 from morphaudit.review.web.responses import as_download, as_json
+from morphaudit.review.workbooks.export import export_queue
+from morphaudit.review.workbooks.import_decisions import import_decisions
 
-_MAX_SPREADSHEET_BYTES = 100 << 20
+_MAX_WORKBOOK_BYTES = 100 << 20
 
 router = APIRouter(prefix="/api")
 
@@ -94,7 +94,7 @@ def get_share(folder: Folder, query: Annotated[QueueQuery, Query()]) -> Response
 
 
 @router.get("/queue.xlsx")
-def get_spreadsheet(folder: Folder, query: Annotated[QueueQuery, Query()]) -> Response:
+def get_workbook(folder: Folder, query: Annotated[QueueQuery, Query()]) -> Response:
     export_queue(folder, query, stream := BytesIO())
     return as_download("queue.xlsx", stream.getvalue())
 
@@ -142,7 +142,7 @@ def post_undo(folder: Folder, body: decide.UndoRequest) -> Response:
     return as_json(decide.undo(folder, body))
 
 
-@router.post("/import", max_body_size=_MAX_SPREADSHEET_BYTES)
-async def post_spreadsheet(folder: Folder, request: Request, reviewer: str = "") -> Response:
+@router.post("/import", max_body_size=_MAX_WORKBOOK_BYTES)
+async def post_workbook(folder: Folder, request: Request, reviewer: str = "") -> Response:
     stream = BytesIO(await request.body())
     return as_json(await run_in_threadpool(import_decisions, folder, stream, reviewer))

@@ -86,7 +86,7 @@ function importForm() {
       confirm(`Imported decisions on ${counted(count, "finding")}.${skipped}`, name.value === reviewer() && step);
     });
   };
-  return h("form.buttons", { onsubmit }, h("label", "Filled-in spreadsheet ", file), h("label", "Filled in by ", name), h("button", "Import"));
+  return h("form.buttons", { onsubmit }, h("label", "Filled-in workbook ", file), h("label", "Filled in by ", name), h("button", "Import"));
 }
 
 function acceptedPattern(pattern) {
@@ -103,7 +103,7 @@ export const share = (data) => ({
   title: "Export",
   content: [
     h("h1", "Export and import"),
-    h("h2", "Spreadsheet"),
+    h("h2", "Workbook"),
     h("p", download(`Download ${counted(data.count, "finding")} as .xlsx`, filtered("/api/queue.xlsx")), " ",
       h("span.quiet", isFiltered() ? "The queue's filters apply." : "Filter the queue first to export a part.")),
     importForm(),

@@ -1,4 +1,4 @@
-"""Reads the decisions typed into an exported spreadsheet."""
+"""Reads the decisions typed into an exported workbook."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from morphaudit.errors import InputError
 from morphaudit.review.decide import Answer, records_for
 from morphaudit.review.reviewed_dataset import ReviewedDataset
 from morphaudit.review.reviewed_folder import ReviewedFolder
-from morphaudit.review.spreadsheets.export import (
+from morphaudit.review.workbooks.export import (
     ANSWER_COLUMNS,
     CHECKED_COLUMNS,
     CHOICES,
@@ -23,7 +23,7 @@ from morphaudit.review.spreadsheets.export import (
     checksum,
     digests,
 )
-from morphaudit.review.spreadsheets.sheets import Sheet, SheetCell, sheets_with_answers
+from morphaudit.review.workbooks.sheets import Sheet, SheetCell, sheets_with_answers
 from morphaudit.schema.enums import Action, Category, Scope, Verdict
 from morphaudit.schema.frames import FIELDS
 
@@ -46,7 +46,7 @@ class SheetRow(NamedTuple):
 
 
 def import_decisions(folder: ReviewedFolder, stream: IO[bytes], reviewer: str) -> dict[str, Any]:
-    """Records all of a spreadsheet's answers as one decision or, if one can't be read, none."""
+    """Records all of a workbook's answers as one decision or, if one can't be read, none."""
     is_xlsx = is_zipfile(stream)
     rows = list(_read(stream, is_xlsx))
     by_pattern = defaultdict(list)
@@ -133,9 +133,7 @@ def _read(stream: IO[bytes], is_xlsx: bool) -> Iterator[SheetRow]:
 
 def _check_saved_as_text(row: SheetRow) -> None:
     if not row.digest:
-        raise InputError(
-            "this is the Patterns sheet without its rows; save the whole file as .xlsx"
-        )
+        raise InputError("this is the Patterns sheet without its rows; save the workbook as .xlsx")
     edit = row.answer and row.answer.edit
     # Excel's plain CSV has a question mark for each letter that the system's code page lacks.
     if edit and "?" in f"{edit.lemma}{edit.form}":
@@ -158,7 +156,7 @@ def _sheet_rows(sheet: Sheet) -> Iterator[SheetRow]:
         place = f"{title} row {number}"
         version, *parts = texts.pop("id", "").split("/")
         if version.isdecimal() and int(version) > FORMAT_VERSION:
-            raise InputError("the spreadsheet is from a newer morphaudit; upgrade to import it")
+            raise InputError("the workbook is from a newer morphaudit; upgrade to import it")
         if len(parts) != 4 or parts[0] not in (("row", "edited") if parts[3] else tuple(Scope)):
             raise InputError(f"{place} has no id from an export; correct other rows in the app")
         kind, dataset, pattern, _ = parts

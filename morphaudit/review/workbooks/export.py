@@ -1,4 +1,4 @@
-"""A queue as an .xlsx spreadsheet, with empty columns for a reviewer to fill in."""
+"""A queue as an .xlsx workbook, with empty columns for a reviewer to fill in."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -75,7 +75,7 @@ def export_queue(folder: ReviewedFolder, filters: Filters, stream: IO[bytes]) ->
     count = int(patterns["count"].sum())
     if count > MAX_ROWS:
         raise InputError(
-            f"a spreadsheet takes {MAX_ROWS:,} findings, and this queue has {count:,}; filter it"
+            f"a workbook takes {MAX_ROWS:,} findings, and this queue has {count:,}; filter it"
         )
     rows: dict[tuple[str, str], pl.DataFrame] = {}
     for name in patterns["dataset"].unique():

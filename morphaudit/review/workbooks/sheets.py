@@ -1,4 +1,4 @@
-"""Reads the sheets of a filled-in spreadsheet, or one sheet that was saved as text."""
+"""Reads the sheets of a filled-in workbook, or one sheet that was saved as text."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ from morphaudit.errors import InputError
 from morphaudit.sources.unimorph.formats import in_utf8
 
 _MAX_UNPACKED_BYTES = 1 << 30
-_UNREADABLE = "not an .xlsx spreadsheet, nor text in UTF-8 or UTF-16; save it as .xlsx"
+_UNREADABLE = "not an .xlsx workbook, nor text in UTF-8 or UTF-16; save it as .xlsx"
 
 
 class SheetCell(NamedTuple):
@@ -43,7 +43,7 @@ def sheets_with_answers(stream: IO[bytes]) -> Iterator[Sheet]:
 def _xlsx_sheets(stream: IO[bytes]) -> Iterator[tuple[str, Iterator[list[SheetCell]]]]:
     with ZipFile(stream) as archive:
         if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-            raise InputError("the spreadsheet unpacks to more than 1 GiB")
+            raise InputError("the workbook unpacks to more than 1 GiB")
     with closing(load_workbook(stream, read_only=True)) as book:
         for sheet in book.worksheets:
             sheet.reset_dimensions()

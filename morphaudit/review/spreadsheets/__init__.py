@@ -1,1 +1,0 @@
-"""Review in a spreadsheet: findings out, and decisions back in."""

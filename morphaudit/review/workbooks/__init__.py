@@ -1,0 +1,1 @@
+"""Review in a spreadsheet program: findings out, and decisions back in."""
