@@ -5,7 +5,17 @@ from importlib import import_module
 from morphaudit.errors import InputError
 
 __version__ = "0.1.0"
-__all__ = ["AuditResult", "Diff", "Evaluation", "InputError", "audit", "diff", "evaluate", "read"]
+__all__ = [
+    "AuditResult",
+    "Diff",
+    "Evaluation",
+    "InputError",
+    "Triples",
+    "audit",
+    "diff",
+    "evaluate",
+    "read",
+]
 
 
 # The API loads on first use, so that the command line starts without polars.

@@ -16,16 +16,19 @@ from morphaudit.curation.corrections.selection import Apply
 from morphaudit.curation.diff.compare import Diff, diff_rows
 from morphaudit.errors import InputError
 from morphaudit.evaluation.evaluate import Evaluation
+from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Change
 from morphaudit.schema.frames import FIELDS
 from morphaudit.schema.language_codes import iso_code
+from morphaudit.schema.models import Triples
 from morphaudit.sources.unimorph.in_memory import checked_rows, frame_dataset
 from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.steps import evaluate as evaluation
 from morphaudit.steps.audit.outside_sources import SourcePaths
+from morphaudit.steps.audit.run import audit_dataset
 
-__all__ = ["AuditResult", "Diff", "Evaluation", "audit", "diff", "evaluate", "read"]
+__all__ = ["AuditResult", "Diff", "Evaluation", "Triples", "audit", "diff", "evaluate", "read"]
 
 File: TypeAlias = str | os.PathLike[str]
 Files: TypeAlias = File | Iterable[File]
@@ -65,7 +68,8 @@ class AuditResult:
         new = changes.filter(change.is_in([Change.REPLACE, Change.ADD])).select(
             "line", *(pl.col(f"new_{name}").alias(name) for name in FIELDS)
         )
-        return pl.concat([kept.select("line", *FIELDS), new]).sort("line", maintain_order=True)
+        rows = pl.concat([kept.select("line", *FIELDS), new]).sort("line", maintain_order=True)
+        return models.enforce(models.CorrectedRows, rows)
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -78,7 +82,7 @@ def read(path: File) -> pl.DataFrame:
 
     Fields are as written, faults included. One that a line lacks is null.
     """
-    return read_dataset(Path(path)).rows.select("line", *FIELDS)
+    return models.enforce(models.Rows, read_dataset(Path(path)).rows.select("line", *FIELDS))
 
 
 def audit(
@@ -97,8 +101,6 @@ def audit(
     `lang` is an ISO 639-3 code; for a path, it defaults to the one that the file is named after.
     `decisions` is a file of review decisions. `apply` chooses the fixes made in `corrected`.
     """
-    from morphaudit.steps.audit.run import audit_dataset
-
     if apply not in get_args(Apply):
         raise InputError(f"apply must be one of {get_args(Apply)}, not {apply!r}")
     dataset = _dataset(data, "data", lang)
@@ -115,7 +117,10 @@ def audit(
 
 def diff(old: Data, new: Data) -> Diff:
     """Compares two versions by meaning: row order and tag order are no change."""
-    return diff_rows(_rows(old, "old"), _rows(new, "new"))
+    found = diff_rows(_rows(old, "old"), _rows(new, "new"))
+    models.enforce(models.DiffChanges, found.changes)
+    models.enforce(models.DiffPatterns, found.patterns)
+    return found
 
 
 def evaluate(

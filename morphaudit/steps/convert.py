@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+import polars as pl
+
 from morphaudit.curation.corrections.conversion import Conversion, Target, convert
 from morphaudit.curation.corrections.rewrite import Rewrite
 from morphaudit.errors import InputError
+from morphaudit.schema.frames import FIELDS
 from morphaudit.sources.unimorph.discovery import refuse_other_formats
 from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.system.files import whole_files
@@ -25,8 +28,13 @@ def convert_file(path: Path, target: Target, lang: str | None, out: Path) -> Con
             stream.writelines(Rewrite(dataset, conversion.changes, unquote=True).corrected())
         # An earlier run's list is emptied, so that it can't be taken for this run's.
         if conversion.refused.height or refused_path(out).exists():
-            with refused_path(staging / out.name).open("wb") as stream:
-                conversion.refused.select("lemma", "form", "features", "reason").write_csv(
-                    stream, separator="\t", include_header=False, quote_style="never"
-                )
+            _write_refused(conversion.refused, refused_path(staging / out.name))
     return conversion
+
+
+def _write_refused(refused: pl.DataFrame, path: Path) -> None:
+    from morphaudit.schema.models import RefusedRows, enforce
+
+    listed = enforce(RefusedRows, refused.select(*FIELDS, "reason"))
+    with path.open("wb") as stream:
+        listed.write_csv(stream, separator="\t", include_header=False, quote_style="never")

@@ -54,11 +54,17 @@ def _compare(old: Path, new: Path, pairs: list[Pair], listing: Path | None) -> S
                 only_in = None if pair.old and pair.new else "old" if pair.old else "new"
                 datasets.append(summarise(pair.name, diff, only_in))
                 if listing:
-                    with listing.open("ab") as stream:
-                        name = pl.lit(pair.name).alias("dataset")
-                        diff.changes.select(name, pl.all()).write_ndjson(stream)
+                    _append_changes(diff, pair.name, listing)
             advance(1)
     return whole_report(*_labels(old, new), datasets, unreadable)
+
+
+def _append_changes(diff: Diff, name: str, listing: Path) -> None:
+    from morphaudit.schema.models import DiffChanges, enforce
+
+    changes = enforce(DiffChanges, diff.changes)
+    with listing.open("ab") as stream:
+        changes.select(pl.lit(name).alias("dataset"), pl.all()).write_ndjson(stream)
 
 
 def diff_files(old: Path | None, new: Path | None) -> Diff:

@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from morphaudit.curation.audit.folder import (
     SUGGESTIONS_FILE,
+    SUGGESTIONS_LOCK,
     audit_folders,
     decisions_path,
     load_audit,
@@ -21,6 +22,7 @@ from morphaudit.errors import InputError
 from morphaudit.evaluation.evaluate import FORMAT, Evaluation, evaluate_rows
 from morphaudit.evaluation.gold import MEANING, comparable
 from morphaudit.reports.evaluation.output import FILES, JSON_FILE, write_reports
+from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, FINDINGS
 from morphaudit.sources.compression import read_whole
@@ -125,14 +127,17 @@ def evaluate(
     if (rows["form"] == "").all():
         raise InputError(f"{gold.path} has no forms; give the gold file that is not covered")
     if audit is None:
-        return evaluate_rows(rows, predictions, audit_together(gold, train), [], resamples, seed)
-    if 2 * (held := _rows_held(audit, rows)) < rows.height:
+        audit, train = audit_together(gold, train), []
+    elif 2 * (held := _rows_held(audit, rows)) < rows.height:
         raise InputError(
             f"the audit of {audit.dataset.name} has only {held:,} of the {rows.height:,} rows of "
             f"{gold.path}; audit the gold file, or a file that holds it"
         )
     audit = replace(audit, dataset=replace(audit.dataset, lang=audit.dataset.lang or gold.lang))
-    return evaluate_rows(rows, predictions, audit, train, resamples, seed)
+    evaluation = evaluate_rows(rows, predictions, audit, train, resamples, seed)
+    for name, model in models.EVALUATION_FRAMES.items():
+        models.enforce(model, getattr(evaluation, name))
+    return evaluation
 
 
 def check_output_folder(out: Path) -> None:
@@ -153,9 +158,8 @@ def save_evaluation(evaluation: Evaluation, out: Path, inputs: Sequence[Path]) -
 
 def queue_suggestions(suggestions: pl.DataFrame, folder: Path) -> int:
     """Appends to an audit's review queue what it doesn't have yet, and says how many that is."""
-
     path = folder / SUGGESTIONS_FILE
-    with FileLock(folder / "state" / "suggestions.lock"):
+    with FileLock(folder / SUGGESTIONS_LOCK):
         earlier = path.read_bytes() if path.exists() else b""
         if earlier.strip():
             try:

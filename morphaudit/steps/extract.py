@@ -10,6 +10,7 @@ import polars as pl
 
 from morphaudit.errors import InputError
 from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.models import Triples, enforce
 from morphaudit.schema.profile import known_languages, load_profile
 from morphaudit.sources.wiktionary.read import parse_into_cache, total_coverage
 from morphaudit.system.files import refuse_to_overwrite, whole_files
@@ -61,7 +62,9 @@ def extract(dumps: Sequence[Path], lang: str, out: Path) -> Extraction:
         with (scratch / out.name).open("wb") as stream:
             # A page's rows lie in one part, so repeats can be dropped a part at a time.
             for batch in (batch for part in stored for batch in part.attestation_parts()):
-                triples = batch.select(FIELDS).unique(maintain_order=True).collect()
+                triples = enforce(
+                    Triples, batch.select(FIELDS).unique(maintain_order=True).collect()
+                )
                 triples.write_csv(stream, separator="\t", include_header=False, quote_style="never")
                 rows += triples.height
         _write(attestations.select(_ATTESTED), scratch / files["attestations"].name, True)

@@ -127,7 +127,7 @@ ROW = st.tuples(WORD, WORD, BUNDLE, st.sampled_from(["", "", "", "\t", "\tx"]))
 def test_safe_fixes_agree_and_leave_nothing_more_to_fix(rows):
     lines = "".join("{}\t{}\t{}{}\n".format(*row) for row in rows)
     audit = audited(as_bytes(CLEAN) + lines.encode(), "ron")
-    models.enforce(models.Findings, audit.findings)
+    models.enforce(models.AuditFindings, audit.findings)
     assert audit.findings.filter(pl.col("line") <= len(CLEAN)).is_empty()
     values = audit.findings.filter("safe", action="replace").group_by("line", "field")
     assert (values.n_unique().select("new_lemma", "new_form", "new_features") == 1).to_numpy().all()

@@ -15,7 +15,7 @@ from morphaudit.curation.audit.options import DECISIONS_FILE, read_options
 from morphaudit.curation.audit.result import FORMAT, FORMAT_VERSION, Audit
 from morphaudit.errors import InputError
 from morphaudit.schema.dataset import Dataset, Source
-from morphaudit.schema.frames import FINDINGS, conform
+from morphaudit.schema.frames import FINDINGS, conform, without_empty_fixes
 from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.unimorph.discovery import unpacked_name
 from morphaudit.sources.unimorph.read import FIRST_READING, parse_dataset
@@ -118,11 +118,14 @@ def load_audit(folder: Path) -> Audit:
 
 
 def _load(folder: Path, sealed: dict[str, str]) -> Audit:
+    from morphaudit.schema import models
+
     summary = read_summary(folder)
     if summary is None:
         raise InputError(f"{folder} holds no audit")
     with _reading(folder):
-        found = conform(read_frame(folder / parts.FOUND), FINDINGS)
+        found = without_empty_fixes(conform(read_frame(folder / parts.FOUND), FINDINGS))
+        models.enforce(models.Findings, found)
         sources = tuple(
             Source(
                 described["name"],
@@ -132,6 +135,8 @@ def _load(folder: Path, sealed: dict[str, str]) -> Audit:
             )
             for number, described in enumerate(summary["sources"])
         )
+        for source in sources:
+            models.enforce(models.Attestations, source.attestations)
         dataset = load_input(folder, summary)
         audit = Audit(dataset, found, found, sources, summary["speller"], summary["apply"])
         if summary.get("sealed"):

@@ -16,6 +16,7 @@ from morphaudit.curation.corrections.safeguards import safeguarded
 from morphaudit.curation.corrections.selection import Apply, choose
 from morphaudit.schema.dataset import Dataset, Source
 from morphaudit.schema.enums import Change, Status
+from morphaudit.schema.frames import without_empty_fixes
 from morphaudit.schema.profile import load_profile
 
 FORMAT = "morphaudit-audit"
@@ -33,7 +34,7 @@ class Audit:
 
     @cached_property
     def _chosen(self) -> pl.DataFrame:
-        standing = self.decided.filter(pl.col("status") != Status.REJECTED)
+        standing = without_empty_fixes(self.decided.filter(pl.col("status") != Status.REJECTED))
         return choose(safeguarded(standing, self.dataset), self.apply)
 
     @cached_property

@@ -21,13 +21,13 @@ from pydantic_core import from_json
 
 from morphaudit.errors import InputError
 from morphaudit.schema.decision_model import (
-    DECISIONS,
     NEIGHBOURS,
     PROPOSAL,
     REQUIRED,
     Decisions,
     Proposals,
 )
+from morphaudit.schema.models import columns_of
 from morphaudit.system.files import whole_file
 
 FORMAT_KEY = "morphaudit_decision"
@@ -37,13 +37,15 @@ FORMAT_VERSION = 1
 _CONFLICT_MARKS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 _OPENING = b'{"%b"' % FORMAT_KEY.encode()
 
+_KEYS = columns_of(Decisions).names()
+
 Record = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Log:
-    decisions: pl.DataFrame  # DECISIONS, and `number`: the line in the file
-    proposals: pl.DataFrame  # PROPOSAL, NEIGHBOURS, and the `number` of the decision
+    decisions: pl.DataFrame  # Decisions
+    proposals: pl.DataFrame  # Proposals
     torn: tuple[int, ...] = ()  # lines whose writing was cut short, and so never confirmed
 
 
@@ -121,7 +123,7 @@ def as_log(records: Mapping[int, Record], place: str) -> Log:
             for name, column in columns.items():
                 value = number if name == "number" else rows.get(name)
                 column += value if isinstance(value, list) else [value] * size
-    heads = {name: [record.get(name) for record in records.values()] for name in DECISIONS}
+    heads = {name: [record.get(name) for record in records.values()] for name in _KEYS}
     heads["time"] = [_in_utc(each.get("time"), f"{place}:{n}") for n, each in records.items()]
     return Log(
         _checked(Decisions, heads | {"number": list(records)}, place),
@@ -161,9 +163,9 @@ def _invalid(place: str, name: str, value: object, expected: str | None) -> Inpu
 def _checked(
     model: type[pa.DataFrameModel], columns: dict[str, list[Any]], place: str
 ) -> pl.DataFrame:
-    schema = {name: pl.UInt32 if name == "number" else pl.String for name in columns}
+    declared = columns_of(model)
     try:
-        frame = pl.DataFrame(columns, schema)
+        frame = pl.DataFrame(columns, schema_overrides=declared)
     except (TypeError, pl.exceptions.PolarsError) as error:
         number, name, value = next(
             (number, name, value)

@@ -23,6 +23,7 @@ from morphaudit.curation.history.run_changes import compare, follow, gravity, re
 from morphaudit.curation.history.upgrade import upgraded_faults, upgraded_run
 from morphaudit.errors import InputError
 from morphaudit.schema.enums import Severity
+from morphaudit.schema.models import Faults, InvalidFrameError, enforce
 from morphaudit.system.files import whole_file
 from morphaudit.system.parquet import read_frame, write_frame
 
@@ -160,7 +161,7 @@ class History:
             unchanged = lost.filter(pl.col("fate") != "changed").with_columns(flagged=False)
             followed = pl.concat([faults.drop("gained"), unchanged.drop("fate")], how="diagonal")
         with whole_file(self._faults_file(name, number)) as staged:
-            write_frame(followed, staged)
+            write_frame(enforce(Faults, followed), staged)
         errors = (
             faults.filter(pl.col("severity") == Severity.ERROR)["since"]
             .value_counts()
@@ -222,8 +223,8 @@ def _read_run(path: Path) -> Run:
 
 def _read_faults_file(path: Path) -> pl.DataFrame:
     try:
-        return upgraded_faults(read_frame(path))
-    except (OSError, pl.exceptions.PolarsError):
+        return enforce(Faults, upgraded_faults(read_frame(path)))
+    except (OSError, InvalidFrameError, pl.exceptions.PolarsError):
         raise _damaged(path) from None
 
 

@@ -1,5 +1,6 @@
 """Rows that come as a frame, not as a file."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
@@ -7,6 +8,7 @@ import polars as pl
 from morphaudit.errors import InputError
 from morphaudit.schema.dataset import Dataset, Layout
 from morphaudit.schema.frames import FIELDS, ROWS, conform
+from morphaudit.schema.models import InvalidFrameError, Rows, enforce
 from morphaudit.sources.unimorph.layout import find_layout
 
 _SAMPLED_ROWS = 1000
@@ -21,12 +23,12 @@ def checked_rows(frame: pl.DataFrame, name: str) -> pl.DataFrame:
     for column in FIELDS:
         if (dtype := frame[column].dtype) not in (pl.String, pl.Categorical, pl.Enum, pl.Null):
             raise InputError(f"{name}: the column {column} holds {dtype}, not text")
-    lines = frame.get_column("line", default=None)
-    if lines is not None and lines.dtype.is_integer():
-        lines = lines.cast(pl.UInt32, strict=False)
-        if (lines > lines.shift(fill_value=0)).fill_null(False).all():
-            return conform(frame.select(lines, *FIELDS), ROWS)
-    return conform(frame.select(FIELDS).with_row_index("line", 1), ROWS)
+    rows = frame.select(FIELDS)
+    if "line" in frame.columns and frame["line"].dtype.is_integer():
+        with suppress(InvalidFrameError):
+            lines = frame["line"].cast(pl.UInt32, strict=False)
+            return enforce(Rows, conform(rows.with_columns(lines), ROWS))
+    return enforce(Rows, conform(rows.with_row_index("line", 1), ROWS))
 
 
 def frame_dataset(rows: pl.DataFrame, name: str, lang: str | None) -> Dataset:

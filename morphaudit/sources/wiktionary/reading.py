@@ -7,21 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.schema.frames import ATTESTATIONS, conform
+from morphaudit.schema.frames import ATTESTATIONS, FIELDS, LEXEMES, conform
 
-# `page` and `lexeme` join to an attestation's `where` and `lexeme`. Values are UniMorph tags.
-LEXEMES = pl.Schema(
-    {
-        "lemma": pl.String,
-        "pos": pl.String,
-        "gender": pl.String,  # MASC/FEM where there are two
-        "animacy": pl.String,
-        "aspect": pl.String,
-        "inflection_class": pl.String,  # in Wiktionary's words
-        "page": pl.String,
-        "lexeme": pl.UInt32,
-    }
-)
 _FORMS = pl.Schema({n: t for n, t in ATTESTATIONS.items() if n not in ("source", "count")})
 _BATCH_ROWS = 50_000
 
@@ -58,7 +45,7 @@ class Coverage:
 @dataclass(frozen=True)
 class Reading:
     attestations: pl.DataFrame  # frames.ATTESTATIONS
-    lexemes: pl.DataFrame  # LEXEMES
+    lexemes: pl.DataFrame  # frames.LEXEMES
     coverage: Coverage
 
     @staticmethod
@@ -102,6 +89,9 @@ class ReadingBuilder:
 
     def _pack(self) -> None:
         forms = pl.DataFrame(list(zip(*self._forms, strict=True)), schema=_FORMS, orient="col")
+        # One odd page must not fail a whole dump when its reading is validated.
+        forms = forms.filter(pl.all_horizontal(pl.col(FIELDS).str.contains(r"^[^\t\n]+$")))
+        self.coverage.forms_left_out += len(self._forms) - forms.height
         forms = forms.unique(maintain_order=True).with_columns(source=pl.lit(self._source), count=1)
         lexemes = pl.DataFrame(self._lexemes, schema=LEXEMES, orient="row")
         self._batches.append(Reading(conform(forms, ATTESTATIONS), lexemes, Coverage()))

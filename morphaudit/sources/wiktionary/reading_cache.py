@@ -55,7 +55,7 @@ def _parser_version() -> str:
     """Changes with any reader, vocabulary or profile, so that no stale reading is used."""
     folders = (Path(str(package.__file__)).parent for package in (wiktionary, schema, text))
     sources = sorted(
-        p for f in folders for p in f.rglob("*") if p.suffix in (".py", ".toml", ".tsv")
+        p for f in folders for p in f.rglob("*") if p.suffix in (".py", ".toml", ".tsv", ".json")
     )
     return digest((__version__, *map(checksum, sources)))
 
@@ -76,6 +76,8 @@ def look_up(entry: Path) -> Stored | None:
 
 def store(entry: Path, readings: Iterable[Reading]) -> Stored:
     """Writes readings as they come. The entry appears only once it is whole."""
+    from morphaudit.schema import models
+
     with ExitStack() as stack:
         try:
             scratch = stack.enter_context(scratch_folder(entry.parent)) / entry.name
@@ -91,6 +93,8 @@ def store(entry: Path, readings: Iterable[Reading]) -> Stored:
             held += [reading] if reading else []
             if reading is None or sum(r.attestations.height for r in held) >= _PART_ROWS:
                 part = Reading.concat(held)
+                models.enforce(models.Attestations, part.attestations)
+                models.enforce(models.Lexemes, part.lexemes)
                 write_frame(part.attestations, scratch / f"attestations-{parts:06}.parquet")
                 write_frame(part.lexemes, scratch / f"lexemes-{parts:06}.parquet")
                 coverage.add(part.coverage)

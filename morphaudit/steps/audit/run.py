@@ -17,6 +17,7 @@ from morphaudit.reports.html import is_our_page
 from morphaudit.reports.wording import printable
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
+from morphaudit.schema.frames import without_empty_fixes
 from morphaudit.sources.unimorph.discovery import unpacked_name
 from morphaudit.steps.audit.earlier_options import continued
 from morphaudit.steps.audit.job import Job
@@ -43,18 +44,20 @@ def audit_dataset(
     dataset: Dataset, paths: SourcePaths, decisions: Path | None = None, apply: Apply = "safe"
 ) -> Audit:
     sources, spell_checker = read_sources(paths, dataset), open_spell_checker(paths)
-    models.enforce(models.Triples, dataset.rows)
+    models.enforce(models.Rows, dataset.rows)
     for source in sources:
         models.enforce(models.Attestations, source.attestations)
-    found = validate(dataset, sources, spell_checker)
+    found = without_empty_fixes(validate(dataset, sources, spell_checker))
     audit = Audit(
         dataset, found, found, sources, spell_checker.name if spell_checker else None, apply
     )
     if decisions:
         from morphaudit.curation.decisions.apply import apply_decisions
 
+        models.enforce(models.Findings, found)  # it is stored too, rejected findings included
         audit = apply_decisions(audit, decisions)
-    models.enforce(models.Findings, audit.findings)
+    models.enforce(models.AuditFindings, audit.findings)
+    models.enforce(models.Patterns, audit.patterns)
     return audit
 
 

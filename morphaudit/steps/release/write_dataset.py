@@ -21,6 +21,7 @@ from morphaudit.curation.release.settings import ReleaseSettings
 from morphaudit.errors import InputError
 from morphaudit.reports.diff.summary import Summary, summarise
 from morphaudit.reports.wording import counted, review_state
+from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Action, Status
 from morphaudit.schema.frames import FIELDS, FINDINGS
@@ -84,8 +85,9 @@ def stage_dataset(
     audit = apply_decisions(audit, decisions) if decisions else audit
     given, name = audit.dataset, summary["name"]
     released = _read_back(b"".join(audit.rewrite.corrected()), given)
-    log = change_log(audit)
-    still_open, errors = open_findings(audit, log), open_errors(audit, released, log)
+    log = models.enforce(models.ChangeLog, change_log(audit))
+    still_open = models.enforce(models.OpenFindings, open_findings(audit, log))
+    errors = open_errors(audit, released, log)
 
     lang, file = data.split("/")[1:]
     stem = file if file.startswith(lang) else f"{lang}-{file}"
@@ -178,7 +180,7 @@ def _hand_edits(folder: Path, given: Dataset, released: Dataset) -> int:
 
 def _as_table(dataset: Dataset) -> pl.DataFrame:
     extra = ["extra"] if (dataset.rows["extra"].fill_null("") != "").any() else []
-    return dataset.rows.select(*FIELDS, *extra).rechunk()
+    return models.enforce(models.ReleasedRows, dataset.rows.select(*FIELDS, *extra).rechunk())
 
 
 def _plain_columns(dataset: Dataset) -> list[str] | None:

@@ -33,7 +33,8 @@ def record(
         {"line": rest[1] if rest[1:] else line, "severity": (*rest, "error")[0]}
         | {"lemma": "lup", "form": form, "features": "N;PL", "pattern": pattern}
         | {"rule": "a-rule", "field": FIELD.get(pattern, "form"), "title": title}
-        | {"category": "format", "safe": False}
+        | {"category": "format", "safe": False, "applied": False}
+        | {"cause": "", "message": title, "confidence": 1.0}
         | {"status": "rejected" if form in rejected else "open"}
         for line, (pattern, form, *rest) in enumerate(faults or (), 1)
     ]
