@@ -74,10 +74,10 @@ def quoted_errors(corpus: Path) -> Iterator[tuple[str, str, str, str]]:
         "language", maintain_order=True
     ):
         train = morphaudit.read(corpus / "conll2017" / f"{lang}.tsv").head(10 * TEST_ROWS)
-        said = rows.with_columns(form="form_in_paper")
-        errors = morphaudit.evaluate(rows, said, lang=str(lang), train=train).errors
+        predictions = rows.with_columns(form="form_in_paper")
+        errors = morphaudit.evaluate(rows, predictions, lang=str(lang), train=train).errors
         yield from zip(
-            rows["lemma"], said["form"], rows["category"], errors["category"], strict=True
+            rows["lemma"], predictions["form"], rows["category"], errors["category"], strict=True
         )
 
 

@@ -3,12 +3,10 @@
 from typing import NamedTuple
 
 import polars as pl
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cpdist
 
 from morphaudit.errors import InputError
 from morphaudit.evaluation.gold import Gold, comparable
-from morphaudit.text.edits import shared_start
+from morphaudit.text.edits import distances, shared_start
 from morphaudit.text.letters import without_marks
 
 _QUESTION = ("lemma", "cell")
@@ -60,25 +58,27 @@ def _lemmas_first(rows: pl.DataFrame, lemmas: pl.Series) -> pl.DataFrame:
 
 def _joined(items: pl.DataFrame, predicted: pl.DataFrame) -> pl.DataFrame:
     """Adds `prediction` and its `source_line`. Of repeated predictions, the last counts."""
-    said = predicted.select(*_QUESTION, "features", prediction="form", source_line="line")
-    last = said.unique(_QUESTION, keep="last").drop("features")
+    given = predicted.select(*_QUESTION, "features", prediction="form", source_line="line")
+    last = given.unique(_QUESTION, keep="last").drop("features")
     joined = items.join(last, on=_QUESTION, how="left", maintain_order="left")
-    twins = items.filter(pl.struct(_QUESTION).is_duplicated())
-    return joined.update(_paired(twins, said), on="item") if twins.height else joined
+    repeated = items.filter(pl.struct(_QUESTION).is_duplicated())
+    return joined.update(_paired(repeated, given), on="item") if repeated.height else joined
 
 
-def _paired(twins: pl.DataFrame, said: pl.DataFrame) -> pl.DataFrame:
+def _paired(repeated: pl.DataFrame, given: pl.DataFrame) -> pl.DataFrame:
     """Where the gold asks a question several times, each prediction answers one of them."""
-    said = said.join(twins.group_by(_QUESTION).len(), on=_QUESTION, maintain_order="left")
-    said = said.filter(pl.col("source_line").rank(descending=True).over(_QUESTION) <= pl.col("len"))
-    said, pairs = said.with_columns(gold="prediction"), []
+    given = given.join(repeated.group_by(_QUESTION).len(), on=_QUESTION, maintain_order="left")
+    given = given.filter(
+        pl.col("source_line").rank(descending=True).over(_QUESTION) <= pl.col("len")
+    )
+    given, pairs = given.with_columns(gold="prediction"), []
     for alike in (["features", "gold"], ["features"], ["gold"], []):
         key = [*_QUESTION, *alike]
         turn = pl.int_range(pl.len()).over(key).alias("turn")
-        found = twins.with_columns(turn).join(said.with_columns(turn), on=[*key, "turn"])
+        found = repeated.with_columns(turn).join(given.with_columns(turn), on=[*key, "turn"])
         pairs.append(found.select("item", "prediction", "source_line"))
-        twins = twins.join(found, on="item", how="anti", maintain_order="left")
-        said = said.join(found, on="source_line", how="anti", maintain_order="left")
+        repeated = repeated.join(found, on="item", how="anti", maintain_order="left")
+        given = given.join(found, on="source_line", how="anti", maintain_order="left")
     return pl.concat(pairs)
 
 
@@ -114,9 +114,7 @@ def _with_lemmas_marks(answers: pl.DataFrame) -> pl.Series:
     bare = rows.select(without_marks(gold), without_marks(prediction))
     if rows.is_empty():
         return answers["prediction"]
-    stem = pl.min_horizontal(
-        shared_start(rows["marked_lemma"], rows["gold"]), shared_start(*bare)
-    ).cast(pl.Int64)
+    stem = pl.min_horizontal(shared_start(rows["marked_lemma"], rows["gold"]), shared_start(*bare))
     # A mark that is a character of its own would shift the letters after it.
     is_in_step = without_marks(gold.str.head(stem)) == without_marks(prediction.str.head(stem))
     restored = pl.when(is_in_step).then(gold.str.head(stem) + prediction.str.slice(stem))
@@ -126,9 +124,7 @@ def _with_lemmas_marks(answers: pl.DataFrame) -> pl.Series:
 
 def _distances(predictions: pl.Series, answers: pl.Series) -> pl.Series:
     """A missing prediction counts as empty."""
-    said = predictions.fill_null("")
-    wrong = (said != answers).arg_true()
-    found = cpdist(said[wrong].to_list(), answers[wrong].to_list(), scorer=Levenshtein.distance)
-    return pl.zeros(len(said), pl.UInt32, eager=True).scatter(
-        wrong, pl.Series(found, dtype=pl.UInt32)
-    )
+    given = predictions.fill_null("")
+    wrong = (given != answers).arg_true()
+    found = distances(given[wrong], answers[wrong]).cast(pl.UInt32)
+    return pl.zeros(len(given), pl.UInt32, eager=True).scatter(wrong, found)

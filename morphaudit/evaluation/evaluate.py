@@ -55,7 +55,7 @@ def evaluate_rows(
         audited = comparable(audit.dataset.rows)
         unseen = comparable(pl.concat(train)).join(audited, on=MEANING, how="anti")
         evidence = pl.concat([evidence, unseen.drop("line")])
-    answers = {name: score(gold, name, said) for name, said in predictions.items()}
+    answers = {name: score(gold, name, given) for name, given in predictions.items()}
     scored = _stacked({name: found.scored for name, found in answers.items()})
     unmatched = _stacked({name: found.unmatched for name, found in answers.items()})
     errors = classify(scored.filter(~_RIGHT, pl.col("prediction").is_not_null()), evidence)

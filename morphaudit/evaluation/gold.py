@@ -10,9 +10,9 @@ from morphaudit.schema import bundle
 from morphaudit.schema.cells import cells_in
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Change, Severity
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, with_cells
-from morphaudit.text.letters import without_marks
+from morphaudit.text.letters import tidy, without_marks
 
-Cells = Callable[[str], str]
+CellOf = Callable[[str], str]
 
 MEANING = ("lemma", "form", "cell")
 MOST_VARIANTS = 32  # of a cell, besides an item's own form
@@ -32,16 +32,12 @@ class Gold:
     accepted: pl.DataFrame  # item, answer, basis; an item that has none is left out
     sound: pl.DataFrame  # lemma, form, features, cell, pos: the corrected rows not in doubt
     unaudited: int  # gold rows that the audit lacks
-    cell: Cells  # keeps apart the bundles that the data tells apart by their order
+    cell: CellOf  # keeps apart the bundles that the data tells apart by their order
 
 
-def _tidy(text: pl.Expr) -> pl.Expr:
-    return text.str.strip_chars().str.normalize("NFC")
-
-
-def comparable(rows: pl.DataFrame, cell: Cells = bundle.cell) -> pl.DataFrame:
+def comparable(rows: pl.DataFrame, cell: CellOf = bundle.cell) -> pl.DataFrame:
     """Rows in NFC and without the space around their fields, with `cell` and `pos`."""
-    rows = with_cells(rows.select("line", _tidy(pl.col(FIELDS).fill_null(""))))
+    rows = with_cells(rows.select("line", tidy(pl.col(FIELDS).fill_null(""))))
     return rows.with_columns(cell=by_distinct(rows["features"], cell))
 
 
@@ -53,7 +49,9 @@ def corrected_gold(rows: pl.DataFrame, audit: Audit) -> Gold:
         MEANING, keep="first", maintain_order=True
     )
     unaudited = rows.join(audited, on=MEANING, how="anti").unique(MEANING, maintain_order=True)
-    data = _judged(pl.concat([audited, unaudited.with_columns(line=None)]), audit, cell)
+    data = _with_faults_and_fixes(
+        pl.concat([audited, unaudited.with_columns(line=None)]), audit, cell
+    )
     rows = rows.with_columns(item="line")
     items = rows.join(data.drop("line", "features", "pos"), on=MEANING, maintain_order="left")
     sound = data.filter("sound")
@@ -81,7 +79,7 @@ def corrected_gold(rows: pl.DataFrame, audit: Audit) -> Gold:
             ),
         ]
     ).unique(["item", "answer"], keep="first", maintain_order=True)
-    patterns = with_cells(
+    evidence = with_cells(
         sound.filter(~pl.col("bad_lemma")).select(
             lemma=pl.coalesce("marked_lemma", "lemma"), form="new_form", features="new_features"
         )
@@ -91,17 +89,17 @@ def corrected_gold(rows: pl.DataFrame, audit: Audit) -> Gold:
         *("fault", "rule", "reason", "marked_lemma"),
         gold="form",
     )
-    return Gold(items, accepted, patterns, unaudited.height, cell)
+    return Gold(items, accepted, evidence, unaudited.height, cell)
 
 
 def _doubts(findings: pl.DataFrame) -> pl.DataFrame:
     """The findings that bear on a test item. How a bundle is spelt, or a repeated row, does not."""
     category, field = pl.col("category"), pl.col("field")
     is_same = pl.all_horizontal(
-        _tidy(pl.coalesce(new, old)).eq_missing(_tidy(pl.col(old)))
+        tidy(pl.coalesce(new, old)).eq_missing(tidy(pl.col(old)))
         for old, new in zip(FIELDS, NEW_FIELDS, strict=True)
     )
-    bare, new_bare = (without_marks(_tidy(pl.col(name))) for name in ("lemma", "new_lemma"))
+    bare, new_bare = (without_marks(tidy(pl.col(name))) for name in ("lemma", "new_lemma"))
     return findings.filter(
         pl.col("line").is_not_null(),
         pl.col("severity") != Severity.INFO,
@@ -111,12 +109,12 @@ def _doubts(findings: pl.DataFrame) -> pl.DataFrame:
     ).with_columns(of_marks=(field == "lemma") & bare.eq_missing(new_bare))
 
 
-def _judged(data: pl.DataFrame, audit: Audit, cell: Cells) -> pl.DataFrame:
+def _with_faults_and_fixes(data: pl.DataFrame, audit: Audit, cell: CellOf) -> pl.DataFrame:
     doubts, category = _doubts(audit.findings), pl.col("category")
     marks = (
         doubts.filter("of_marks")
         .group_by("line")
-        .agg(marked_lemma=_tidy(pl.col("new_lemma").first()))
+        .agg(marked_lemma=tidy(pl.col("new_lemma").first()))
     )
     faults = (
         doubts.filter(~pl.col("of_marks"))
@@ -135,10 +133,10 @@ def _judged(data: pl.DataFrame, audit: Audit, cell: Cells) -> pl.DataFrame:
         )
     )
     fixes = audit.changes.filter(pl.col("change") != Change.ADD).select(
-        "line", _tidy(pl.col("new_form", "new_features"))
+        "line", tidy(pl.col("new_form", "new_features"))
     )
-    for told in (marks, faults, fixes):
-        data = data.join(told, on="line", how="left", maintain_order="left")
+    for by_line in (marks, faults, fixes):
+        data = data.join(by_line, on="line", how="left", maintain_order="left")
     if marks.height >= _MARKS_LOST_THROUGHOUT * audit.dataset.rows.height:
         data = data.with_columns(pl.coalesce("marked_lemma", "lemma"))
     data = data.with_columns(
@@ -153,13 +151,13 @@ def _judged(data: pl.DataFrame, audit: Audit, cell: Cells) -> pl.DataFrame:
     )
 
 
-def _variants(sound: pl.DataFrame, audit: Audit, cell: Cells) -> pl.DataFrame:
+def _variants(sound: pl.DataFrame, audit: Audit, cell: CellOf) -> pl.DataFrame:
     """The audit adds no variant unasked, but a system that gives one is not wrong."""
     added = (
         audit.findings.filter(pl.col("action") == Action.ADD)
         .select(
             "line",
-            variant=_tidy(pl.col("new_form")),
+            variant=tidy(pl.col("new_form")),
             bundle="new_features",
             basis=pl.coalesce("evidence", "message"),
         )

@@ -1,14 +1,15 @@
 """Whether a wrong form is the right one but for a convention of spelling."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
 
-from morphaudit.inflection.attested_edits import Attested
-from morphaudit.text.words import Difference, difference, is_vowel, phrase
+from morphaudit.inflection.attested_edits import AttestedEdits
+from morphaudit.text.edits import Difference, difference
+from morphaudit.text.letters import is_vowel, without_accents
+from morphaudit.text.words import phrase
 
 # Case folding already equates ß with ss, and Greek final sigma with the other.
 _ONE_LETTER = str.maketrans("ёşţךםןףץ’", "еșțכמנפצ'", " -‐")
@@ -19,7 +20,7 @@ _LEAST_SUFFIXES = 3
 _EXPECTED_PAIRS = 10
 
 
-class Misspelt(NamedTuple):
+class Misspelling(NamedTuple):
     """`kind` is letters, marks, doubling, alternation or sequence."""
 
     kind: str
@@ -29,20 +30,20 @@ class Misspelt(NamedTuple):
 class Orthography:
     """The conventions that one word class's rows show."""
 
-    def __init__(self, attested: Attested, lemmas: pl.Series) -> None:
+    def __init__(self, attested: AttestedEdits, lemmas: pl.Series) -> None:
         self._attested, self._lemmas = attested, lemmas
         self._outcomes: dict[str, set[str]] = {}
         self._alternations: dict[tuple[str, str, str, str], bool] = {}
 
-    def misspelt(self, lemma: str, gold: str, prediction: str) -> Misspelt | None:
+    def misspelling(self, lemma: str, gold: str, prediction: str) -> Misspelling | None:
         if gold.casefold().translate(_ONE_LETTER) == prediction.casefold().translate(_ONE_LETTER):
-            return Misspelt("letters", "The same letters, written in another way.")
-        if self._without_accents(gold) == self._without_accents(prediction):
-            return Misspelt("marks", "Only marks differ, which make no letter of the alphabet.")
-        right, said = phrase(lemma, gold), phrase(lemma, prediction)
-        if right.frame != said.frame:
+            return Misspelling("letters", "The same letters, written in another way.")
+        if self._in_alphabet(gold) == self._in_alphabet(prediction):
+            return Misspelling("marks", "Only marks differ, which make no letter of the alphabet.")
+        right, given = phrase(lemma, gold), phrase(lemma, prediction)
+        if right.construction != given.construction:
             return None
-        wrong = [(*a, b[1]) for a, b in zip(right.pairs, said.pairs, strict=False) if a != b]
+        wrong = [(*a, b[1]) for a, b in zip(right.pairs, given.pairs, strict=False) if a != b]
         if len(wrong) != 1:
             return None
         word, ours, theirs = wrong[0]
@@ -57,8 +58,10 @@ class Orthography:
         counts = letters.value_counts().iter_rows()
         return {letter for letter, count in counts if count >= _LETTER_SHARE * len(self._lemmas)}
 
-    def _without_accents(self, text: str) -> str:
-        kept = (c if c.isascii() or c.lower() in self._alphabet else _unmarked(c) for c in text)
+    def _in_alphabet(self, text: str) -> str:
+        kept = (
+            c if c.isascii() or c.lower() in self._alphabet else without_accents(c) for c in text
+        )
         return "".join(kept)
 
     @cached_property
@@ -77,18 +80,18 @@ class Orthography:
                     and (goes_on_alike if is_vowel(letter) else not once)
                 ):
                     lemmas[letter].add(lemma)
-        return {letter for letter, users in lemmas.items() if len(users) > 1}
+        return {letter for letter, uses in lemmas.items() if len(uses) > 1}
 
-    def _doubling(self, lemma: str, slip: Difference) -> Misspelt | None:
+    def _doubling(self, lemma: str, slip: Difference) -> Misspelling | None:
         letter = slip.old + slip.new
         if len(letter) != 1 or slip.before[-1:] != letter or slip.before[-3:] not in lemma:
             return None
         alike = [other for other in self._doubled if is_vowel(other) == is_vowel(letter)]
         if len(alike) < _DOUBLING_LETTERS or letter not in alike:
             return None
-        return Misspelt("doubling", f"Only the doubling of {letter} in the stem differs.")
+        return Misspelling("doubling", f"Only the doubling of {letter} in the stem differs.")
 
-    def _alternation(self, lemma: str, slip: Difference) -> Misspelt | None:
+    def _alternation(self, lemma: str, slip: Difference) -> Misspelling | None:
         """The stem's last consonant is written by the letter after it, as in fungir, funjo."""
         stem, right, wrong, after = slip
         if not right or not wrong:
@@ -107,7 +110,9 @@ class Orthography:
         if not self._alternations[key]:
             return None
         place = f"before {after[0]}" if after else "at the end"
-        return Misspelt("alternation", f"Lemmas in -{ending} have {right}, not {wrong}, {place}.")
+        return Misspelling(
+            "alternation", f"Lemmas in -{ending} have {right}, not {wrong}, {place}."
+        )
 
     def _is_automatic(self, ending: str, right: str, wrong: str, following: str) -> bool:
         """Whether, in the lemmas that end alike, the kind of letter that follows decides alone."""
@@ -140,7 +145,7 @@ class Orthography:
         text = " ".join(set(self._attested.form_words))
         return Counter(text) + Counter(map(str.__add__, text, text[1:])) + Counter({"": len(text)})
 
-    def _sequence(self, slip: Difference) -> Misspelt | None:
+    def _sequence(self, slip: Difference) -> Misspelling | None:
         """One vowel letter for another after a consonant that never takes it, as in Russian кы."""
         if not (len(slip.old) == len(slip.new) == 1 and is_vowel(slip.old) and is_vowel(slip.new)):
             return None
@@ -148,7 +153,7 @@ class Orthography:
         expected = counts[last] * counts[slip.new] / counts[""]
         if not last or is_vowel(last) or counts[last + slip.new] or expected < _EXPECTED_PAIRS:
             return None
-        return Misspelt(
+        return Misspelling(
             "sequence", f"The language writes {last}{slip.old}, never {last}{slip.new}."
         )
 
@@ -156,9 +161,4 @@ class Orthography:
 def _sound_class(text: str) -> str:
     if not is_vowel(text[:1]):
         return "other"
-    return "front vowel" if _unmarked(text[0]) in "eiyеиεηι" else "back vowel"
-
-
-def _unmarked(letter: str) -> str:
-    parts = unicodedata.normalize("NFD", letter)
-    return unicodedata.normalize("NFC", "".join(c for c in parts if not unicodedata.combining(c)))
+    return "front vowel" if without_accents(text[0]) in "eiyеиεηι" else "back vowel"

@@ -10,6 +10,7 @@ import polars as pl
 from morphaudit.errors import InputError
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import with_cells
+from morphaudit.text.letters import tidy
 
 PARTS = ("train", "dev", "test")
 Unit = Literal["lemma", "form"]
@@ -22,10 +23,10 @@ class Overlap(NamedTuple):
     triples: int
 
 
-def _keyed(dataset: Dataset) -> pl.DataFrame:
+def _tidy_rows(dataset: Dataset) -> pl.DataFrame:
     """Rows whose spelling can't hide that two lemmas are one."""
-    spelt = pl.col("lemma", "form").fill_null("").str.strip_chars().str.normalize("NFC")
-    return with_cells(dataset.rows.with_columns(spelt, pl.col("features").fill_null("")))
+    words = tidy(pl.col("lemma", "form").fill_null(""))
+    return with_cells(dataset.rows.with_columns(words, pl.col("features").fill_null("")))
 
 
 def split(dataset: Dataset, shares: Sequence[float], by: Unit, seed: int) -> pl.DataFrame:
@@ -33,7 +34,7 @@ def split(dataset: Dataset, shares: Sequence[float], by: Unit, seed: int) -> pl.
     if dataset.layout.kind == "sentences":
         raise InputError(f"{dataset.path} is running text, which can't be split by {by}")
     key = ["lemma"] if by == "lemma" else ["lemma", "cell"]
-    rows = _keyed(dataset)
+    rows = _tidy_rows(dataset)
     units = rows.group_by(key).len().sort(key)
     wanted = [(part, share) for part, share in zip(PARTS, shares, strict=True) if share]
     if units.height < len(wanted):
@@ -55,8 +56,10 @@ def split(dataset: Dataset, shares: Sequence[float], by: Unit, seed: int) -> pl.
 
 def overlaps(datasets: Sequence[Dataset]) -> Iterator[Overlap]:
     """What each pair of data sets has in common."""
-    keyed = [(data, _keyed(data).select("lemma", "form", "cell").unique()) for data in datasets]
-    for (first, ours), (second, theirs) in combinations(keyed, 2):
+    tidied = [
+        (data, _tidy_rows(data).select("lemma", "form", "cell").unique()) for data in datasets
+    ]
+    for (first, ours), (second, theirs) in combinations(tidied, 2):
         lemmas = ours.select("lemma").unique().join(theirs, on="lemma", how="semi")
         triples = ours.join(theirs, on=ours.columns, how="semi")
         yield Overlap(first, second, lemmas["lemma"].sort().to_list(), triples.height)

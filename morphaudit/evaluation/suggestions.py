@@ -6,7 +6,7 @@ from morphaudit.curation.audit.result import Audit
 from morphaudit.evaluation.gold import MEANING, comparable
 from morphaudit.schema.enums import Action, Category, Severity, Status
 from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform
-from morphaudit.text.words import difference
+from morphaudit.text.edits import difference
 from morphaudit.validators.run import pattern_id
 
 RULE = "systems-agree"
@@ -34,17 +34,17 @@ def suggest(errors: pl.DataFrame, right: pl.DataFrame, systems: int, audit: Audi
     lines = comparable(rows).group_by(MEANING).agg(pl.col("line").min())
     agreed = agreed.join(lines, on=MEANING).sort("line", "restored", "item")
     agreed = agreed.unique(["line", "restored"], keep="first", maintain_order=True)
-    change = pl.Series(map(_change, agreed["form"], agreed["restored"]), dtype=pl.String)
+    edits = pl.Series(map(_edit_in_words, agreed["form"], agreed["restored"]), dtype=pl.String)
     agreed = (
         agreed.drop("lemma", "form")
-        .with_columns(change=change, cause=pl.col("pos") + " " + pl.lit(change))
+        .with_columns(edit=edits, cause=pl.col("pos") + " " + pl.lit(edits))
         .join(rows.select("line", *FIELDS), on="line", maintain_order="left")
     )
     keys = f"{audit.dataset.lang or ''}\t{RULE}\t" + agreed["cause"]
     found = agreed.with_columns(
         rule=pl.lit(RULE),
         pattern=by_distinct(keys, pattern_id),
-        title=pl.format("Inflection systems agree on {}.", "change"),
+        title=pl.format("Inflection systems agree on {}.", "edit"),
         support=pl.lit("Several systems give one form, and more of them than give the data's."),
         against=pl.lit("Systems share their mistakes, above all on irregular words."),
         evidence=pl.format("Given by {}. As an error: {}. {}", "names", "category", "explanation"),
@@ -64,7 +64,7 @@ def suggest(errors: pl.DataFrame, right: pl.DataFrame, systems: int, audit: Audi
     return conform(found, FINDINGS)
 
 
-def _change(gold: str, prediction: str) -> str:
+def _edit_in_words(gold: str, prediction: str) -> str:
     _, old, new, after = difference(gold, prediction)
     if max(len(old), len(new)) > _LONGEST_NAMED:
         return "a form that is far from the data's"

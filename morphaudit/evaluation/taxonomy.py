@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from morphaudit.evaluation.allomorphy import misapplied
+from morphaudit.evaluation.allomorphy import misapplication
 from morphaudit.evaluation.orthography import Orthography
-from morphaudit.inflection.attested_edits import Attested
+from morphaudit.inflection.attested_edits import AttestedEdits
 from morphaudit.schema.enums import Category
 from morphaudit.system.progress import progress
 from morphaudit.text.words import SEPARATORS
@@ -24,11 +24,11 @@ LONGEST_FORM = 200
 MOST_WORDS = 20
 
 _QUESTION = ("pos", "cell", "known_lemma", "gold", "restored")
-_VERDICT = ("category", "subcategory", "explanation", *EXAMPLE)
+_CLASSIFICATION = ("category", "subcategory", "explanation", *EXAMPLE)
 
 
 def classify(errors: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
-    """Adds the `_VERDICT` to wrong rows of `Answers.scored`. `evidence` is like `Gold.sound`."""
+    """Classifies the wrong rows of `Answers.scored`. `evidence` is like `Gold.sound`."""
     is_right = pl.col("corrected_distance").eq_missing(0)
     is_unmarked = pl.col("restored").eq_missing(pl.col("gold"))
     unmarked = pl.format(
@@ -47,12 +47,12 @@ def classify(errors: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
     )
     is_target = pl.col("target").is_not_null()
     questions = errors.filter(~is_target).select(_QUESTION).unique(maintain_order=True)
-    verdicts = pl.DataFrame(
-        list(_verdicts(questions, evidence.with_columns(pl.col("pos").fill_null("")))),
-        schema=dict.fromkeys((*_QUESTION, *_VERDICT), pl.String),
+    classified = pl.DataFrame(
+        list(_classifications(questions, evidence.with_columns(pl.col("pos").fill_null("")))),
+        schema=dict.fromkeys((*_QUESTION, *_CLASSIFICATION), pl.String),
         orient="row",
     )
-    errors = errors.join(verdicts, on=_QUESTION, how="left", maintain_order="left")
+    errors = errors.join(classified, on=_QUESTION, how="left", maintain_order="left")
     return errors.with_columns(
         category=pl.when(is_target).then(pl.lit("target")).otherwise("category"),
         subcategory=pl.when(is_target).then("target").otherwise("subcategory"),
@@ -60,24 +60,26 @@ def classify(errors: pl.DataFrame, evidence: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _is_modest(text: pl.Expr) -> pl.Expr:
+def _is_analysable(text: pl.Expr) -> pl.Expr:
     words = text.str.count_matches(f"{SEPARATORS}+")
     return text.str.len_chars().is_between(1, LONGEST_FORM) & (words < MOST_WORDS)
 
 
-def _verdicts(questions: pl.DataFrame, evidence: pl.DataFrame) -> Iterator[tuple[str | None, ...]]:
-    evidence = evidence.filter(pl.all_horizontal(_is_modest(pl.col("lemma", "form"))))
+def _classifications(
+    questions: pl.DataFrame, evidence: pl.DataFrame
+) -> Iterator[tuple[str | None, ...]]:
+    evidence = evidence.filter(pl.all_horizontal(_is_analysable(pl.col("lemma", "form"))))
     lemmas = evidence["lemma"].unique()
-    modest = pl.all_horizontal(_is_modest(pl.col("known_lemma", "gold", "restored")))
-    for question in questions.filter(~modest).iter_rows():
+    analysable = pl.all_horizontal(_is_analysable(pl.col("known_lemma", "gold", "restored")))
+    for question in questions.filter(~analysable).iter_rows():
         kind, reason = ("too-long", "Too long to analyse.") if question[-1] else ("empty", "Empty.")
         yield *question, "silly", kind, reason, None, None, None
     with progress("Classifying errors", questions.height) as advance:
-        for (pos,), asked in questions.filter(modest).group_by("pos"):
-            attested = Attested(_sample(evidence.filter(pl.col("pos") == pos)))
+        for (pos,), asked in questions.filter(analysable).group_by("pos"):
+            attested = AttestedEdits(_sample(evidence.filter(pl.col("pos") == pos)))
             orthography = Orthography(attested, lemmas)
             for question in asked.iter_rows():
-                yield *question, *_verdict(attested, orthography, *question[1:])
+                yield *question, *_classification(attested, orthography, *question[1:])
                 advance(1)
 
 
@@ -88,14 +90,19 @@ def _sample(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.gather_every(max(-(-rows.height // EVIDENCE_ROWS), 1))
 
 
-def _verdict(
-    attested: Attested, orthography: Orthography, cell: str, lemma: str, gold: str, prediction: str
+def _classification(
+    attested: AttestedEdits,
+    orthography: Orthography,
+    cell: str,
+    lemma: str,
+    gold: str,
+    prediction: str,
 ) -> tuple[str | None, ...]:
-    # A form that is right but for its spelling misapplies no pattern, and is not bizarre either.
-    if slip := orthography.misspelt(lemma, gold, prediction):
+    # A form that is right but for its spelling misapplies no edit, and is not bizarre either.
+    if slip := orthography.misspelling(lemma, gold, prediction):
         return "spelling", slip.kind, slip.reason, None, None, None
-    if found := misapplied(attested, lemma, cell, gold, prediction):
+    if found := misapplication(attested, lemma, cell, gold, prediction):
         model, form, features = found.example
-        reason = f"Follows {model} → {form} ({features}): {found.pattern}."
+        reason = f"Follows {model} → {form} ({features}): {found.edit}."
         return "allomorphy", found.kind, reason, model, form, features
     return "silly", "unattested", "No attested pattern gives this form.", None, None, None

@@ -1,4 +1,4 @@
-"""The inflectional patterns that a language's data attests, each with lemmas that take it."""
+"""The edits that a language's data attests, each with lemmas that take it."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -9,24 +9,16 @@ from typing import NamedTuple
 import polars as pl
 
 from morphaudit.schema.frames import by_distinct
-from morphaudit.text.edits import EDIT, align
-from morphaudit.text.words import (
-    SEPARATORS,
-    SLOT,
-    Difference,
-    added_words,
-    difference,
-    phrase,
-    skeleton,
-    template,
-)
+from morphaudit.text.edits import EDIT, Difference, align, difference, templates
+from morphaudit.text.letters import vowel_skeleton
+from morphaudit.text.words import BLANK, SEPARATORS, added_words, phrase
 
-LONGEST_CHANGE = 3
+_LONGEST_STEM_CHANGE = 3
 ANY_CELL = "\t"  # no cell has this name
 
 Edit = tuple[str, str]  # what is cut from the lemma, and what is added in its place
-Users = list[int]  # places in `Attested.words`, ascending
-Change = tuple[str, str, str]  # old letters, new letters, and the neighbour that anchors them
+Uses = list[int]  # the words that have an edit, as places in `AttestedEdits.words`, ascending
+StemChange = tuple[str, str, str]  # old letters, new letters, and the neighbour that anchors them
 
 
 class Example(NamedTuple):
@@ -39,52 +31,52 @@ def _also_in_any_cell(words: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([words, words.with_columns(cell=pl.lit(ANY_CELL))])
 
 
-class Affixes:
+class AffixEdits:
     """The edits at one end of a word, by cell, by what they cut, and by what they add."""
 
     def __init__(self, words: pl.DataFrame, end: str) -> None:
-        self._by_cell: dict[str, dict[str, dict[str, Users]]] = defaultdict(dict)
+        self._by_cell: dict[str, dict[str, dict[str, Uses]]] = defaultdict(dict)
         self._turn = -1 if end == "start" else 1
         edit = [pl.col(f"cut_{end}"), pl.col(f"add_{end}")]
         if end == "start":  # read backwards, a prefix is a suffix
             edit = [text.str.reverse() for text in edit]
         both = _also_in_any_cell(words)
-        for cell, cut, add, users in both.group_by("cell", *edit).agg("place").iter_rows():
-            self._by_cell[cell].setdefault(cut, {})[add] = users
+        for cell, cut, add, uses in both.group_by("cell", *edit).agg("place").iter_rows():
+            self._by_cell[cell].setdefault(cut, {})[add] = uses
 
-    def fitting(self, cell: str, lemma: str, form: str) -> Iterator[tuple[int, int, Users]]:
-        """The edits that these two words could show: the lengths cut and added, and the users."""
+    def fitting(self, cell: str, lemma: str, form: str) -> Iterator[tuple[int, int, Uses]]:
+        """The edits that these two words could show: the lengths cut and added, and the uses."""
         cuts = self._by_cell.get(cell, {})
         lemma, form = lemma[:: self._turn], form[:: self._turn]
         for cut in range(len(lemma) + 1):
             if adds := cuts.get(lemma[len(lemma) - cut :]):
                 for add in range(len(form) + 1):
-                    if users := adds.get(form[len(form) - add :]):
-                        yield cut, add, users
+                    if uses := adds.get(form[len(form) - add :]):
+                        yield cut, add, uses
 
-    def stem_changes(self) -> Iterator[tuple[Difference, Users]]:
+    def remainders(self) -> Iterator[tuple[Difference, Uses]]:
         """What is left of an edit without a commoner one: `olar > uela` less `r >` is `o > ue`."""
         turn = self._turn
         for cell, cuts in self._by_cell.items():
             edits = (
                 (c[::turn], a[::turn], us) for c, adds in cuts.items() for a, us in adds.items()
             )
-            for cut, add, users in edits if cell != ANY_CELL else ():
+            for cut, add, uses in edits if cell != ANY_CELL else ():
                 rests = [
                     difference(*(self._less(cut, shorter), self._less(add, less)))
                     for shorter, less, others in self.fitting(cell, cut, add)
-                    if len(others) > len(users)
+                    if len(others) > len(uses)
                 ]
                 if rests:
-                    yield min(rests, key=lambda rest: len(rest.old) + len(rest.new)), users
+                    yield min(rests, key=lambda rest: len(rest.old) + len(rest.new)), uses
 
     def _less(self, text: str, size: int) -> str:
         return text[: len(text) - size] if self._turn == 1 else text[size:]
 
 
-def anchored(change: Difference) -> list[Change]:
+def with_neighbours(change: Difference) -> list[StemChange]:
     """A letter put in or left out means little without a neighbour, so it is known by each."""
-    if max(len(change.old), len(change.new)) > LONGEST_CHANGE:
+    if max(len(change.old), len(change.new)) > _LONGEST_STEM_CHANGE:
         return []
     if change.old and change.new:
         return [(change.old, change.new, "")]
@@ -92,7 +84,7 @@ def anchored(change: Difference) -> list[Change]:
     return [(change.old, change.new, side) for side in sides if side != "_"]
 
 
-class Attested:
+class AttestedEdits:
     """One word class of a language. `words` pairs each word of a lemma with its inflected form,
     in the order of a rhyming dictionary."""
 
@@ -102,74 +94,79 @@ class Attested:
         self.form_words: list[str] = self.words["form_word"].to_list()
         self.lemmas: list[str] = self.words["lemma"].to_list()
         self._backwards = [word[::-1] for word in self.lemma_words]
-        self._templates: dict[tuple[str, str], dict[Edit, Users]] = {}
-        self.prefixes, self.suffixes = Affixes(self.words, "start"), Affixes(self.words, "end")
+        self._templates: dict[tuple[str, str], dict[Edit, Uses]] = {}
+        self.prefixes, self.suffixes = (
+            AffixEdits(self.words, "start"),
+            AffixEdits(self.words, "end"),
+        )
 
     @cached_property
     def _examples(self) -> list[tuple[str, str, str]]:
         return self.words.select("lemma", "form", "features").rows()
 
     @cached_property
-    def frames(self) -> dict[tuple[str, str], Users]:
-        """By cell and frame."""
-        found = _also_in_any_cell(self.words).group_by("cell", "frame").agg("place")
-        return {(cell, frame): users for cell, frame, users in found.iter_rows()}
+    def constructions(self) -> dict[tuple[str, str], Uses]:
+        """By cell and construction."""
+        found = _also_in_any_cell(self.words).group_by("cell", "construction").agg("place")
+        return {(cell, construction): uses for cell, construction, uses in found.iter_rows()}
 
     @cached_property
-    def edits(self) -> dict[tuple[str, ...], Users]:
-        """By cell, frame and the edits at both ends, as in `EDIT`."""
-        found = _also_in_any_cell(self.words).group_by("cell", "frame", *EDIT).agg("place")
+    def edits(self) -> dict[tuple[str, ...], Uses]:
+        """By cell, construction and the edits at both ends, as in `EDIT`."""
+        found = _also_in_any_cell(self.words).group_by("cell", "construction", *EDIT).agg("place")
         return {row[:-1]: row[-1] for row in found.iter_rows()}
 
     @cached_property
-    def added(self) -> dict[str, Users]:
-        """The words that frames are made of."""
-        found: dict[str, Users] = defaultdict(list)
-        for (cell, frame), users in self.frames.items():
-            for word in added_words(frame) if cell == ANY_CELL else ():
-                found[word] += users
-        return {word: sorted(users) for word, users in found.items()}
+    def added_words(self) -> dict[str, Uses]:
+        """The words that constructions add."""
+        found: dict[str, Uses] = defaultdict(list)
+        for (cell, construction), uses in self.constructions.items():
+            for word in added_words(construction) if cell == ANY_CELL else ():
+                found[word] += uses
+        return {word: sorted(uses) for word, uses in found.items()}
 
     @cached_property
-    def changes(self) -> dict[Change, Users]:
-        found: dict[Change, Users] = defaultdict(list)
+    def stem_changes(self) -> dict[StemChange, Uses]:
+        """The small changes that go with affixes, in any cell."""
+        found: dict[StemChange, Uses] = defaultdict(list)
         for affixes in (self.prefixes, self.suffixes):
-            for rest, users in affixes.stem_changes():
-                for change in anchored(rest):
-                    found[change] += users
-        return {change: sorted(users) for change, users in found.items()}
+            for rest, uses in affixes.remainders():
+                for change in with_neighbours(rest):
+                    found[change] += uses
+        return {change: sorted(uses) for change, uses in found.items()}
 
     @cached_property
-    def _by_shape(self) -> dict[tuple[str, str], Users]:
-        shapes = by_distinct(self.words["lemma_word"], skeleton)
+    def _by_shape(self) -> dict[tuple[str, str], Uses]:
+        shapes = by_distinct(self.words["lemma_word"], vowel_skeleton)
         found = _also_in_any_cell(self.words.select("place", "cell", shape=shapes))
         return {row[:2]: row[2] for row in found.group_by("cell", "shape").agg("place").iter_rows()}
 
-    def templates(self, cell: str, word: str) -> dict[Edit, Users]:
+    def templates_like(self, cell: str, word: str) -> dict[Edit, Uses]:
         """Those of the lemmas that have this word's vowels in the same places."""
-        key = cell, skeleton(word)
+        key = cell, vowel_skeleton(word)
         if key not in self._templates:
             found = self._templates[key] = {}
             for place in self._by_shape.get(key, ()):
-                pattern = template(self.lemma_words[place], self.form_words[place])
-                found.setdefault(pattern, []).append(place)
+                pair = templates(self.lemma_words[place], self.form_words[place])
+                found.setdefault(pair, []).append(place)
         return self._templates[key]
 
     def ending_in(self, letters: str) -> range:
+        """The places of the lemmas' words that end in these letters."""
         start = letters[::-1]
         ends = (start, start + "\U0010ffff")
         return range(*(bisect_left(self._backwards, end) for end in ends))
 
-    def is_shared(self, users: Users) -> bool:
-        """Whether more than one lemma is among them."""
-        return self.lemmas[users[0]] != self.lemmas[users[-1]]
+    def in_several_lemmas(self, uses: Uses) -> bool:
+        """Whether they are the words of more than one lemma."""
+        return self.lemmas[uses[0]] != self.lemmas[uses[-1]]
 
-    def example(self, users: Users, word: str) -> Example:
-        """The user that rhymes best with a lemma's word, and if possible is not that word."""
+    def example(self, uses: Uses, word: str) -> Example:
+        """The use that rhymes best with a lemma's word, and if possible is not that word."""
         own = word[::-1]
-        first = bisect_left(users, own, key=self._backwards.__getitem__)
-        last = bisect_left(users, own + "\0", key=self._backwards.__getitem__)
-        near = [users[at] for at in (first - 1, last) if 0 <= at < len(users)] or [users[first]]
+        first = bisect_left(uses, own, key=self._backwards.__getitem__)
+        last = bisect_left(uses, own + "\0", key=self._backwards.__getitem__)
+        near = [uses[at] for at in (first - 1, last) if 0 <= at < len(uses)] or [uses[first]]
         best = max(near, key=lambda place: len(difference(own, self._backwards[place]).before))
         return Example(*self._examples[best])
 
@@ -179,16 +176,17 @@ def _word_pairs(rows: pl.DataFrame) -> pl.DataFrame:
     phrases = rows.filter(is_phrase)
     parted = pl.DataFrame(
         [
-            (row, parts.frame, *pair)
+            (row, parts.construction, *pair)
             for row, parts in enumerate(map(phrase, phrases["lemma"], phrases["form"]))
             # A word that a phrase leaves alone, such as się, shows nothing of the cell.
             for pair in [pair for pair in parts.pairs if pair[0] != pair[1]] or parts.pairs[:1]
         ],
-        schema={"row": pl.UInt32} | dict.fromkeys(("frame", "lemma_word", "form_word"), pl.String),
+        schema={"row": pl.UInt32}
+        | dict.fromkeys(("construction", "lemma_word", "form_word"), pl.String),
         orient="row",
     )
     single = rows.filter(~is_phrase).with_columns(
-        frame=pl.lit(SLOT), lemma_word="lemma", form_word="form"
+        construction=pl.lit(BLANK), lemma_word="lemma", form_word="form"
     )
     words = pl.concat([single, phrases[parted["row"]].hstack(parted.drop("row"))])
     words = words.sort(pl.col("lemma_word").str.reverse(), "lemma", "cell", "form", "features")

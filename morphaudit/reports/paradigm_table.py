@@ -1,15 +1,13 @@
 """Lays rows out as a paradigm table and marks changed characters, as plain data for any page."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, TypedDict
 
-from rapidfuzz.distance import Levenshtein
-
 from morphaudit.schema.bundle import BundleError, Feature, parse, slot_dimension
 from morphaudit.schema.inventory import DIMENSIONS
+from morphaudit.text.edits import letter_by_letter
 
 # The dimension that goes across is the first of these that varies; the others go down.
 _ACROSS = ("number", "gender", "definiteness", "person", "polarity")
@@ -32,30 +30,13 @@ class Table(TypedDict):
     rows: list[TableRow]
 
 
-def _letters(text: str) -> list[str]:
-    """Characters with their combining marks, which markup must not part from them."""
-    letters: list[str] = []
-    for character in text:
-        if letters and unicodedata.category(character).startswith("M"):
-            letters[-1] += character
-        else:
-            letters.append(character)
-    return letters
-
-
 def mark_changes(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
     """Both texts in pieces, each marked as changed or not."""
-    left, right = _letters(old), _letters(new)
-    before: list[Piece] = []
-    after: list[Piece] = []
-    for step in Levenshtein.opcodes(left, right):
-        for pieces, letters in (
-            (before, left[step.src_start : step.src_end]),
-            (after, right[step.dest_start : step.dest_end]),
-        ):
-            if letters:
-                pieces.append(Piece(text="".join(letters), changed=step.tag != "equal"))
-    return before, after
+    pairs = list(letter_by_letter(old, new))
+    return (
+        [Piece(text=was, changed=was != now) for was, now in pairs if was],
+        [Piece(text=now, changed=was != now) for was, now in pairs if now],
+    )
 
 
 def _spelt(feature: Feature) -> str:

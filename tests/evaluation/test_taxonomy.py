@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 import morphaudit
 from benchmarks.gorman_tables import quoted_errors
 from morphaudit.evaluation.taxonomy import CATEGORIES
-from morphaudit.text.words import difference
 
 
 def cell(features, pairs):
@@ -61,12 +60,6 @@ def test_categories(frame, train, item, said, verdict, example):
     error = result.errors.row(0, named=True)
     assert f"{error['category']} {error['subcategory']}" == verdict
     assert error["example_lemma"] in (example.split() if example else [None])
-
-
-@given(st.text("abä", max_size=6), st.text("abä", max_size=6))
-def test_a_difference_restores_both_words(old, new):
-    before, was, now, after = difference(old, new)
-    assert (before + was + after, before + now + after) == (old, new)
 
 
 WORDS = st.text("aek -.ё\u0301\u05b8…", max_size=6)

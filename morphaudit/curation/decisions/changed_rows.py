@@ -3,8 +3,6 @@
 from functools import cached_property
 
 import polars as pl
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cpdist
 
 from morphaudit.curation.decisions.votes import among
 from morphaudit.schema import bundle
@@ -12,6 +10,8 @@ from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.decision_model import NEIGHBOURS
 from morphaudit.schema.frames import FIELDS, by_distinct
 from morphaudit.schema.profile import load_profile
+from morphaudit.text.edits import distances
+from morphaudit.text.letters import bare_letters
 
 WORDS = ("lemma", "form")
 PLAIN = tuple(f"plain_{name}" for name in FIELDS)
@@ -19,7 +19,7 @@ NOW = tuple(f"now_{name}" for name in FIELDS)
 ROW_NOW = pl.struct(pl.col(f"now_{name}").alias(name) for name in FIELDS).hash()
 _SAMPLED_ROWS = 8
 _CROWD = 24  # two fields that more rows than this share, such as a dash in a cell, identify none
-_RESPELT = 0.6  # how alike two spellings of one lemma are at least
+_RESPELT_SHARE = 0.4  # of its letters, in which two spellings of one lemma differ at most
 _EXACT = 4 * len(FIELDS)  # the fit of a row to itself
 
 
@@ -43,9 +43,7 @@ class Rows:
     def letters(self, text: pl.Expr) -> pl.Expr:
         """Text without what mending changes: marks, spaces, punctuation, case and look-alikes."""
         text = text.str.replace_many(self._look_alikes) if self._look_alikes else text
-        return (
-            text.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[\W\p{Mn}\p{Cf}]", "")
-        )
+        return bare_letters(text)
 
     def plain(self, rows: pl.DataFrame, prefix: str = "") -> pl.DataFrame:
         """The PLAIN columns: for each field, a hash that respelling leaves as it is."""
@@ -181,11 +179,9 @@ class Rows:
         credible = pl.col(column).is_not_null()
         if name == "lemma":
             texts = pairs.select(self.letters(pl.col("lemma", "now_lemma").fill_null("")))
-            alike = cpdist(
-                *texts.to_dict(as_series=False).values(), scorer=Levenshtein.normalized_similarity
-            )
+            longer = texts.select(pl.max_horizontal(pl.all().str.len_chars())).to_series()
             credible |= ~self.has_lemma
-            credible &= pl.lit(pl.Series(alike >= _RESPELT))
+            credible &= pl.lit(distances(*texts) <= _RESPELT_SHARE * longer)
         # Where forms have changed places, a row goes with its form.
         return _candidates(pairs, pl.lit(-1 - (name == "form")), credible, pl.lit(False))
 

@@ -1,13 +1,12 @@
-"""The safe fixes that a verdict may have been meant for, where no finding has taken it over."""
+"""The safe fixes that a decision may have been meant for, where no finding has taken it over."""
 
 import polars as pl
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 
 from morphaudit.curation.decisions.changed_rows import ROW_NOW, WORDS, Rows, cells
 from morphaudit.curation.decisions.votes import ADDS, ROW, among
 from morphaudit.schema.enums import Action
 from morphaudit.schema.frames import NEW_FIELDS
+from morphaudit.text.edits import words_near
 
 # The key of a decision's proposal, and that of a safe fix.
 DOUBTS = pl.Schema({"key": pl.UInt64, "doubtful": pl.UInt64})
@@ -47,11 +46,9 @@ def _nearest(asked: pl.DataFrame, safe: pl.DataFrame, rows: Rows) -> pl.DataFram
     for group, part in asked.group_by("rule", "cell"):
         if (fixes := choices.get(group)) is None:
             continue
-        texts = fixes["words"].to_list()
+        keys = dict(fixes.group_by("words", maintain_order=True).agg("key").iter_rows())
+        texts = list(keys)
         for key, text in part.select("key", "words").iter_rows():
-            slips = max(len(WORDS), len(text) // _LETTERS_A_SLIP)
-            near = process.extract(
-                text, texts, scorer=Levenshtein.distance, score_cutoff=slips, limit=None
-            )
-            pairs += [(key, fixes["key"][at]) for *_, at in near]
+            near = words_near(text, texts, most=max(len(WORDS), len(text) // _LETTERS_A_SLIP))
+            pairs += [(key, fix) for words, _ in near for fix in keys[words]]
     return pl.DataFrame(pairs, DOUBTS, orient="row")

@@ -9,9 +9,10 @@ from functools import partial
 
 import polars as pl
 
-from morphaudit.curation.diff.respelt_lemmas import cut_and_put, shape
+from morphaudit.curation.diff.respelt_lemmas import with_respelling
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
 from morphaudit.text.letters import without_marks
+from morphaudit.text.scripts import twins_as_one
 
 KINDS = {
     "relabelled": "Cells relabelled",
@@ -71,7 +72,7 @@ def _relabellings(rows: pl.DataFrame) -> pl.DataFrame:
     edits = [_tag_edit(old, new) for old, new in moves.iter_rows()]
     made = set(edits)
     titles = [
-        " ↔ ".join(sorted(edit)) if all(edit) and edit[::-1] in made else _said(*edit)
+        " ↔ ".join(sorted(edit)) if all(edit) and edit[::-1] in made else _in_words(*edit)
         for edit in edits
     ]
     return rows.join(
@@ -94,7 +95,7 @@ def _tag_edit(old: str, new: str) -> tuple[str, str]:
     return ";".join(sorted((had - has).elements())), ";".join(sorted((has - had).elements()))
 
 
-def _said(old: str, new: str) -> str:
+def _in_words(old: str, new: str) -> str:
     return f"{old} → {new}" if old and new else f"{old} removed" if old else f"{new} added"
 
 
@@ -126,10 +127,10 @@ def _respellings(rows: pl.DataFrame, field: str) -> pl.DataFrame:
 
 def _edits(pairs: pl.DataFrame) -> pl.DataFrame:
     """For each `old` and `new` text, the `edit` between them and which `sort` of edit it is."""
-    pairs = cut_and_put(pairs)
+    pairs = with_respelling(pairs)
     distinct = pairs.select("cut", "put").unique()
-    said = [_said(_quoted(went), _quoted(came)) for went, came in distinct.iter_rows()]
-    pairs = pairs.join(distinct.with_columns(edit=pl.Series(said)), on=["cut", "put"])
+    wordings = [_in_words(_quoted(went), _quoted(came)) for went, came in distinct.iter_rows()]
+    pairs = pairs.join(distinct.with_columns(edit=pl.Series(wordings)), on=["cut", "put"])
     return pairs.select("old", "new", "edit", sort=_sort_of_edit())
 
 
@@ -155,7 +156,7 @@ def _sort_of_edit() -> pl.Expr:
         "punctuation or symbols": same_without(r"[^\p{L}\p{M}\p{N}]"),
         "letter case": cut.str.to_lowercase() == put.str.to_lowercase(),
         "diacritics": without_marks(cut) == without_marks(put),
-        "letters that look the same": shape(cut) == shape(put),
+        "letters that look the same": twins_as_one(cut) == twins_as_one(put),
         "one kept of two forms that were written as one": was_two,
     }
     named = (pl.when(holds).then(pl.lit(name)) for name, holds in sorts.items())

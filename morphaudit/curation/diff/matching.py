@@ -4,9 +4,12 @@ from collections.abc import Callable
 
 import polars as pl
 
-from morphaudit.curation.diff.respelt_lemmas import bare, distances, look_alikes, shape, slips
+from morphaudit.curation.diff.respelt_lemmas import lemmas_a_slip_apart, look_alike_lemmas
 from morphaudit.schema import bundle
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+from morphaudit.text.edits import distances
+from morphaudit.text.letters import bare_letters
+from morphaudit.text.scripts import twins_as_one
 
 # Rows that share a key are compared in groups of this size, so that no key costs quadratic time.
 _RIVALS = 12
@@ -16,10 +19,10 @@ _OLD = ("old", "line", *FIELDS, "cell")
 _NEW = ("new", "new_line", *NEW_FIELDS, "new_cell")
 _WORD = r"[\p{L}\p{N}]"
 
-Costing = Callable[[pl.DataFrame], pl.DataFrame]  # adds a `cost` to each possible pair
+AddCost = Callable[[pl.DataFrame], pl.DataFrame]  # adds a `cost` to each possible pair
 
 
-class _Unmatched:
+class _UnmatchedRows:
     """The rows on each side that no change explains yet. `home` is a row's lemma as it is now."""
 
     def __init__(self, gone: pl.DataFrame, came: pl.DataFrame) -> None:
@@ -28,7 +31,7 @@ class _Unmatched:
         self.came = came.select(*columns, home="lemma").with_row_index("new")
         self.matched: list[pl.DataFrame] = []
 
-    def pairs(self, keys: list[str], with_cost: Costing) -> pl.DataFrame:
+    def pairs(self, keys: list[str], with_cost: AddCost) -> pl.DataFrame:
         """Rows that agree on `keys`, one to one."""
         key = pl.struct(keys).hash()
         group = pl.int_range(pl.len()).over("key") // _RIVALS
@@ -43,7 +46,7 @@ class _Unmatched:
             alone=pl.col("old").is_unique() & pl.col("new").is_unique(),
         )
         rivals = with_cost(options.filter(~pl.col("alone")))
-        return pl.concat([options.filter("alone"), _uncrossed(rivals).select(options.columns)])
+        return pl.concat([options.filter("alone"), _cheapest_pairs(rivals).select(options.columns)])
 
     def settle(self, pairs: pl.DataFrame, kind: str) -> None:
         self.matched.append(pairs.select(*_OLD, *_NEW, kind=pl.lit(kind)))
@@ -61,7 +64,7 @@ def _rivals_in_order(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([rows.filter(~shared), rows.filter(shared).sort("lemma", "cell", "form")])
 
 
-def _uncrossed(options: pl.DataFrame) -> pl.DataFrame:
+def _cheapest_pairs(options: pl.DataFrame) -> pl.DataFrame:
     """Takes the cheapest pairs first, then lets any two trade partners while that costs less."""
     options = options.sort("cost", maintain_order=True)
     taken, rest = [options.clear()], options
@@ -98,13 +101,14 @@ def _uncrossed(options: pl.DataFrame) -> pl.DataFrame:
     return options.join(pl.concat([chosen, *final]), on=pair, how="semi", maintain_order="left")
 
 
-def _nearest(field: str) -> Costing:
+def _nearest(field: str) -> AddCost:
     """Costs are squared, so that two like edits cost less than a small and a large one."""
 
     def with_cost(options: pl.DataFrame) -> pl.DataFrame:
         texts = options.select(field, f"new_{field}")
         # Where every letter changes in case, only the bare texts tell rivals apart.
-        apart = distances(*texts) + distances(*texts.select(bare(pl.all())))
+        bare = texts.select(bare_letters(pl.all()))
+        apart = distances(*texts, swaps=True) + distances(*bare, swaps=True)
         return options.with_columns(cost=apart**2)
 
     return with_cost
@@ -124,7 +128,7 @@ def match_rows(
     gone: pl.DataFrame, came: pl.DataFrame, before: pl.DataFrame, after: pl.DataFrame
 ) -> pl.DataFrame:
     """A row a change, with its `kind`. `before` and `after` are all the rows of each side."""
-    left = _Unmatched(gone, came)
+    left = _UnmatchedRows(gone, came)
     if gone.height and came.height:
         _follow_lemmas(left, before["lemma"], after["lemma"])
         _match_within_paradigms(left)
@@ -145,7 +149,7 @@ def match_rows(
     return changes.select("kind", *_OLD[1:], *_NEW[1:])
 
 
-def _follow_lemmas(left: _Unmatched, old_lemmas: pl.Series, new_lemmas: pl.Series) -> None:
+def _follow_lemmas(left: _UnmatchedRows, old_lemmas: pl.Series, new_lemmas: pl.Series) -> None:
     """Finds the paradigms that live on under another lemma."""
     vanished = left.gone.select(pl.col("lemma").unique()).filter(~_among(new_lemmas))
     fresh = left.came.select(pl.col("lemma").unique()).filter(~_among(old_lemmas))
@@ -164,7 +168,9 @@ def _follow_lemmas(left: _Unmatched, old_lemmas: pl.Series, new_lemmas: pl.Serie
         .filter(2 * pl.col("shared") >= pl.min_horizontal("went", "came"))
     )
     left.settle(pairs.join(renames, on=["lemma", "new_lemma"], how="semi"), "changed-lemma")
-    alike = look_alikes(vanished.filter(_among(left.gone["lemma"]))["lemma"], left.came["lemma"])
+    alike = look_alike_lemmas(
+        vanished.filter(_among(left.gone["lemma"]))["lemma"], left.came["lemma"]
+    )
     likeliest = renames.filter(_among(vanished["lemma"]), _among(left.gone["lemma"])).sort(
         "shared", "new_lemma", descending=[True, False]
     )
@@ -173,14 +179,14 @@ def _follow_lemmas(left: _Unmatched, old_lemmas: pl.Series, new_lemmas: pl.Serie
     taken = pl.concat([homes["new_lemma"], renames["new_lemma"]])
     came = left.came.filter(_among(fresh["lemma"]), ~_among(taken, "lemma"))
     if gone.height and came.height:
-        homes = pl.concat([homes, slips(gone, came)])
+        homes = pl.concat([homes, lemmas_a_slip_apart(gone, came)])
     if homes.height:
         home = pl.col("lemma").replace(homes["lemma"], homes["new_lemma"])
         left.gone = left.gone.with_columns(home=home)
         left.settle(left.pairs(["home", "form", "cell"], _nearest("lemma")), "changed-lemma")
 
 
-def _match_within_paradigms(left: _Unmatched) -> None:
+def _match_within_paradigms(left: _UnmatchedRows) -> None:
     """Forms that trade places can be read as new labels or as new forms: the simpler wins."""
     moves = left.pairs(["home", "form"], _nearest_cell)
     if moves.height:
@@ -204,7 +210,7 @@ def _match_within_paradigms(left: _Unmatched) -> None:
         # Quotes or the like, around the form and the features at once.
         tags = pl.col("cell").str.extract_all(r"\w+").list.sort().list.join(";")
         left.gone, left.came = (
-            rows.with_columns(letters=bare(shape(pl.col("form"))), tags=tags)
+            rows.with_columns(letters=bare_letters(twins_as_one(pl.col("form"))), tags=tags)
             for rows in (left.gone, left.came)
         )
         left.settle(left.pairs(["home", "letters", "tags"], _nearest("form")), "changed-form")

@@ -1,12 +1,10 @@
 """Finds the lemmas that were respelt together with their forms, so that no row gives them away."""
 
 import polars as pl
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import cpdist
 
-from morphaudit.text.edits import shared_end, shared_start
-from morphaudit.text.letters import without_marks
-from morphaudit.validators.evidence.alphabet import twin_pairs
+from morphaudit.text.edits import differences, distances
+from morphaudit.text.letters import bare_letters, without_marks
+from morphaudit.text.scripts import twins_as_one
 
 # Two unrelated lemmas of a language are a slip apart less often than this.
 _CHANCE = 1 / 100
@@ -15,50 +13,28 @@ _LONGEST_LEMMA = 60
 _MOST_NEIGHBOURS = 8
 
 
-def shape(text: pl.Expr) -> pl.Expr:
-    """Text in which letters of different scripts that look alike are the same."""
-    twins = [*twin_pairs("Latin", 0), *twin_pairs("Latin", 1)]
-    latin = dict(reversed(twins))
-    # Latin I and l both stand in for the Cyrillic palochka, so they count as one letter too.
-    return text.str.replace_many(latin | {twin: latin[letter] for letter, twin in twins})
-
-
-def bare(text: pl.Expr) -> pl.Expr:
-    return without_marks(text).str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]", "")
-
-
-def distances(old: pl.Series, new: pl.Series) -> pl.Series:
-    """How many letters are added, lost, replaced or swapped between each pair of texts."""
-    return pl.Series(cpdist(old.to_list(), new.to_list(), scorer=OSA.distance), dtype=pl.Int64)
-
-
-def cut_and_put(pairs: pl.DataFrame) -> pl.DataFrame:
+def with_respelling(pairs: pl.DataFrame) -> pl.DataFrame:
     """Adds the letters that were `cut` from `old`, and those `put` in their place in `new`."""
-    old, new, start = pl.col("old"), pl.col("new"), pl.col("start")
+    _, went, came, _ = differences(pairs["old"], pairs["new"])
     cut, put = pl.col("cut"), pl.col("put")
-    old_size, new_size = old.str.len_chars().cast(pl.Int64), new.str.len_chars().cast(pl.Int64)
-    pairs = pairs.with_columns(
-        start=shared_start(pairs["old"], pairs["new"]).cast(pl.Int64),
-        end=shared_end(pairs["old"], pairs["new"]).cast(pl.Int64),
-    )
-    end = pl.min_horizontal("end", old_size - start, new_size - start)
-    pairs = pairs.with_columns(
-        cut=old.str.slice(start, old_size - start - end),
-        put=new.str.slice(start, new_size - start - end),
-    )
     # One letter that is replaced wherever it stands is one edit.
     first_cut, first_put = cut.str.head(1), put.str.head(1)
     throughout = (cut != "") & (cut.str.split(first_cut).list.join(first_put) == put)
-    return pairs.with_columns(
+    return pairs.with_columns(cut=went, put=came).with_columns(
         cut=pl.when(throughout).then(first_cut).otherwise(cut),
         put=pl.when(throughout).then(first_put).otherwise(put),
-    ).drop("start", "end")
+    )
 
 
-def look_alikes(old: pl.Series, new: pl.Series) -> pl.DataFrame:
+def look_alike_lemmas(old: pl.Series, new: pl.Series) -> pl.DataFrame:
     """Lemmas that differ only in case, marks, script or punctuation, the most alike first."""
     lemma = pl.col("lemma")
-    keys = (shape(lemma), lemma.str.to_lowercase(), without_marks(lemma), bare(lemma))
+    keys = (
+        twins_as_one(lemma),
+        lemma.str.to_lowercase(),
+        without_marks(lemma),
+        bare_letters(lemma),
+    )
     olds, news = (lemmas.unique().to_frame("lemma") for lemmas in (old, new))
     return pl.concat(
         olds.with_columns(key=key)
@@ -69,7 +45,7 @@ def look_alikes(old: pl.Series, new: pl.Series) -> pl.DataFrame:
     )
 
 
-def slips(gone: pl.DataFrame, came: pl.DataFrame) -> pl.DataFrame:
+def lemmas_a_slip_apart(gone: pl.DataFrame, came: pl.DataFrame) -> pl.DataFrame:
     """Lemmas a letter or two apart, whose forms are no further apart than that.
 
     Takes the rows of the lemmas that only one side has. Different words can be as close, so a pair
@@ -79,8 +55,8 @@ def slips(gone: pl.DataFrame, came: pl.DataFrame) -> pl.DataFrame:
     olds, news = gone["lemma"].unique(), came["lemma"].unique()
     pairs = _remnants(olds, "old").join(_remnants(news, "new"), on="remnant").drop("remnant")
     pairs = pairs.unique()
-    pairs = pairs.with_columns(distance=distances(pairs["old"], pairs["new"]))
-    pairs = _with_like_forms(cut_and_put(pairs), gone, came)
+    pairs = pairs.with_columns(distance=distances(pairs["old"], pairs["new"], swaps=True))
+    pairs = _with_like_forms(with_respelling(pairs), gone, came)
     regular = pairs.join(_spelling_rules(pairs, olds), on=["cut", "put"], how="semi").pipe(_nearest)
     others = pairs.join(regular, on="old", how="anti").join(regular, on="new", how="anti")
     others = _nearest(others.filter(distance=1))
@@ -122,7 +98,7 @@ def _with_like_forms(pairs: pl.DataFrame, gone: pl.DataFrame, came: pl.DataFrame
     # A letter that is respelt may stand in the ending too.
     respelt = pl.col("form").str.split(pl.col("cut")).list.join(pl.col("put")) == pl.col("new_form")
     near = forms.filter(
-        respelt | (pl.col("distance") >= distances(forms["form"], forms["new_form"]))
+        respelt | (pl.col("distance") >= distances(forms["form"], forms["new_form"], swaps=True))
     )
     kept = near.group_by(pairs.columns).agg(
         most=2 * pl.struct("cell", "form").n_unique() > pl.col("size").first()

@@ -1,12 +1,9 @@
 """Forms that no other lemma's form is built like, and where they leave the expected form."""
 
 import polars as pl
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import cpdist
 
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.text.edits import shared_end, shared_start
-from morphaudit.text.letters import VOWELS, without_marks
+from morphaudit.text.edits import differences, distances
 from morphaudit.validators.evidence.analogy import IS_ODD, expected_forms, rhyming
 from morphaudit.validators.evidence.spell_checker import accepted
 from morphaudit.validators.rule import Subject, findings, shared
@@ -41,7 +38,7 @@ def _with_start_mended(rows: pl.DataFrame, asked: pl.DataFrame) -> pl.DataFrame:
     """Expects the lemma's start before an ending that the cell knows, though no rhyme takes it."""
     ending = pl.col("form").str.tail(3)
     starts = asked.filter(pl.col("cut_start") != "", pl.col("add_start") != "")
-    near = cpdist(starts["cut_start"], starts["add_start"], scorer=OSA.distance) == 1
+    near = distances(starts["cut_start"], starts["add_start"], swaps=True) == 1
     starts = starts.filter(near).with_columns(ending=ending)
     models = (
         rows.lazy()
@@ -70,25 +67,15 @@ def nearest(pairs: pl.DataFrame) -> pl.DataFrame:
     `distance` counts the slips of the pen between them. After `at` shared letters, the expected
     form has `was` where the form has `now`, and then `depth` more letters of the stem.
     """
-    distance = pl.Series(cpdist(pairs["form"], pairs["expected"], scorer=OSA.distance))
     pairs = (
-        pairs.with_columns(distance=distance.cast(pl.Int64))
+        pairs.with_columns(distance=distances(pairs["form"], pairs["expected"], swaps=True))
         .sort("place", "distance", -pl.col("share"), "expected")
         .unique("place", keep="first", maintain_order=True)
     )
-    form, expected, at = pl.col("form"), pl.col("expected"), pl.col("at")
-    shorter = pl.min_horizontal(form.str.len_chars(), expected.str.len_chars())
-    return (
-        pairs.with_columns(
-            at=shared_start(pairs["form"], pairs["expected"]).cast(pl.Int64),
-            after=shared_end(pairs["form"], pairs["expected"]).cast(pl.Int64),
-        )
-        .with_columns(after=pl.min_horizontal("after", shorter - at))
-        .with_columns(
-            was=expected.str.slice(at, expected.str.len_chars() - at - pl.col("after")),
-            now=form.str.slice(at, form.str.len_chars() - at - pl.col("after")),
-        )
-        .with_columns(depth=pl.col("stem_end") - at - pl.col("was").str.len_chars())
+    before, was, now, after = differences(pairs["expected"], pairs["form"])
+    at, after = (shared.str.len_chars().cast(pl.Int64) for shared in (before, after))
+    return pairs.with_columns(at=at, after=after, was=was, now=now).with_columns(
+        depth=pl.col("stem_end") - pl.col("at") - pl.col("was").str.len_chars()
     )
 
 
@@ -128,16 +115,6 @@ def with_strangeness(found: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
         .agg(strange=pl.col("run").min())
     )
     return found.join(strange, on="place", how="left", maintain_order="left")
-
-
-def shape(text: pl.Expr) -> pl.Expr:
-    """The text with V for each vowel and C for each other letter, without its marks."""
-    letters = without_marks(text.str.to_lowercase())
-    return letters.str.replace_all(f"[{VOWELS}]", "V").str.replace_all(r"[\p{L}--V]", "C")
-
-
-def consonants(text: pl.Expr) -> pl.Expr:
-    return without_marks(text.str.to_lowercase()).str.replace_all(rf"[{VOWELS}\P{{L}}]", "")
 
 
 def slips(

@@ -7,7 +7,7 @@ failing that the outermost letters of what is added.
 
 import polars as pl
 
-from morphaudit.text.edits import letter_sums
+from morphaudit.text.code_points import letter_sums
 from morphaudit.validators.evidence.paradigms import are_variants, marked, of_slot, pair, sampled
 from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, shared

@@ -3,7 +3,7 @@
 import polars as pl
 
 from morphaudit.text.edits import align
-from morphaudit.text.letters import without_marks
+from morphaudit.text.letters import decomposed_without, without_marks
 
 LEXEME = ("lemma", "pos")
 
@@ -48,16 +48,6 @@ def citation_forms(rows: pl.DataFrame) -> pl.DataFrame:
             cited.filter(~plain).filter(repeats).select(*LEXEME, cited=form, exact=lemma == form),
         ]
     )
-
-
-def marks_of(text: pl.Expr) -> pl.Expr:
-    """The accents of any script, but not one script's own vowel signs and points."""
-    return text.str.normalize("NFD").str.extract_all("[\u0300-\u036f\u1dc0-\u1dff]")
-
-
-def without(marks: str, text: pl.Expr) -> pl.Expr:
-    """The text, decomposed and without these marks."""
-    return text.str.normalize("NFD").str.replace_all(f"[{marks}]", "")
 
 
 def restore(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataFrame:
@@ -152,7 +142,7 @@ def _letters(words: pl.DataFrame, marks: str) -> pl.DataFrame:
         words.lazy()
         .with_columns(
             letter=word.str.normalize("NFD").str.extract_all(f"[^{marks}][{marks}]*"),
-            word=without(marks, word),
+            word=decomposed_without(marks, word),
         )
         .filter(word != "")
         .with_columns(at=pl.int_ranges(word.str.len_chars()))
@@ -173,7 +163,7 @@ def _heard(rows: pl.DataFrame, marks: str) -> pl.DataFrame:
         pl.col("line").hash(0).rank("ordinal").over(LEXEME) <= _FORMS_HEARD,
         pl.col("form").str.len_chars() <= _LONGEST_WORD,
     )
-    bare = rows.select(without(marks, pl.col("lemma", "form")))
+    bare = rows.select(decomposed_without(marks, pl.col("lemma", "form")))
     sizes = align(bare["lemma"], bare["form"]).select(
         pl.col("stem", "cut_start", "add_start").str.len_chars().cast(pl.Int64)
     )

@@ -8,7 +8,8 @@ import polars as pl
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
 from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import FIELDS, by_distinct
-from morphaudit.validators.evidence.alphabet import Alphabet, alphabet, any_of, describe
+from morphaudit.text.letters import any_of, describe
+from morphaudit.validators.evidence.alphabet import Alphabet, alphabet
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.cleaning import (
     HAS_OTHER_SCRIPT,
@@ -22,8 +23,8 @@ from morphaudit.validators.evidence.cleaning import (
     visible,
 )
 from morphaudit.validators.evidence.conventions import CONVENTION_ROWS
-from morphaudit.validators.evidence.scripts import in_own_script
 from morphaudit.validators.evidence.suspect_rows import LEMMA, is_blank, suspects
+from morphaudit.validators.evidence.wrong_script import in_own_script
 from morphaudit.validators.rule import Subject, findings, nothing, shared
 
 TEXT, MENDED, FIELD = pl.col("text"), pl.col("mended"), pl.col("field")

@@ -9,6 +9,7 @@ import polars as pl
 from morphaudit.schema import bundle
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
 from morphaudit.schema.inventory import AGREEMENT, dimension, standard
+from morphaudit.text.edits import EDIT, align
 from morphaudit.validators.rule import Subject
 
 Verdict = Literal["slip", "meant", "doubtful"]
@@ -87,8 +88,6 @@ def judge_repeats(subject: Subject, mended: dict[str, str]) -> dict[str, Verdict
 def _compared(rows: pl.DataFrame, mended: dict[str, str], repeating: set[str]) -> pl.DataFrame:
     """Rows whose `bundle` repeats a tag, and whether a row of the bundle without the repeat makes
     its form `alike`. That is null where the file has no such bundle."""
-    from morphaudit.text.edits import EDIT, align
-
     plain = {text: bundle.cell(without_repeats(text)) for text in repeating}
     wanted = set(plain.values())
     plain |= {t: cell for t in mended.values() if (cell := bundle.cell(t)) in wanted}

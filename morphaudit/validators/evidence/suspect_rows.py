@@ -6,7 +6,9 @@ import polars as pl
 
 from morphaudit.schema.bundle import is_bundle
 from morphaudit.schema.frames import FIELDS
-from morphaudit.validators.evidence.alphabet import SCRIPTS, alphabet, any_of, script_of
+from morphaudit.text.letters import any_of
+from morphaudit.text.scripts import SCRIPTS, script_of
+from morphaudit.validators.evidence.alphabet import alphabet
 from morphaudit.validators.rule import Subject, shared
 
 _MAX_PLAIN_LETTERS = 2000

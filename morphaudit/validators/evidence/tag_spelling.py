@@ -6,8 +6,6 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 
 import polars as pl
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import extract
 
 from morphaudit.schema.bundle import cell, conflicts, part_of_speech
 from morphaudit.schema.cells import told_apart
@@ -19,7 +17,8 @@ from morphaudit.schema.inventory import (
     dimension,
     standard,
 )
-from morphaudit.validators.evidence.alphabet import SCRIPTS, twin_pairs
+from morphaudit.text.edits import words_near
+from morphaudit.text.scripts import twin_pairs
 from morphaudit.validators.evidence.bundles import bundle_claims, bundles, tags
 from morphaudit.validators.evidence.repeated_tags import repeated, without_repeats
 from morphaudit.validators.rule import Subject, shared
@@ -28,7 +27,7 @@ _MAX_TAGS = 10  # reported for one bundle
 _SLIP_ROWS = 3  # with more, a tag may well be meant
 _TELLING_LENGTH = 6  # no two tags this long are a slip apart by chance
 _KNOWN = [tag for tags in DIMENSIONS.values() for tag in tags]
-_IN_LATIN = str.maketrans(dict(twin_pairs(SCRIPTS[0], 0)))
+_IN_LATIN = str.maketrans(dict(twin_pairs("Latin")))
 
 
 def parted(tag: str) -> str | None:
@@ -91,10 +90,10 @@ def _likely(
         name + number for number in re.findall(r"\d+$", tag) for name in ("LGSPEC", "BANTU")
     ]
     choices = sorted({*_KNOWN, *known, *templates})
-    near = extract(tag, choices, scorer=OSA.distance, score_cutoff=1 + (len(tag) > 7), limit=None)
+    near = words_near(tag, choices, most=1 + (len(tag) > 7), swaps=True)
     ranked = sorted(
         (edits, sorted(choice) != sorted(tag), -known[choice], choice)
-        for choice, edits, _ in near
+        for choice, edits in near
         if _is_slip(tag, rows, choice, known[choice])
         and fits(choice, sorted(choice) == sorted(tag) or len(choice) >= _TELLING_LENGTH)
     )

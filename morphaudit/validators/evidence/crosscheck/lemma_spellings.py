@@ -3,7 +3,7 @@
 import polars as pl
 
 from morphaudit.text.edits import shared_start
-from morphaudit.text.letters import without_marks
+from morphaudit.text.letters import marks_of, without_marks
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison, comparisons
 from morphaudit.validators.rule import Subject, shared
 
@@ -109,15 +109,13 @@ def _stem_agreement(pairs: pl.DataFrame, comparison: Comparison) -> pl.DataFrame
     letter = headword.str.slice(alike, 1)
     excused = (letter == without_marks(letter)) | (stem == headword.str.len_chars())
     return pairs.with_columns(
-        alike=shared_start(pairs["form"], pairs["headword"]).cast(pl.Int64),
-        stem=shared_start(bare["form"], bare["headword"]).cast(pl.Int64),
+        alike=shared_start(pairs["form"], pairs["headword"]),
+        stem=shared_start(bare["form"], bare["headword"]),
     ).select("line", "theirs", alike, stem, stem_agrees=(stem > 1) & (alike + excused >= stem))
 
 
 def _gains(lemma: pl.Expr, headword: pl.Expr) -> pl.Expr:
-    ours, theirs = (
-        text.str.normalize("NFD").str.extract_all(r"\p{Mn}") for text in (lemma, headword)
-    )
+    ours, theirs = (marks_of(text) for text in (lemma, headword))
     return (theirs.list.len() > ours.list.len()) & (
         ours.list.set_difference(theirs).list.len() == 0
     )

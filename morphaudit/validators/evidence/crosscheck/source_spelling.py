@@ -7,7 +7,7 @@ from collections.abc import Collection
 import polars as pl
 
 from morphaudit.schema.profile import Profile
-from morphaudit.text.letters import without_marks
+from morphaudit.text.letters import marks_of, without_marks
 
 _SAMPLE = 20_000
 # A mark is left out by convention where the other side writes it this much more often.
@@ -46,7 +46,7 @@ def _mended(text: pl.Expr, profile: Profile) -> pl.Expr:
 
 def _mark_rates(forms: pl.Series) -> dict[str, float]:
     sample = forms.gather_every(max(len(forms) // _SAMPLE, 1))
-    marks = sample.str.normalize("NFD").str.extract_all(r"\p{Mn}").list.unique().explode()
+    marks = pl.select(marks_of(pl.lit(sample)).list.unique().explode()).to_series()
     return {mark: count / len(sample) for mark, count in Counter(marks.drop_nulls()).items()}
 
 

@@ -14,9 +14,9 @@ Right:
 
 import polars as pl
 
-from morphaudit.text.letters import without_marks
+from morphaudit.text.letters import cv_shape, without_marks
 from morphaudit.validators.evidence.analogy import rhyming, word_classes
-from morphaudit.validators.evidence.departures import departures, shape, slips, with_strangeness
+from morphaudit.validators.evidence.departures import departures, slips, with_strangeness
 from morphaudit.validators.rule import Subject
 
 _GRAMMAR = 0.005  # a kind of change that more than this share of lemmas make is no slip
@@ -97,7 +97,7 @@ def _unheard_of(changes: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
         (pl.col("lemmas") >= _FEWEST_LEMMAS) | (pl.col("share") >= 0.9),
         pl.col("kind") != "doubling",
     )
-    was, now = shape(pl.col("was")), shape(pl.col("now"))
+    was, now = cv_shape(pl.col("was")), cv_shape(pl.col("now"))
     is_unnatural = (was.str.len_chars() == 2) | (was + now).is_in(["CV", "VC"])
     is_deep = pl.col("rest").str.len_chars() >= 2
     may_be_ablaut = (pl.col("kind") == "vowel") & (pl.col("syllables") == 0)
@@ -186,7 +186,7 @@ def _described(found: pl.DataFrame, endings: pl.DataFrame) -> pl.DataFrame:
             ),
             kind=pl.when(without_marks(was) == without_marks(now))
             .then(pl.lit("mark"))
-            .when(shape(letters).str.contains("V"))
+            .when(cv_shape(letters).str.contains("V"))
             .then(pl.lit("vowel"))
             .when(before.str.ends_with(letters))
             .then(pl.lit("doubling"))
@@ -195,8 +195,8 @@ def _described(found: pl.DataFrame, endings: pl.DataFrame) -> pl.DataFrame:
         .with_columns(
             # Vowels that follow a changed vowel directly are of its own syllable.
             syllables=pl.when(pl.col("kind").is_in(["vowel", "mark"]))
-            .then(shape(pl.col("rest")).str.strip_chars_start("V"))
-            .otherwise(shape(pl.col("rest")))
+            .then(cv_shape(pl.col("rest")).str.strip_chars_start("V"))
+            .otherwise(cv_shape(pl.col("rest")))
             .str.count_matches("V[^V]")
         )
     )

@@ -21,18 +21,12 @@ import polars as pl
 from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.profile import Profile
 from morphaudit.text.edits import shared_start
-from morphaudit.validators.evidence.marks import (
-    LEXEME,
-    citation_forms,
-    marks_of,
-    restore,
-    trial,
-    without,
-)
+from morphaudit.text.letters import ACCENTS, decomposed_without, marks_of
+from morphaudit.validators.evidence.marks import LEXEME, citation_forms, restore, trial
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _GRAVE, _MACRON, _BREVE = "\u0300", "\u0304", "\u0306"
-_ACCENTS = "\u0300\u0301\u0303\u030f\u0311"  # those that dictionaries use for stress and tone
+_STRESS_MARKS = "\u0300\u0301\u0303\u030f\u0311"  # those that dictionaries use for stress and tone
 _FEWEST_LEMMAS = 3
 _MOST_CHECKED = 5000
 
@@ -42,7 +36,10 @@ def find(subject: Subject) -> pl.DataFrame:
         return nothing()
     rows = subject.rows.with_columns(pl.col("pos").fill_null(""))
     cited = citation_forms(rows)
-    gained = marks_of(pl.col("cited")).list.len() > marks_of(pl.col("lemma")).list.len()
+    gained = (
+        marks_of(pl.col("cited"), ACCENTS).list.len()
+        > marks_of(pl.col("lemma"), ACCENTS).list.len()
+    )
     richer = cited.filter(~pl.col("exact")).filter(gained)
     if richer.is_empty():
         return nothing()
@@ -58,9 +55,9 @@ def find(subject: Subject) -> pl.DataFrame:
 
 def _lost_throughout(cited: pl.DataFrame) -> list[str]:
     """The marks that citation forms have and their lemmas seldom do, the commonest first."""
-    in_lemma = marks_of(pl.col("lemma")).list.contains(pl.col("mark"))
+    in_lemma = marks_of(pl.col("lemma"), ACCENTS).list.contains(pl.col("mark"))
     return (
-        cited.with_columns(mark=marks_of(pl.col("cited")).list.unique())
+        cited.with_columns(mark=marks_of(pl.col("cited"), ACCENTS).list.unique())
         .explode("mark")
         .drop_nulls("mark")
         .group_by("mark")
@@ -75,13 +72,13 @@ def _lost_throughout(cited: pl.DataFrame) -> list[str]:
 def _is_convention(lost: list[str], cited: pl.DataFrame, profile: Profile) -> bool:
     """Whether the marks are a dictionary's aids to pronunciation, which no one spells with."""
     chief = lost[0]
-    if chief not in _ACCENTS:
+    if chief not in _STRESS_MARKS:
         return chief == _BREVE and _MACRON in lost
     if unicodedata.name(chief) in profile.title_drops:
         return True
     # Stress falls once in every word, while an accent of the spelling is in some, and can recur.
     words = cited.filter(~pl.col("cited").str.contains("[ -]"))["cited"].str.normalize("NFD")
-    accents = words.str.count_matches(f"[{_ACCENTS}]")
+    accents = words.str.count_matches(f"[{_STRESS_MARKS}]")
     once, twice = int((accents == 1).sum()), int((accents > 1).sum())
     return twice <= 0.05 * once and (_GRAVE in lost or once >= 0.6 * len(words))
 
@@ -93,7 +90,7 @@ def _kept_by_forms(rows: pl.DataFrame, richer: pl.DataFrame) -> pl.DataFrame:
         .head(_MOST_CHECKED)
         .with_columns(pl.col("lemma").str.normalize("NFC").alias("plain"))
     )
-    at = pl.lit(shared_start(richer["plain"], richer["cited"])).cast(pl.Int64)
+    at = pl.lit(shared_start(richer["plain"], richer["cited"]))
     around = ((at - 1).clip(0), 2 + (at > 0))
     richer = richer.with_columns(
         marked=pl.col("cited").str.slice(*around), plain=pl.col("plain").str.slice(*around)
@@ -111,7 +108,9 @@ def _kept_by_forms(rows: pl.DataFrame, richer: pl.DataFrame) -> pl.DataFrame:
 
 
 def _all_lemmas(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataFrame:
-    cited = cited.filter(without(marks, pl.col("cited")) == without(marks, pl.col("lemma")))
+    cited = cited.filter(
+        decomposed_without(marks, pl.col("cited")) == decomposed_without(marks, pl.col("lemma"))
+    )
     differing = cited.filter(~pl.col("exact").any().over(LEXEME)).n_unique(LEXEME)
     sparse = rows.join(cited, on=LEXEME, how="anti")
     inferred = sparse.join(restore(sparse, cited, marks), on=LEXEME).join(

@@ -13,8 +13,9 @@ Right:
 
 import polars as pl
 
+from morphaudit.text.letters import cv_shape
 from morphaudit.validators.evidence.analogy import expected_forms, rhyming
-from morphaudit.validators.evidence.departures import nearest, shape, slips
+from morphaudit.validators.evidence.departures import nearest, slips
 from morphaudit.validators.rule import Subject
 
 _JOINT = ("pos", "last", "cut_end", "next")
@@ -31,7 +32,9 @@ def find(subject: Subject) -> pl.DataFrame:
     joints = (
         joined.unique(["lexeme", *_JOINT])
         .select("lexeme", "lemma", *_JOINT)
-        .with_columns(letter=pl.col("last").str.tail(1), before=shape(pl.col("last").str.head(1)))
+        .with_columns(
+            letter=pl.col("last").str.tail(1), before=cv_shape(pl.col("last").str.head(1))
+        )
     )
     keepers = pl.col("lexeme").n_unique()
     rare = (
@@ -39,8 +42,8 @@ def find(subject: Subject) -> pl.DataFrame:
             keepers=keepers.over("pos", "letter", "cut_end", "next", "before"),
             all_keepers=keepers.over("pos", "letter", "cut_end", "next"),
         )
-        .filter(pl.col("keepers") <= _MOST_KEEPERS, shape(pl.col("letter")) == "C")
-        .filter(pl.col("lemma").str.len_chars() >= 5, shape(pl.col("lemma")).str.contains("V"))
+        .filter(pl.col("keepers") <= _MOST_KEEPERS, cv_shape(pl.col("letter")) == "C")
+        .filter(pl.col("lemma").str.len_chars() >= 5, cv_shape(pl.col("lemma")).str.contains("V"))
         .join(_rhymes(joints), on=["pos", "letter", "cut_end"], how="semi")
         .drop("lemma")
     )
@@ -52,12 +55,12 @@ def find(subject: Subject) -> pl.DataFrame:
     )
     likely = expected_forms(rows, asked).filter(pl.col("share") >= 0.5)
     kept = pl.col("add_start").str.len_chars() + pl.col("stem").str.len_chars()
-    assimilates = (shape(pl.col("was") + pl.col("now")) == "CC") & (pl.col("after") > 0)
+    assimilates = (cv_shape(pl.col("was") + pl.col("now")) == "CC") & (pl.col("after") > 0)
     found = nearest(asked.join(likely, on="place")).filter(
         pl.col("distance").is_between(1, 2),
         pl.col("form") != pl.col("lemma"),
         pl.col("was") != "",  # words differ in whether they drop a letter
-        (shape(pl.col("was")) != "V") | (shape(pl.col("now")) != "V"),
+        (cv_shape(pl.col("was")) != "V") | (cv_shape(pl.col("now")) != "V"),
         # The form follows the general pattern, and the expected one the special case.
         pl.col("peers") >= pl.col("model_peers"),
         pl.col("rhyme") > pl.col("cut_end").str.len_chars(),
@@ -116,7 +119,7 @@ def _with_changers(found: pl.DataFrame, joints: pl.DataFrame) -> pl.DataFrame:
     )
     change = ["pos", "tail", "model_cut", "model_next", "parts"]
     head = pl.col("lemma").str.strip_suffix(pl.col("tail"))
-    alike = (head != pl.col("lemma")) & (~pl.col("parts") | (shape(head.str.tail(1)) == "C"))
+    alike = (head != pl.col("lemma")) & (~pl.col("parts") | (cv_shape(head.str.tail(1)) == "C"))
     # A large class is heard through a fair sample, which bounds the work for each change.
     every = pl.len().over("pos", "cut_end", "next") // _MOST_HEARD + 1
     heard = joints.filter(pl.col("lexeme") % every == 0)

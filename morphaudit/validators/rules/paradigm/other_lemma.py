@@ -12,11 +12,11 @@ Right:
 """
 
 import polars as pl
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import cpdist
 
+from morphaudit.text.edits import distances
+from morphaudit.text.letters import consonants
 from morphaudit.validators.evidence.analogy import IS_ODD, expected_forms, rhyming, word_classes
-from morphaudit.validators.evidence.departures import consonants, departures, slips
+from morphaudit.validators.evidence.departures import departures, slips
 from morphaudit.validators.evidence.spell_checker import accepted
 from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject
@@ -73,7 +73,7 @@ def _with_other_stem(subject: Subject) -> pl.DataFrame:
         ~pl.col("line").is_in(labels(subject)["line"].implode()),
     )
     was, now = found.select(consonants(pl.col("was", "now")))
-    found = found.with_columns(apart=cpdist(was, now, scorer=OSA.distance))
+    found = found.with_columns(apart=distances(was, now, swaps=True))
     return found.filter(pl.col("apart") >= 2)
 
 

@@ -15,9 +15,9 @@ Right:
 import polars as pl
 
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.text.letters import without_marks
+from morphaudit.text.letters import cv_shape, without_marks
 from morphaudit.validators.evidence.analogy import expected_forms, rhyming
-from morphaudit.validators.evidence.departures import departures, nearest, shape, with_strangeness
+from morphaudit.validators.evidence.departures import departures, nearest, with_strangeness
 from morphaudit.validators.evidence.spell_checker import accepted, cells_of, respellings
 from morphaudit.validators.rule import Subject, findings, nothing
 
@@ -173,7 +173,7 @@ def _respelt(subject: Subject, rows: pl.DataFrame, rejected: pl.DataFrame) -> pl
     changes = (
         departures(subject)
         .filter(pl.col("line").is_in(rows.filter("spelt")["line"].implode()))
-        .filter(pl.col("distance") <= 2, shape(was + now).str.contains("^V{1,3}$"))
+        .filter(pl.col("distance") <= 2, cv_shape(was + now).str.contains("^V{1,3}$"))
         .group_by(was, now)
         .agg(lemmas=pl.col("lexeme").n_unique())
         .sort("lemmas", was, now, descending=True)

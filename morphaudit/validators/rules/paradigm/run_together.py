@@ -13,11 +13,9 @@ Right:
 """
 
 import polars as pl
-from rapidfuzz.distance import Indel
-from rapidfuzz.process import cpdist
 
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.text.edits import EDIT, align
+from morphaudit.text.edits import EDIT, align, likeness
 from morphaudit.validators.evidence.stems import aligned
 from morphaudit.validators.rule import Subject, findings, nothing
 
@@ -80,7 +78,7 @@ def _doubled(rows: pl.DataFrame) -> pl.DataFrame:
     )
     for left, right in (("first", "second"), ("lemma", "first"), ("lemma", "second")):
         if cuts.height:
-            alike = cpdist(cuts[left], cuts[right], scorer=Indel.normalized_similarity)
+            alike = likeness(cuts[left], cuts[right])
             cuts = cuts.filter(alike >= (0.6 if left == "first" else 0.45))
     return cuts
 

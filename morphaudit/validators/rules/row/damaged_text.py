@@ -15,7 +15,7 @@ Right:
 import polars as pl
 
 from morphaudit.schema.enums import Category, Severity
-from morphaudit.validators.evidence.alphabet import any_of
+from morphaudit.text.letters import any_of
 from morphaudit.validators.evidence.bundles import bundles, rows_with
 from morphaudit.validators.evidence.mending import FIELD_NAME, TEXT, quoted, words_with
 from morphaudit.validators.rule import Subject, findings, nothing

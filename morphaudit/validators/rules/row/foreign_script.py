@@ -13,7 +13,8 @@ Right:
 import polars as pl
 
 from morphaudit.schema.enums import Category, Severity
-from morphaudit.validators.evidence.alphabet import alphabet, beside
+from morphaudit.text.scripts import beside
+from morphaudit.validators.evidence.alphabet import alphabet
 from morphaudit.validators.evidence.conventions import is_convention, note, together
 from morphaudit.validators.evidence.markup import ANY_MARKUP
 from morphaudit.validators.evidence.mending import (

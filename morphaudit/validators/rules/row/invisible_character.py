@@ -17,7 +17,7 @@ import polars as pl
 
 from morphaudit.schema.enums import Category, Severity
 from morphaudit.schema.frames import by_distinct
-from morphaudit.validators.evidence.alphabet import describe
+from morphaudit.text.letters import describe
 from morphaudit.validators.evidence.cleaning import INVISIBLE
 from morphaudit.validators.evidence.conventions import together
 from morphaudit.validators.evidence.mending import (

@@ -16,7 +16,8 @@ import polars as pl
 
 from morphaudit.schema.enums import Category, Severity
 from morphaudit.schema.frames import by_distinct
-from morphaudit.validators.evidence.alphabet import alphabet, any_of, describe
+from morphaudit.text.letters import any_of, describe
+from morphaudit.validators.evidence.alphabet import alphabet
 from morphaudit.validators.evidence.conventions import note, together
 from morphaudit.validators.evidence.mending import (
     FIELD,

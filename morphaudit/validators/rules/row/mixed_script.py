@@ -16,7 +16,9 @@ import polars as pl
 
 from morphaudit.schema.enums import Category, Severity
 from morphaudit.schema.frames import by_distinct
-from morphaudit.validators.evidence.alphabet import alphabet, any_of, beside, describe, foreign
+from morphaudit.text.letters import any_of, describe
+from morphaudit.text.scripts import beside, foreign, in_script
+from morphaudit.validators.evidence.alphabet import alphabet
 from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, note, together
 from morphaudit.validators.evidence.mending import (
     FIELD,
@@ -27,7 +29,7 @@ from morphaudit.validators.evidence.mending import (
     replacing,
     words_with,
 )
-from morphaudit.validators.evidence.scripts import is_loan, with_twins
+from morphaudit.validators.evidence.wrong_script import is_loan
 from morphaudit.validators.rule import Subject, findings, nothing
 
 
@@ -43,7 +45,7 @@ def find(subject: Subject) -> pl.DataFrame:
         rows = rows.filter(~is_loan(script, MENDED))
     if not rows.height:
         return twins
-    fix = with_twins(script, letters.twins | letters.unsure_twins, MENDED)
+    fix = in_script(script, letters.twins | letters.unsure_twins, MENDED)
     rows = _say(rows.with_columns(text=MENDED), script, stray)
     usual = rows.filter(pl.len().over("name") >= CONVENTION_ROWS)
     usual = usual.group_by("name", maintain_order=True).agg(

@@ -14,7 +14,7 @@ Right:
 import polars as pl
 
 from morphaudit.schema.frames import by_distinct
-from morphaudit.validators.evidence.alphabet import describe
+from morphaudit.text.letters import describe
 from morphaudit.validators.evidence.conventions import together
 from morphaudit.validators.evidence.mending import (
     FIELD,

@@ -12,11 +12,9 @@ Right:
 """
 
 import polars as pl
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cpdist
 
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.text.edits import shared_end, shared_start
+from morphaudit.text.edits import differences, distances
 from morphaudit.validators.evidence.crosscheck.comparison import (
     Comparison,
     citation,
@@ -78,22 +76,14 @@ def _find(comparison: Comparison) -> pl.DataFrame:
 def _with_nearest(comparison: Comparison, absent: pl.DataFrame) -> pl.DataFrame:
     """Adds the source's closest form as `expected`, and the letters in which the two differ."""
     pairs = comparison.offered(absent).filter("complete")
-    distances = cpdist(
-        pairs["core"].to_list(), pairs["core_theirs"].to_list(), scorer=Levenshtein.distance
-    )
     rows = (
-        pairs.with_columns(distance=pl.Series(distances))
+        pairs.with_columns(distance=distances(pairs["core"], pairs["core_theirs"]))
         .sort("line", "distance", "entry")
         .unique("line", keep="first", maintain_order=True)
     )
-    start = pl.lit(shared_start(rows["core"], rows["core_theirs"])).cast(pl.Int64)
-    end = pl.lit(shared_end(rows["core"], rows["core_theirs"])).cast(pl.Int64)
-
-    def middle(name: str) -> pl.Expr:
-        return pl.col(name).str.slice(start, (pl.col(name).str.len_chars() - start - end).clip(0))
-
+    _, ours, instead, _ = differences(rows["core"], rows["core_theirs"])
     return rows.with_columns(
         expected=comparison.spelling.as_written(pl.col("form_theirs")),
-        ours=middle("core"),
-        instead=middle("core_theirs"),
+        ours=ours,
+        instead=instead,
     )

@@ -2,26 +2,17 @@
 
 import polars as pl
 
-from morphaudit.validators.evidence.alphabet import Alphabet, any_of, foreign
+from morphaudit.text.letters import any_of
+from morphaudit.text.scripts import foreign, has_foreign_word, in_script
+from morphaudit.validators.evidence.alphabet import Alphabet
 from morphaudit.validators.evidence.suspect_rows import LEMMA
-
-
-def _has_word(script: str, text: pl.Expr) -> pl.Expr:
-    """Whether a text has a whole word in another script."""
-    edge = r"[^\p{L}\p{M}]"
-    word = rf"(^|{edge})({foreign(script)}\p{{M}}*)+($|{edge})"
-    return text.str.contains(word).fill_null(False)
 
 
 def is_loan(script: str, text: pl.Expr, lemma: pl.Expr = LEMMA) -> pl.Expr:
     """Whether a suspect has an abbreviation, or its lemma a word, in another script."""
-    return text.str.contains(rf"[{foreign(script)}&&\p{{Lu}}]{{2}}") | _has_word(script, lemma)
-
-
-def with_twins(script: str, twins: dict[str, str], text: pl.Expr) -> pl.Expr:
-    """The text in the file's script alone; null unless each other letter has a twin there."""
-    has_others = text.str.contains(f"[{foreign(script)}--{any_of(twins)}]")
-    return pl.when(~has_others).then(text.str.replace_many(twins))
+    return text.str.contains(rf"[{foreign(script)}&&\p{{Lu}}]{{2}}") | has_foreign_word(
+        script, lemma
+    )
 
 
 def in_own_script(letters: Alphabet, text: pl.Expr) -> pl.Expr:
@@ -40,7 +31,7 @@ def in_own_script(letters: Alphabet, text: pl.Expr) -> pl.Expr:
     start = pl.col("mended").str.head(2)
     is_borne_out = (~other.str.contains(stray) & (other.str.head(2) == start)).any()
     is_slip = (has_only_slips(word) & has_only_slips(lemma)) | is_borne_out.over(lemma, start)
-    is_slip &= ~is_loan(script, word, lemma) & ~_has_word(script, word)
+    is_slip &= ~is_loan(script, word, lemma) & ~has_foreign_word(script, word)
     # In a file full of twins, only a capital or a letter without a twin raises a doubt.
     doubt = f"[{stray}--{small}]" if letters.is_infested else stray
     is_doubtful = word.str.contains(doubt) | lemma.str.contains(doubt)
@@ -50,7 +41,7 @@ def in_own_script(letters: Alphabet, text: pl.Expr) -> pl.Expr:
         words = suspects.struct.unnest().with_row_index().filter(word.str.contains(stray))
         if not words.height:
             return suspects.struct.field("word")
-        words = words.with_columns(mended=with_twins(script, letters.twins, word))
+        words = words.with_columns(mended=in_script(script, letters.twins, word))
         doubtful = words.filter(is_doubtful)
         slips = pl.concat([words.filter(~is_doubtful), doubtful.filter(is_slip)]).drop_nulls(
             "mended"
