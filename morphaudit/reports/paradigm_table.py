@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, TypedDict
 
-from morphaudit.schema.bundle import BundleError, Feature, parse, slot_dimension
+from morphaudit.schema.bundle import Slot, parse_leniently, slot_dimension
 from morphaudit.schema.inventory import DIMENSIONS
 from morphaudit.text.edits import letter_by_letter
 
@@ -39,27 +39,23 @@ def mark_changes(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
     )
 
 
-def _spelt(feature: Feature) -> str:
-    inner = ",".join(map(_spelt, feature.children))
-    return f"{feature.text}({inner})" if inner else feature.text
-
-
 @cache
 def _tags(features: str) -> tuple[str, ...]:
     """A bundle's tags. A lone layer is opened, so that `ACC(SG)` has a row and a column."""
-    try:
-        slots = parse(features)
-    except BundleError:
-        return (features,)
+    slots = parse_leniently(features)
     layers = [slot for slot in slots if slot.children]
     if len(layers) == 1:
-        slots = (*(Feature(slot.text) for slot in slots), *layers[0].children)
-    return tuple(dict.fromkeys(_spelt(slot) for slot in slots if slot.text))
+        slots = (*(Slot(slot.text) for slot in slots), *layers[0].children)
+    return tuple(dict.fromkeys(slot.spelt for slot in slots if slot.text))
+
+
+def _dimension(tag: str) -> str | None:
+    return slot_dimension(parse_leniently(tag)[0].text)
 
 
 @cache
 def _rank(tag: str) -> tuple[int, str, int, str]:
-    name, first = slot_dimension(tag) or "", tag.partition("/")[0]
+    name, first = _dimension(tag) or "", tag.partition("/")[0]
     values = DIMENSIONS.get(name, ())
     return (
         _DOWN.index(name) if name in _DOWN else len(_DOWN),
@@ -77,14 +73,12 @@ def paradigm_table(entries: Iterable[Mapping[str, Any]], also: Iterable[str] = (
     listed = list(entries)
     tags = {text: _tags(text) for text in {*also, *(entry["features"] or "" for entry in listed)}}
     common = set.intersection(*map(set, tags.values())) if len(tags) > 1 else set()
-    varying = {
-        slot_dimension(tag) for bundle in tags.values() for tag in bundle if tag not in common
-    }
+    varying = {_dimension(tag) for bundle in tags.values() for tag in bundle if tag not in common}
     across = next((name for name in _ACROSS if name in varying), None)
 
     def place(bundle: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
         own = sorted(set(bundle) - common, key=_rank)
-        column = tuple(tag for tag in own if across and slot_dimension(tag) == across)
+        column = tuple(tag for tag in own if across and _dimension(tag) == across)
         return tuple(tag for tag in own if tag not in column), column
 
     def in_order(labels: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:

@@ -1,19 +1,20 @@
 """The parser of feature bundles, flat and layered."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations, product
 from math import prod
 
 from morphaudit.schema.inventory import AGREEMENT, PARTS_OF_SPEECH, contrast, dimension, standard
+from morphaudit.schema.tokens import CACHED_BUNDLES, tokens, words
+from morphaudit.schema.tokens import TAG as TAG
 
 MAX_LENGTH = 1000
 MAX_NESTING = 8
 MAX_READINGS = 4096
-_CACHED_BUNDLES = 1 << 17
-# A tag as written: all between the marks that give a bundle its structure.
-TAG = re.compile(r"(?<![^;,(){}/+\s])(?!(?i:non[{)]))[^;,(){}/+\s]+")
+_TAG_OF_SLOT = re.compile(r"(?i)\(non\)|non(?=\{)|([^{}/+]+)")
 
 
 class BundleError(ValueError):
@@ -21,11 +22,11 @@ class BundleError(ValueError):
 
 
 @dataclass(frozen=True)
-class Feature:
+class Slot:
     """One slot of a bundle, as written: `SG`, `IN+ESS`, `NOM/ACC`, `non{PST}` or `NOM(1,SG)`."""
 
     text: str
-    children: tuple["Feature", ...] = ()
+    children: tuple["Slot", ...] = ()
 
     @property
     def negated(self) -> bool:
@@ -37,41 +38,56 @@ class Feature:
         return _options(self.text)
 
     @cached_property
+    def tags(self) -> tuple[str, ...]:
+        """Its tags as written. Unlike `tokens.tags`, this leaves wrongly joined ones joined."""
+        return tuple(filter(None, _TAG_OF_SLOT.findall(self.text)))
+
+    @cached_property
     def key(self) -> str:
+        """The same for all spellings of the slot and its layer."""
         name = "/".join(sorted(self.options))
         name = f"non{{{name}}}" if self.negated else name
-        inner = ",".join(_keys(self.children))
-        return f"{name}({inner})" if inner else name
+        return layer(name, _keys(self.children))
+
+    @property
+    def spelt(self) -> str:
+        """The slot with its layer, as a bundle writes it."""
+        return layer(self.text, [child.spelt for child in self.children])
 
 
-Bundle = tuple[Feature, ...]
+Slots = tuple[Slot, ...]
 
 
-@lru_cache(_CACHED_BUNDLES)
+def layer(head: str, inner: Sequence[str], separator: str = ",") -> str:
+    """`NOM(1,SG)` from its parts, or the head alone where nothing is inside."""
+    return f"{head}({separator.join(inner)})" if inner else head
+
+
+@lru_cache(CACHED_BUNDLES)
 def _options(slot: str) -> tuple[str, ...]:
     body = re.sub(r"(?i)^\s*(non(?=\{)|\(non\))|[{}]", "", slot)
     spelt = ("+".join(map(standard, option.split("+"))) for option in body.split("/"))
     return tuple(dict.fromkeys(option for option in spelt if option))
 
 
-_leaf = lru_cache(_CACHED_BUNDLES)(Feature)
+_leaf = lru_cache(CACHED_BUNDLES)(Slot)
 
 
-def _feature(text: str, children: Bundle) -> Feature:
+def _slot(text: str, children: Slots) -> Slot:
     """Plain slots are shared, so that each works out its key once."""
-    return Feature(text, children) if children else _leaf(text)
+    return Slot(text, children) if children else _leaf(text)
 
 
-@lru_cache(_CACHED_BUNDLES)
-def parse(text: str) -> Bundle:
+@lru_cache(CACHED_BUNDLES)
+def parse(text: str) -> Slots:
     """A bundle's slots in their written order. Empty slots are kept, for rules to report."""
     if len(text) > MAX_LENGTH:
         raise BundleError(f"it is longer than {MAX_LENGTH:,} characters")
-    levels: list[list[Feature]] = [[]]
+    levels: list[list[Slot]] = [[]]
     heads: list[str] = []
     name = ""
-    children: Bundle = ()
-    for token in re.findall(r"\(non\)|[();,]|[^();,]+", text):
+    children: Slots = ()
+    for token in tokens(text):
         if token == "(":
             if children:
                 raise BundleError("a separator is missing between ')' and '('")
@@ -83,10 +99,10 @@ def parse(text: str) -> Bundle:
         elif token == ")":
             if not heads:
                 raise BundleError("a ')' closes nothing")
-            children = (*levels.pop(), _feature(name, children))
+            children = (*levels.pop(), _slot(name, children))
             name = heads.pop()
         elif token == ";" or (token == "," and heads):
-            levels[-1].append(_feature(name, children))
+            levels[-1].append(_slot(name, children))
             name, children = "", ()
         elif children and token.strip():
             raise BundleError("a separator is missing after ')'")
@@ -94,18 +110,19 @@ def parse(text: str) -> Bundle:
             name += token
     if heads:
         raise BundleError("a '(' is never closed")
-    return (*levels[0], _feature(name, children))
+    return (*levels[0], _slot(name, children))
 
 
-def _lenient(text: str) -> Bundle:
+def parse_leniently(text: str) -> Slots:
+    """Text that can't be parsed is one slot, which is like no other."""
     try:
         return parse(text)
     except BundleError:
-        return (Feature(text),)
+        return (Slot(text),)
 
 
-@lru_cache(_CACHED_BUNDLES)
-def levels(text: str) -> tuple[Bundle, ...]:
+@lru_cache(CACHED_BUNDLES)
+def levels(text: str) -> tuple[Slots, ...]:
     """The slots of a bundle, and of each pair of parentheses in it; none if it can't be parsed."""
     try:
         found = [parse(text)]
@@ -116,14 +133,14 @@ def levels(text: str) -> tuple[Bundle, ...]:
     return tuple(found)
 
 
-@lru_cache(_CACHED_BUNDLES)
+@lru_cache(CACHED_BUNDLES)
 def _clash(one: str, other: str) -> str | None:
     """The contrast in which two slots' keys exclude each other, whichever option is meant."""
     names = {contrast(*pair) for pair in product(one.split("/"), other.split("/"))}
     return names.pop() if len(names) == 1 else None
 
 
-def _clashes(level: Bundle) -> list[tuple[str, str, str]]:
+def _clashes(level: Slots) -> list[tuple[str, str, str]]:
     values: dict[str | None, set[str]] = {}
     for slot in level:
         if not slot.children and (name := slot_dimension(slot.text)):
@@ -132,7 +149,7 @@ def _clashes(level: Bundle) -> list[tuple[str, str, str]]:
     return [(name, *pair) for pair in pairs if (name := _clash(*pair))]
 
 
-@lru_cache(_CACHED_BUNDLES)
+@lru_cache(CACHED_BUNDLES)
 def conflicts(text: str) -> dict[str, tuple[str, ...]]:
     """Each contrast of which a bundle has several values side by side, with those values."""
     found: dict[str, tuple[str, ...]] = {}
@@ -141,12 +158,12 @@ def conflicts(text: str) -> dict[str, tuple[str, ...]]:
     return found
 
 
-def has_two_persons(level: Bundle) -> bool:
+def has_two_persons(level: Slots) -> bool:
     numbered = (slot for slot in level if slot.key[:1].isdigit())
     return sum(slot_dimension(slot.text) == "person" for slot in numbered) > 1
 
 
-def in_sequence(level: Bundle) -> list[Feature]:
+def in_sequence(level: Slots) -> list[Slot]:
     """The slots whose written order is their meaning: in `V;1;SG;3;PL`, who does it to whom.
 
     These are values that exclude each other and, beside two persons, all tags of agreement.
@@ -158,49 +175,45 @@ def in_sequence(level: Bundle) -> list[Feature]:
     return [slot for slot in level if slot.key in rivals or slot_dimension(slot.text) in bound]
 
 
-def _keys(level: Bundle) -> list[str]:
+def _keys(level: Slots) -> list[str]:
     sequence = [slot.key for slot in in_sequence(level)]
     return sorted(slot.key for slot in level if slot.key and slot.key not in sequence) + sequence
 
 
-@lru_cache(_CACHED_BUNDLES)
+@lru_cache(CACHED_BUNDLES)
 def cell(text: str) -> str:
     """A key that is equal for bundles of the same meaning, whatever their order and spelling.
 
     A tag that stands twice counts twice, and tags that are `in_sequence` keep their order.
     """
-    return ";".join(_keys(_lenient(text)))
+    return ";".join(_keys(parse_leniently(text)))
 
 
 def part_of_speech(text: str) -> str | None:
     """The word class: V for `V;V.PTCP;PST` and for `V.PTCP;PST` alike."""
-    tags = (option for feature in _lenient(text) for option in feature.options)
+    tags = (option for slot in parse_leniently(text) for option in slot.options)
     return min((tag.partition(".")[0] for tag in tags if tag in PARTS_OF_SPEECH), default=None)
 
 
-def _slots(bundle: Bundle, path: str = "") -> list[tuple[str, ...]]:
-    slots: list[tuple[str, ...]] = []
-    for feature in (feature for feature in bundle if feature.options):
-        options = (feature.key,) if feature.negated else feature.options
-        slots.append(tuple(path + option for option in options))
-        slots += _slots(feature.children, f"{path}{'/'.join(sorted(options))}>")
-    return slots
+def _choices(level: Slots, path: str = "") -> list[tuple[str, ...]]:
+    """The options of each slot, at any depth."""
+    choices: list[tuple[str, ...]] = []
+    for slot in (slot for slot in level if slot.options):
+        options = (slot.key,) if slot.negated else slot.options
+        choices.append(tuple(path + option for option in options))
+        choices += _choices(slot.children, f"{path}{'/'.join(sorted(options))}>")
+    return choices
 
 
 def count_readings(text: str) -> int:
-    return prod(map(len, _slots(_lenient(text)))) if "/" in text else 1
+    """In how many ways a bundle can be read: `N;NOM/ACC` in two."""
+    return prod(map(len, _choices(parse_leniently(text)))) if "/" in text else 1
 
 
-@lru_cache(_CACHED_BUNDLES)
-def readings(text: str) -> frozenset[frozenset[str]]:
-    """Each way to read a bundle as a set of tags: `N;NOM/ACC` is {N, NOM} or {N, ACC}.
-
-    A nested tag carries its path: `NOM(1,SG)` is {NOM, NOM>1, NOM>SG}.
-    """
-    slots = _slots(_lenient(text))
-    if count_readings(text) > MAX_READINGS:
-        slots = [("/".join(sorted(options)),) for options in slots]
-    return frozenset(map(frozenset, product(*slots)))
+@lru_cache(CACHED_BUNDLES)
+def meant_tags(text: str) -> frozenset[str]:
+    """All that a bundle may mean, in today's spelling. `NOM(1,SG)` gives NOM, NOM>1 and NOM>SG."""
+    return frozenset().union(*_choices(parse_leniently(text)))
 
 
 def without_empty_slots(text: str) -> str:
@@ -215,16 +228,15 @@ def without_empty_slots(text: str) -> str:
     return text
 
 
-@lru_cache(_CACHED_BUNDLES)
+@lru_cache(CACHED_BUNDLES)
 def is_bundle(text: str) -> bool:
     """Whether at least half of a text's words are tags, in whichever case and however parted."""
-    words = re.findall(r"[\w.]+", text)
-    known = sum(dimension(word) is not None for word in words)
-    return known > 0 and 2 * known >= len(words)
+    is_tag = [dimension(word) is not None for word in words(text)]
+    return any(is_tag) and 2 * sum(is_tag) >= len(is_tag)
 
 
-@lru_cache(_CACHED_BUNDLES)
+@lru_cache(CACHED_BUNDLES)
 def slot_dimension(slot: str) -> str | None:
-    """The dimension of a slot as written: case for `NOM/ACC` and for `NOM(1,SG)`."""
-    options = Feature(slot.partition("(")[0]).options
+    """The dimension of a slot's text: case for `NOM/ACC`. `(non)NOM` is left without one."""
+    options = () if "(non)" in slot else _options(slot)
     return dimension(options[0]) if options else None

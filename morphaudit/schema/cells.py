@@ -1,12 +1,12 @@
-"""Which of a file's bundles are the same cell."""
+"""A file's bundles taken together: which of them are the same cell, and their parts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import polars as pl
 
-from morphaudit.schema import bundle
+from morphaudit.schema import bundle, tokens
 from morphaudit.schema.inventory import PARTS_OF_SPEECH
 
 # What this many lemmas show is the file's way, and no accident.
@@ -56,7 +56,7 @@ def ordered_cells(*files: pl.DataFrame) -> frozenset[str]:
         # For each cell, which tag has stood before which. The part of speech may stand anywhere.
         orders = defaultdict[str, set[tuple[str, str]]](set)
         for text in apart:
-            tags = (tag for tag in bundle.TAG.findall(text) if tag not in PARTS_OF_SPEECH)
+            tags = (tag for tag in tokens.tags(text) if tag not in PARTS_OF_SPEECH)
             orders[cells[text]] |= set(combinations(tags, 2))
         swapped = {
             cell: {frozenset(pair) for pair in seen if pair[::-1] in seen and pair[0] != pair[1]}
@@ -64,7 +64,7 @@ def ordered_cells(*files: pl.DataFrame) -> frozenset[str]:
         }
         split |= {cell for cell, pairs in swapped.items() if pairs}
         for pair in {min(pairs) for pairs in swapped.values() if len(pairs) == 1}:
-            split |= {cell for text, cell in cells.items() if pair <= set(bundle.TAG.findall(text))}
+            split |= {cell for text, cell in cells.items() if pair <= set(tokens.tags(text))}
     return frozenset(split)
 
 
@@ -77,3 +77,10 @@ def cells_in(*files: pl.DataFrame) -> Callable[[str], str]:
         return "".join(text.split()) if cell in split else cell
 
     return cell_of
+
+
+def split_bundles(bundles: pl.Series, split: Callable[[str], Sequence[str]]) -> pl.Series:
+    """A list for each bundle, such as its `tokens.slot_texts`. Each distinct one is split once."""
+    distinct = bundles.unique().sort()
+    parts = pl.Series([list(split(text)) for text in distinct], dtype=pl.List(pl.String))
+    return parts.gather(distinct.search_sorted(bundles))

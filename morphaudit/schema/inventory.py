@@ -11,6 +11,8 @@ _DATA = tomllib.loads((files(__package__) / "features.toml").read_text(encoding=
 DIMENSIONS: dict[str, tuple[str, ...]] = {
     name: tuple(tags.split()) for name, tags in _DATA["dimensions"].items()
 }
+# With those that have only tags of a template, such as ARGNO1S.
+DIMENSION_NAMES = tuple(dict.fromkeys(("part-of-speech", *DIMENSIONS, *_DATA["templates"])))
 OLDER_SPELLINGS: dict[str, str] = _DATA["older-spellings"]
 PARTS_OF_SPEECH = DIMENSIONS["part-of-speech"]
 OTHER_NAMES = {name: tag for tag, names in _DATA["other-names"].items() for name in names.split()}

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 
 from morphaudit.schema.bundle import (
-    Bundle,
     BundleError,
-    Feature,
+    Slot,
+    Slots,
     has_two_persons,
+    layer,
+    levels,
     parse,
     part_of_speech,
     slot_dimension,
@@ -40,13 +42,7 @@ class Conventions:
 
     @classmethod
     def of(cls, lang: str | None, bundles: Iterable[str]) -> "Conventions":
-        declined = re.compile(r"(?=.*V\.(PTCP|MSDR)).*\b(GEN|DAT|ACC)\((?![^)]*\d)")
-        return cls(any(map(declined.match, bundles)), **_DATA["languages"].get(lang, {}))
-
-
-def _layer(head: str, tags: Iterable[str], separator: str = ",") -> str:
-    inner = separator.join(tags)
-    return f"{head}({inner})" if inner else head
+        return cls(any(map(_is_declined_participle, bundles)), **_DATA["languages"].get(lang, {}))
 
 
 def _is_verbal(features: str) -> bool:
@@ -55,6 +51,15 @@ def _is_verbal(features: str) -> bool:
 
 def _is_participle(tags: Iterable[str]) -> bool:
     return any(tag.upper() in ("V.PTCP", "V.MSDR") for tag in tags)
+
+
+def _is_declined_participle(features: str) -> bool:
+    """Whether a participle has a layer that is its case, and no argument, as it holds no person."""
+    slots = [slot for level in levels(features) for slot in level] if "(" in features else []
+    return _is_participle(slot.text for slot in slots) and any(
+        slot.text in ("GEN", "DAT", "ACC") and slot.children and not re.search(r"\d", slot.spelt)
+        for slot in slots
+    )
 
 
 def to_layered(features: str, conventions: Conventions) -> str:
@@ -79,13 +84,13 @@ def to_layered(features: str, conventions: Conventions) -> str:
     if agrees and (has_person or not (cases or layers.keys() - {"PSS"})) and "NOM" not in layers:
         subject = [part for tag in _take(tags, AGREEMENT) for part in tag.split("+")]
         layers = {"NOM": subject} | layers if subject else layers
-    nested = [_layer(role, inner) for role, inner in layers.items()]
+    nested = [layer(role, inner) for role, inner in layers.items()]
     if len(cases) == 1 and not agrees:
         tags.remove(cases[0])
         outer = ("part-of-speech", "comparison")
         names = _DECLENSION if verbal else {slot_dimension(tag) for tag in tags}.difference(outer)
         possessor = [nested.pop(list(layers).index("PSS"))] if "PSS" in layers else []
-        tags.append(_layer(cases[0], _take(tags, names) + possessor, ";"))
+        tags.append(layer(cases[0], _take(tags, names) + possessor, ";"))
     return ";".join(tags + nested)
 
 
@@ -126,7 +131,7 @@ def to_flat(features: str, conventions: Conventions) -> str:
         return features
     declines = conventions.participles_decline and _is_participle(slot.text for slot in slots)
 
-    def is_argument(slot: Feature) -> bool:
+    def is_argument(slot: Slot) -> bool:
         has_person = any(slot_dimension(child.text) == "person" for child in slot.children)
         if not _is_verbal(features):
             return has_person and (
@@ -147,7 +152,7 @@ def to_flat(features: str, conventions: Conventions) -> str:
     return ";".join(tag for tag in tags if tag)
 
 
-def _nominal_tags(slot: Feature, conventions: Conventions) -> list[str]:
+def _nominal_tags(slot: Slot, conventions: Conventions) -> list[str]:
     if slot.text == "PSS" and slot.children:
         polite = [c for c in slot.children if slot_dimension(c.text) == "politeness"]
         if not conventions.politeness_apart and (packed := _packed("PSS", slot.children)):
@@ -163,7 +168,7 @@ def _nominal_tags(slot: Feature, conventions: Conventions) -> list[str]:
     ]
 
 
-def _argument_tags(slot: Feature, alone: bool, conventions: Conventions) -> list[str]:
+def _argument_tags(slot: Slot, alone: bool, conventions: Conventions) -> list[str]:
     if any(child.children for child in slot.children):
         raise BundleError(f"a flat bundle can't nest features inside the {slot.text} argument")
     inner = [child.text for child in slot.children]
@@ -175,17 +180,26 @@ def _argument_tags(slot: Feature, alone: bool, conventions: Conventions) -> list
     packed = code and _packed(conventions.prefix + code, slot.children)
     if slot.text == "NOM" and not (packed and (conventions.packs_subject or not alone)):
         own_tags = {tag: own for own, tag in conventions.subject_tags.items()}
-        return re.sub(
-            r"(\d);(INCL|EXCL)", r"\1+\2", ";".join(own_tags.get(t, t) for t in inner)
-        ).split(";")
+        return _with_clusivity_joined(own_tags.get(tag, tag) for tag in inner)
     if not packed:
-        raise BundleError(f"no ARG tag stands for {_layer(slot.text, inner)}")
+        raise BundleError(f"no ARG tag stands for {layer(slot.text, inner)}")
     return [packed]
 
 
-def _packed(start: str, features: Bundle) -> str | None:
+def _with_clusivity_joined(tags: Iterable[str]) -> list[str]:
+    """A flat bundle writes 1+INCL for the 1,INCL of a layer."""
+    joined: list[str] = []
+    for tag in tags:
+        if tag.startswith(("INCL", "EXCL")) and joined and joined[-1][-1:].isdigit():
+            joined[-1] += f"+{tag}"
+        else:
+            joined.append(tag)
+    return joined
+
+
+def _packed(start: str, slots: Slots) -> str | None:
     """One tag for a person with at most a number and a quality; None for anything else."""
-    rest = {feature.key for feature in features}
+    rest = {slot.key for slot in slots}
     persons = {person: person for person in "012345"}
     codes = [
         [code for code, tag in table.items() if tag in rest]

@@ -2,7 +2,7 @@
 
 import re
 
-from morphaudit.schema.bundle import Bundle, Feature, in_sequence, parse
+from morphaudit.schema.bundle import Slot, Slots, in_sequence, layer, parse
 from morphaudit.schema.inventory import dimension
 
 # Spellings in UniMorph 3's own tag list that the schema's guide has otherwise or not at all.
@@ -17,21 +17,21 @@ def canonical(features: str) -> str:
     return ";".join(_ordered(parse(features)))
 
 
-def _ordered(bundle: Bundle) -> list[str]:
+def _ordered(level: Slots) -> list[str]:
     """Tags whose order is their meaning stay in it, and stand where the first of them sorts."""
-    sequence = in_sequence(bundle)
+    sequence = in_sequence(level)
     runs = [
-        [slot] for slot in bundle if slot not in sequence and (slot.text.strip() or slot.children)
+        [slot] for slot in level if slot not in sequence and (slot.text.strip() or slot.children)
     ]
-    placed = [(min(map(_place, run)), list(map(_spelt, run))) for run in (*runs, sequence) if run]
-    return [text for _, texts in sorted(placed) for text in texts]
+    placed = [
+        (min(map(_place, run)), [layer(slot.text, _ordered(slot.children)) for slot in run])
+        for run in (*runs, sequence)
+        if run
+    ]
+    return [text for _, texts in sorted(placed) for text in texts if text]
 
 
-def _spelt(slot: Feature) -> str:
-    return f"{slot.text}({','.join(_ordered(slot.children))})" if slot.children else slot.text
-
-
-def _place(slot: Feature) -> tuple[int, str, int]:
+def _place(slot: Slot) -> tuple[int, str, int]:
     listed = (name for form, name in _LISTED_AS.items() if re.fullmatch(form, slot.text))
     tag = next(iter(slot.options), "")
     name = next(listed, None) or dimension(tag)

@@ -40,8 +40,8 @@ def validate(
                 rows = _in_own_order(with_cells(rows))
                 ranked = rows.with_columns(line=pl.int_range(pl.len(), dtype=pl.UInt32))
                 subject = Subject(dataset, ranked, profile, tuple(sources), spell_checker)
-                said = _with_thousands(weigh(_claims(chosen, subject), subject))
-                claims.append(said.with_columns(rows["line"].gather(said["line"])))
+                found = _with_thousands(weigh(_claims(chosen, subject), subject))
+                claims.append(found.with_columns(rows["line"].gather(found["line"])))
             advance(part.height)
     return _as_findings(pl.concat(claims, how="diagonal"), dataset)
 
@@ -57,7 +57,7 @@ def _row_claims(dataset: Dataset) -> pl.DataFrame:
 
 
 def _claims(chosen: Sequence[Rule], subject: Subject) -> pl.DataFrame:
-    def ask(turn: Sequence[Rule]) -> list[pl.DataFrame]:
+    def run_in_turn(turn: Sequence[Rule]) -> list[pl.DataFrame]:
         return [rule.find(subject).with_columns(rule=pl.lit(rule.name)) for rule in turn]
 
     # The source rules all wait for one long comparison, so they take one turn, and the first.
@@ -65,8 +65,8 @@ def _claims(chosen: Sequence[Rule], subject: Subject) -> pl.DataFrame:
     turns = [of_sources, *([rule] for rule in chosen if rule.group != "source")]
     # One rule's Python runs while polars works for another.
     with ThreadPoolExecutor(min(pl.thread_pool_size(), _RULES_AT_ONCE)) as pool:
-        said = [claims for answers in pool.map(ask, turns) for claims in answers]
-    return pl.concat([nothing().with_columns(rule=pl.lit("")), *said])
+        found = [claims for of_turn in pool.map(run_in_turn, turns) for claims in of_turn]
+    return pl.concat([nothing().with_columns(rule=pl.lit("")), *found])
 
 
 def _with_thousands(claims: pl.DataFrame) -> pl.DataFrame:
@@ -83,7 +83,7 @@ def _with_thousands(claims: pl.DataFrame) -> pl.DataFrame:
 def _well_formed(rows: pl.DataFrame, claims: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """The rows to learn from: mended where that is safe, and without those that stay broken."""
     claims = claims.filter(pl.col("line").is_in(rows["line"].implode()))
-    mends = claims.filter("safe", pl.col("action") == Action.REPLACE)
+    fixes = claims.filter("safe", pl.col("action") == Action.REPLACE)
     broken = claims.filter(
         (pl.col("safe") & (pl.col("action") == Action.DROP))
         | (
@@ -92,8 +92,8 @@ def _well_formed(rows: pl.DataFrame, claims: pl.DataFrame, layout: Layout) -> pl
             & (pl.col("category") == Category.FORMAT)
         )
     )
-    if mends.height:
-        new = mends.group_by("line").agg(pl.col(f"new_{f}").drop_nulls().first() for f in FIELDS)
+    if fixes.height:
+        new = fixes.group_by("line").agg(pl.col(f"new_{f}").drop_nulls().first() for f in FIELDS)
         rows = rows.join(new, on="line", how="left", maintain_order="left").select(
             "line", *(pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS)
         )

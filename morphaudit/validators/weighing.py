@@ -1,4 +1,4 @@
-"""Weighs the claims of the paradigm and source rules into one verdict a row.
+"""Weighs the claims of the paradigm and source rules against each other.
 
 A row raises up to three questions: is its lemma right, is its form right for its cell, and does
 its cell lack a variant? Claims on one question compete, and the likeliest speaks for them all.
@@ -24,23 +24,23 @@ def weigh(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     if claims.is_empty():
         return claims
     claims = claims.with_columns(of_lemma=_OF_LEMMA, competes=_COMPETES, sourced=False)
-    replacing = claims.filter("competes").select("line", "rule", paired=True).unique()
+    replacing = claims.filter("competes").select("line", "rule", has_other_half=True).unique()
     claims = claims.join(replacing, on=["line", "rule"], how="left", maintain_order="left")
     if subject.sources:
         from morphaudit.validators.evidence.crosscheck.source_support import with_sources
 
         claims = with_sources(claims, subject)
-    verdicts = _one_each(claims.filter("competes"))
-    others = _with_adds_settled(claims.filter(~pl.col("competes")), verdicts)
-    return pl.concat([verdicts.select(columns), others.select(columns)])
+    likeliest = _likeliest(claims.filter("competes"))
+    others = _adds_that_stand(claims.filter(~pl.col("competes")), likeliest)
+    return pl.concat([likeliest.select(columns), others.select(columns)])
 
 
-def _with_adds_settled(claims: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
+def _adds_that_stand(claims: pl.DataFrame, likeliest: pl.DataFrame) -> pl.DataFrame:
     """A row that is wrong gets no variants. But a fix that splits a row in two is a replacement
     and an added row from one rule, and these stand or fall together."""
-    faults = verdicts.filter(~pl.col("of_lemma")).select("line", "rule", "safe", "severity")
+    faults = likeliest.filter(~pl.col("of_lemma")).select("line", "rule", "safe", "severity")
     claims = claims.join(faults, on="line", how="left", suffix="_fault", maintain_order="left")
-    is_half = _ADDS & pl.col("paired").is_not_null()
+    is_half = _ADDS & pl.col("has_other_half").is_not_null()
     stands = (
         pl.when(is_half)
         .then(pl.col("rule").eq_missing(pl.col("rule_fault")))
@@ -54,7 +54,7 @@ def _with_adds_settled(claims: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataF
     )
 
 
-def _one_each(claims: pl.DataFrame) -> pl.DataFrame:
+def _likeliest(claims: pl.DataFrame) -> pl.DataFrame:
     contested = pl.struct(_QUESTION).is_duplicated()
     rivals = claims.filter(contested)
     if rivals.is_empty():
@@ -74,14 +74,14 @@ def _one_each(claims: pl.DataFrame) -> pl.DataFrame:
     agrees = pl.all_horizontal(pl.col(name).eq_missing(pl.col(f"{name}_best")) for name in fix)
     # Rules that read the same paradigms share their mistakes, so only a source adds to them.
     independent = sourced != pl.col("sourced_best")
-    seconds = rest.group_by(_QUESTION).agg(
+    others = rest.group_by(_QUESTION).agg(
         seconded=confidence.filter(independent & (pl.col("field") == pl.col("field_best"))).max(),
         also=pl.col("evidence").filter(independent & agrees).first(),
         vouched=(agrees & pl.col("safe")).any(),
         opposed=(independent & ~agrees & pl.col("action").is_not_null() & pl.col("safe")).any(),
     )
     unsure = (1 - confidence) * (1 - pl.col("seconded").fill_null(0))
-    weighed = best.join(seconds, on=_QUESTION, maintain_order="left").with_columns(
+    weighed = best.join(others, on=_QUESTION, maintain_order="left").with_columns(
         confidence=pl.max_horizontal(confidence, (1 - unsure).clip(0, 0.999)),
         evidence=pl.concat_str("evidence", "also", separator=" ", ignore_nulls=True).replace(
             "", None

@@ -1,8 +1,10 @@
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from morphaudit.schema import bundle
+from morphaudit.schema import bundle, tokens
+from morphaudit.schema.cells import split_bundles
 from morphaudit.schema.inventory import (
     DIMENSIONS,
     OLDER_SPELLINGS,
@@ -43,12 +45,36 @@ def test_parsing_gives_back_what_was_written(tree):
 
 
 @given(TREES)
+def test_the_tokens_agree_with_the_parser(tree):
+    text = written(tree)
+    slots = [slot for level in bundle.levels(text) for slot in level]
+    assert [slot.spelt for slot in bundle.parse(text)] == tokens.outer_slots(text)
+    assert sorted(slot.text for slot in slots) == sorted(tokens.slot_texts(text))
+    assert sorted(tag for slot in slots for tag in slot.tags) == sorted(tokens.tags(text))
+
+
+@given(NOISE | st.text())
+def test_any_text_has_tokens_and_one_slot_can_be_replaced(text):
+    assert "".join(tokens.tokens(text)) == text
+    slots = tokens.slot_texts(text)
+    for place in range(len(slots)):
+        replaced = tokens.replace_slot(text, place, "X")
+        assert tokens.slot_texts(replaced) == (*slots[:place], "X", *slots[place + 1 :])
+
+
+@given(st.lists(NOISE, max_size=6))
+def test_a_column_is_split_as_its_bundles_are(texts):
+    lists = split_bundles(pl.Series(texts * 2, dtype=pl.String), tokens.tags)
+    assert lists.to_list() == [tokens.tags(text) for text in texts * 2]
+
+
+@given(TREES)
 def test_the_order_of_tags_means_nothing_unless_they_are_rivals(tree):
     text, reverse = written(tree), written(tree, order=reversed).lower()
     if not any(map(bundle.in_sequence, bundle.levels(text))):
         assert bundle.cell(text) == bundle.cell(reverse)
     assert bundle.cell(text) == bundle.cell(bundle.cell(text)) == bundle.cell(canonical(text))
-    assert bundle.readings(text) == bundle.readings(reverse)
+    assert bundle.meant_tags(text) == bundle.meant_tags(reverse)
     assert bundle.without_empty_slots(text) == text
 
 
@@ -59,7 +85,7 @@ def test_any_text_is_parsed_or_refused(text):
         assert bundle.parse(text)
     except bundle.BundleError as error:
         assert str(error)
-    assert 1 <= len(bundle.readings(text)) <= bundle.MAX_READINGS
+    assert bundle.count_readings(text) >= 1
     assert isinstance(bundle.cell(text), str)
 
 
@@ -107,7 +133,7 @@ def test_limits():
         bundle.parse("IN(" * 200)
     with pytest.raises(bundle.BundleError, match="longer than 1,000"):
         bundle.parse("V;" * 501)
-    assert len(bundle.readings(";".join(f"A{n}/B{n}" for n in range(90)))) == 1
+    assert bundle.count_readings(";".join(f"A{n}/B{n}" for n in range(90))) == 2**90
 
 
 def test_each_tag_has_one_dimension_and_each_older_spelling_a_new_one():

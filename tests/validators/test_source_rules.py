@@ -1,8 +1,6 @@
-"""The cross-source rules and the verdict, on a made-up language with regular paradigms."""
+"""The source rules, on a made-up language with regular paradigms."""
 
 import json
-from itertools import islice, product
-from pathlib import Path
 
 import polars as pl
 import pytest
@@ -10,49 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from morphaudit.curation.audit.result import Audit
-from morphaudit.schema.dataset import Source
-from morphaudit.schema.frames import ATTESTATIONS, FIELDS, conform, with_cells
 from morphaudit.schema.profile import load_profile
-from morphaudit.sources.unimorph.read import parse_dataset
 from morphaudit.validators.registry import rules
-from morphaudit.validators.rule import Subject, findings
 from morphaudit.validators.run import validate
-from morphaudit.validators.weighing import weigh
-
-STEMS = ["".join(letters) for letters in islice(product("bdgkmpst", "aeiou", "lnr"), 60)]
-NOUN = {"N;NOM;SG": "a", "N;NOM;PL": "ae", "N;ACC;SG": "am", "N;ACC;PL": "as"}
-ORIGINS = {"wiktionary": "table", "kaikki": "table", "treebank": "token", "reference": "row"}
-
-
-def paradigms(stems, endings=NOUN):
-    return [(f"{s}a", s + ending, cell) for s in stems for cell, ending in endings.items()]
-
-
-def relabelled(rows, labels):
-    return [(lemma, form, labels.get(cell, cell)) for lemma, form, cell in rows]
-
-
-def attested(rows, source="wiktionary", lang=None, **columns):
-    frame = pl.DataFrame(rows, schema=dict.fromkeys(FIELDS, pl.String), orient="row")
-    usual = {
-        "source": pl.lit(source),
-        "origin": pl.lit(ORIGINS[source]),
-        "where": load_profile(lang).title(pl.col("lemma")),
-        "lexeme": 0,
-        "count": 1,
-    }
-    kind = "wiktionary" if source == "kaikki" else source
-    return Source(source, kind, conform(frame.with_columns(**usual | columns), ATTESTATIONS))
-
-
-def dataset(rows, lang=None):
-    text = "".join("\t".join(row) + "\n" for row in rows)
-    return parse_dataset(text.encode(), Path("data.tsv"), lang, "data")
-
-
-def subject(rows, *sources, lang=None):
-    data = dataset(rows, lang)
-    return Subject(data, with_cells(data.rows.drop("extra")), load_profile(lang), sources)
+from tests.support.made_up_language import (
+    NOUN,
+    ORIGINS,
+    STEMS,
+    attested,
+    dataset,
+    paradigms,
+    relabelled,
+    subject,
+)
 
 
 def claims(rows, *sources, lang=None):
@@ -292,60 +260,6 @@ def test_a_variant_comes_from_the_rows_own_lexeme_and_is_no_other_category():
     assert added() == ["balan", "balen"]
     assert added(lexeme=pl.Series([0, 0, 1])) == ["balan"]
     assert added(qualifier=pl.Series([None, "weak", "rare"])) == ["balen"]
-
-
-def verdicts(said, *sources):
-    """Weighs claims of data-alone rules, all on the row `bala balam N;ACC;SG`."""
-    usual = {"category": "unattributed", "field": "form", "severity": "warning", "message": "Odd."}
-    row = pl.DataFrame({"line": [3]})
-    made = [
-        findings(row, **usual | {"action": "replace"} | claim).with_columns(rule=pl.lit(rule))
-        for rule, claim in said
-    ]
-    return weigh(pl.concat(made), subject(paradigms(STEMS), *sources))
-
-
-SLIP = ("slip", {"confidence": 0.85, "new_form": "balem", "safe": True})
-
-
-def test_the_likeliest_claim_speaks_for_a_row_and_the_lemma_is_a_question_apart():
-    found = verdicts(
-        [
-            ("weaker", {"confidence": 0.6, "field": "features", "new_features": "N;ACC;PL"}),
-            SLIP,
-            ("lemma", {"confidence": 0.5, "field": "lemma", "new_lemma": "bāla"}),
-            ("variant", {"severity": "info", "action": "add", "new_form": "balan"}),
-        ]
-    )
-    assert sorted(found["rule"]) == ["lemma", "slip"]
-
-
-def test_the_two_halves_of_a_split_stand_or_fall_together():
-    halves = [SLIP, ("slip", {"action": "add", "new_form": "balim", "safe": True})]
-    better = ("header", {"confidence": 0.999, "action": "drop", "safe": True})
-
-    assert verdicts(halves)["safe"].to_list() == [True, True]
-    assert verdicts([*halves, better])["rule"].to_list() == ["header"]
-    assert verdicts(halves, attested(paradigms(STEMS), "treebank")).is_empty()
-
-
-def test_a_wrong_form_that_wiktionary_shares_is_wiktionarys_error():
-    (found,) = verdicts([SLIP], attested(paradigms(STEMS))).iter_rows(named=True)
-    assert (found["category"], found["page"], found["safe"]) == ("wiktionary", "bala", False)
-
-
-def test_running_text_clears_a_row_or_bears_out_its_fix():
-    assert verdicts([SLIP], attested([("bala", "balam", "N;ACC;SG")], "treebank")).is_empty()
-    backed = verdicts([SLIP], attested([("bala", "balem", "N;ACC;SG")], "treebank"))
-    assert backed["confidence"][0] > 0.95
-
-
-def test_a_headword_that_states_no_case_does_not_clear_a_misplaced_form():
-    move = ("move", {"confidence": 0.9, "field": "features", "new_features": "N;NOM;SG"})
-    vague = attested([("bala", "balam", "N;SG")], origin=pl.lit("headword"))
-    assert verdicts([move], vague).select("category", "confidence").rows() == [
-        ("unattributed", 0.9)
-    ]
 
 
 def test_an_xml_dump_alone_restores_macrons_and_catches_a_mislabelled_cell(

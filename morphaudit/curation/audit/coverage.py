@@ -1,28 +1,29 @@
 """What a data set covers: its tags, its paradigms, and how much of running text."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import polars as pl
 
 from morphaudit.schema import bundle
+from morphaudit.schema.compatibility import all_values, compatible
 from morphaudit.schema.dataset import Dataset, Source
 from morphaudit.schema.frames import FIELDS, by_distinct
 from morphaudit.schema.inventory import dimension, standard
 from morphaudit.schema.profile import load_profile
+from morphaudit.schema.tokens import tags
 
 _MOST_MISSING = 15
-# A packed tag, or a layer with a person that is no subject's or possessor's.
-_OBJECT = re.compile(r"ARG(AC|AB|DA|BE|IO)|(?<![\w+])(?!NOM|ERG|PSS)[A-Z+]+\((?:[^()]*,)?[1-4][,)]")
+_PACKED_OBJECTS = ("ARGAC", "ARGAB", "ARGDA", "ARGBE", "ARGIO")
+_NO_OBJECTS = ("NOM", "ERG", "PSS")
+_PERSONS = ("1", "2", "3", "4")
 
 
 def coverage(dataset: Dataset, sources: Sequence[Source] = ()) -> dict[str, Any]:
     rows = dataset.rows.select(FIELDS).drop_nulls()
     bundles = rows["features"].unique().to_list()
-    written = {tag for text in bundles for tag in bundle.TAG.findall(text)}
+    written = {tag for text in bundles for tag in tags(text)}
     spellings: dict[str, list[str]] = defaultdict(list)
     dimensions: dict[str, set[str]] = defaultdict(set)
     for tag in sorted(written):
@@ -33,13 +34,13 @@ def coverage(dataset: Dataset, sources: Sequence[Source] = ()) -> dict[str, Any]
     several_words = rows["form"].str.contains(r"\S \S").mean()
     treebanks = [source.attestations for source in sources if source.kind == "treebank"]
     return {
-        "dimensions": {name: sorted(tags) for name, tags in sorted(dimensions.items())},
+        "dimensions": {name: sorted(used) for name, used in sorted(dimensions.items())},
         "spellings": dict(spellings),
         "paradigms": _paradigms(rows) if dataset.layout.kind != "sentences" else [],
         "multi_word": round(several_words, 4) if isinstance(several_words, float) else 0,
         "negation": "NEG" in spellings,
         "questions": bool({"INT", "Q"} & {standard(tag) for tag in written}),
-        "object_agreement": any(_OBJECT.search(bundle.cell(text)) for text in verbal),
+        "object_agreement": any(_has_object(bundle.cell(text)) for text in verbal),
         "treebank": _of_tokens(rows, pl.concat(treebanks), dataset.lang) if treebanks else None,
     }
 
@@ -81,14 +82,14 @@ def _of_tokens(rows: pl.DataFrame, tokens: pl.DataFrame, lang: str | None) -> di
     pairs = tokens.join(ours, on=["lemma", "form"], suffix="_ours")
     distinct = pairs.select("features", "features_ours").unique()
     agreeing = distinct.filter(
-        pl.Series([_compatible(*pair) for pair in distinct.iter_rows()], dtype=pl.Boolean)
+        pl.Series([_agree(*pair) for pair in distinct.iter_rows()], dtype=pl.Boolean)
     )
     agreed = pairs.join(agreeing, on=agreeing.columns, how="semi")
     unmatched = tokens.filter(~pl.col("index").is_in(agreed["index"].implode()))
     absent = (
         (text, count)
         for text, count in _commonest(unmatched, "features")[: 10 * _MOST_MISSING]
-        if not any(_compatible(text, own) for own in bundles)
+        if not any(_agree(text, own) for own in bundles)
     )
     return {
         "tokens": tokens["count"].sum(),
@@ -109,17 +110,16 @@ def _commonest(tokens: pl.DataFrame, column: str) -> list[tuple[Any, ...]]:
     return counts.sort("count", column, descending=[True, False]).rows()
 
 
-@lru_cache(1 << 16)
-def _values(features: str) -> dict[str, set[str]]:
-    values: dict[str, set[str]] = defaultdict(set)
-    for tag in map(standard, bundle.TAG.findall(features)):
-        values[dimension(tag) or tag].add(tag)
-    if len(values["part-of-speech"]) > 1:
-        values["part-of-speech"].discard("V")  # V;V.PTCP is a participle
-    return {name: found for name, found in values.items() if found}
+def _agree(first: str, second: str) -> bool:
+    return compatible(all_values(first), all_values(second))
 
 
-def _compatible(first: str, second: str) -> bool:
-    """Whether no dimension that both bundles mark has different values in them."""
-    ours, theirs = _values(first), _values(second)
-    return all(ours[name] & theirs[name] for name in ours.keys() & theirs.keys())
+def _has_object(cell: str) -> bool:
+    """Whether a packed tag, or a layer with a person, is no subject's or possessor's."""
+    layers = (slot for level in bundle.levels(cell) for slot in level if slot.children)
+    return any(tag.startswith(_PACKED_OBJECTS) for tag in tags(cell)) or any(
+        child.text in _PERSONS
+        for slot in layers
+        if not slot.text.startswith(_NO_OBJECTS)
+        for child in slot.children
+    )

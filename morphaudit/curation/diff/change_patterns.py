@@ -11,6 +11,7 @@ import polars as pl
 
 from morphaudit.curation.diff.respelt_lemmas import with_respelling
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+from morphaudit.schema.tokens import outer_slots
 from morphaudit.text.letters import without_marks
 from morphaudit.text.scripts import twins_as_one
 
@@ -89,7 +90,7 @@ def _tag_edit(old: str, new: str) -> tuple[str, str]:
         if before != after:
             went, came = ("".join(sorted(each)) or ";" for each in (before - after, after - before))
             return _quoted(went), _quoted(came)
-    had, has = (Counter(filter(None, cell.split(";"))) for cell in (old, new))
+    had, has = (Counter(outer_slots(cell)) for cell in (old, new))
     if had == has:
         return "tags in one order", "the same tags in another"
     return ";".join(sorted((had - has).elements())), ";".join(sorted((has - had).elements()))

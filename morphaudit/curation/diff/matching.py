@@ -5,7 +5,8 @@ from collections.abc import Callable
 import polars as pl
 
 from morphaudit.curation.diff.respelt_lemmas import lemmas_a_slip_apart, look_alike_lemmas
-from morphaudit.schema import bundle
+from morphaudit.schema import bundle, tokens
+from morphaudit.schema.cells import split_bundles
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
 from morphaudit.text.edits import distances
 from morphaudit.text.letters import bare_letters
@@ -116,8 +117,8 @@ def _nearest(field: str) -> AddCost:
 
 def _nearest_cell(options: pl.DataFrame) -> pl.DataFrame:
     """The fewest tags change, and among equals, the move is the commonest."""
-    old, new = (pl.col(name).str.extract_all(r"[\w.]+") for name in ("cell", "new_cell"))
     moves = options.select("cell", "new_cell").unique()
+    old, new = (split_bundles(cells, tokens.words) for cells in moves)
     apart = old.list.set_symmetric_difference(new).list.len().cast(pl.Int64)
     moves = moves.with_columns(cost=apart**2 * 2**32)
     costed = options.join(moves, on=["cell", "new_cell"], maintain_order="left")
@@ -208,14 +209,21 @@ def _match_within_paradigms(left: _UnmatchedRows) -> None:
     left.settle(left.pairs(["home", "form"], _nearest_cell), "relabelled")
     if left.gone.select(_among(left.came["home"]).any()).item():
         # Quotes or the like, around the form and the features at once.
-        tags = pl.col("cell").str.extract_all(r"\w+").list.sort().list.join(";")
         left.gone, left.came = (
-            rows.with_columns(letters=bare_letters(twins_as_one(pl.col("form"))), tags=tags)
+            rows.with_columns(
+                letters=bare_letters(twins_as_one(pl.col("form"))),
+                tags=by_distinct(rows["cell"], _sorted_words),
+            )
             for rows in (left.gone, left.came)
         )
         left.settle(left.pairs(["home", "letters", "tags"], _nearest("form")), "changed-form")
         # A form tidied and moved to another cell at once.
         left.settle(left.pairs(["home", "letters"], _nearest_cell), "relabelled")
+
+
+def _sorted_words(cell: str) -> str:
+    """The same for cells that differ in their punctuation alone."""
+    return " ".join(sorted(tokens.words(cell.replace(".", " "))))
 
 
 def _unpaired(rows: pl.DataFrame, other: pl.DataFrame, verb: str) -> pl.DataFrame:

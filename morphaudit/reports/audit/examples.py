@@ -8,8 +8,10 @@ import polars as pl
 from morphaudit.curation.audit.result import Audit
 from morphaudit.reports.paradigm_table import paradigm_table
 from morphaudit.schema.bundle import part_of_speech
+from morphaudit.schema.cells import split_bundles
 from morphaudit.schema.enums import Action
 from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.tokens import slot_texts
 
 Record = dict[str, Any]
 
@@ -56,10 +58,12 @@ def example_paradigms(audit: Audit, examples: list[Record]) -> dict[str, Record]
 
 def _near(paradigm: pl.DataFrame, example: Record) -> list[Record]:
     """The rows of the example's paradigm whose bundles are most like its old or its new one."""
-    tags = pl.col("features").str.extract_all(r"[^;(),]+")
+    slots = pl.lit(split_bundles(paradigm["features"], slot_texts))
     bundles = [example["features"], example["new_features"] or example["features"]]
     distances = (
-        tags.list.set_symmetric_difference(pl.lit(text).str.extract_all(r"[^;(),]+")).list.len()
+        slots.list.set_symmetric_difference(
+            pl.lit(list(slot_texts(text)), pl.List(pl.String))
+        ).list.len()
         for text in bundles
     )
     is_other = pl.col("line") != example["line"]
@@ -78,14 +82,14 @@ def _tables(rows: list[Record], findings: list[Record], example: Record) -> Reco
     for row in rows:
         own = [found for found in findings if found["line"] == row["line"]]
         ours = [found for found in own if found["pattern"] == example["pattern"]]
-        edits = [
+        fixes = [
             f for f in (*ours, *own) if f["action"] != Action.ADD and (f in ours or f["applied"])
         ]
         new = {
-            name: next((f[f"new_{name}"] for f in edits if f[f"new_{name}"]), row[name])
+            name: next((f[f"new_{name}"] for f in fixes if f[f"new_{name}"]), row[name])
             for name in FIELDS
         }
-        dropped = any(found["action"] == Action.DROP for found in edits)
+        dropped = any(found["action"] == Action.DROP for found in fixes)
         entry = {
             "old": row["form"],
             "new": new["form"],

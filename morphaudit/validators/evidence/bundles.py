@@ -8,23 +8,25 @@ from functools import lru_cache
 
 import polars as pl
 
-from morphaudit.schema import bundle
+from morphaudit.schema import bundle, tokens
 from morphaudit.schema.bundle import conflicts, levels
 from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.inventory import PARTS_OF_SPEECH, dimension
 from morphaudit.validators.evidence.cleaning import apply_steps, trimmed, unquoted, visible
 from morphaudit.validators.evidence.conventions import CONVENTION_ROWS, note
-from morphaudit.validators.evidence.repeated_tags import Verdict, judge_repeats, without_repeats
+from morphaudit.validators.evidence.repeated_tags import (
+    RepeatKind,
+    kinds_of_repeat,
+    without_repeats,
+)
 from morphaudit.validators.evidence.suspect_rows import in_place
 from morphaudit.validators.rule import Subject, findings, nothing, shared
 
-_CACHED = 1 << 17
 _LISTED_TAGS = 12
-_TAG_OF_SLOT = re.compile(r"(?i)\(non\)|non(?=\{)|([^{}/+]+)")
 
 
 @dataclass(frozen=True)
-class Written:
+class DistinctBundle:
     """A bundle that has tags and can be parsed."""
 
     text: str
@@ -36,21 +38,16 @@ class Written:
 @dataclass(frozen=True)
 class Bundles:
     frame: pl.DataFrame  # text, rows, line, mended, and whether each step of mending did anything
-    readable: list[Written]
+    readable: list[DistinctBundle]
     uses: Counter[str]  # rows by tag, as written once mended
     glued: dict[str, tuple[str, str]]  # the two bundles in a text, which is then not readable
-    repeats: Mapping[str, Verdict]  # for each mended bundle that still repeats a tag
+    repeats: Mapping[str, RepeatKind]  # for each mended bundle that still repeats a tag
 
 
-@lru_cache(_CACHED)
-def _tags_of_slot(slot: str) -> tuple[str, ...]:
-    return tuple(tag for tag in _TAG_OF_SLOT.findall(slot) if tag)
-
-
-@lru_cache(_CACHED)
+@lru_cache(tokens.CACHED_BUNDLES)
 def tags(text: str) -> list[str]:
-    """A bundle's tags as written. Unlike `bundle.TAG`, this leaves wrongly joined ones joined."""
-    return [tag for level in levels(text) for slot in level for tag in _tags_of_slot(slot.text)]
+    """The `Slot.tags` of a bundle; none if it can't be parsed."""
+    return [tag for level in levels(text) for slot in level for tag in slot.tags]
 
 
 def glued(text: str) -> tuple[str, str] | None:
@@ -67,7 +64,7 @@ def glued(text: str) -> tuple[str, str] | None:
         one, other = tags(first), tags(second)
         if min(len(one), len(other)) < 2 or word_class not in one or word_class not in other:
             continue
-        before, after = bundle.TAG.findall(first)[-1], bundle.TAG.findall(second)[0]
+        before, after = tokens.tags(first)[-1], tokens.tags(second)[0]
         cuts_a_tag = first + second == text and dimension(before + after)
         if dimension(before) and dimension(after) and not cuts_a_tag:
             return first, second
@@ -155,20 +152,18 @@ def bundles(subject: Subject) -> Bundles:
     )
     texts = mend("empty", list(map(_without_empty_tags, texts)))
     upper = _upper_case(_tag_uses(texts, rows))
-    texts = mend(
-        "case", [bundle.TAG.sub(lambda m: upper.get(m[0], m[0]), t) if upper else t for t in texts]
-    )
+    texts = mend("case", [tokens.replace_tags(t, upper) if upper else t for t in texts])
     single = {old: new for old, new in zip(frame["text"], texts, strict=True) if old not in joined}
-    verdicts = judge_repeats(subject, single)
-    texts = mend("repeats", [without_repeats(t) if verdicts.get(t) == "slip" else t for t in texts])
+    kinds = kinds_of_repeat(subject, single)
+    texts = mend("repeats", [without_repeats(t) if kinds.get(t) == "slip" else t for t in texts])
     frame = frame.with_columns(**changed, mended=pl.Series(texts, dtype=pl.String))
     readable = [
-        Written(*row)
+        DistinctBundle(*row)
         for row in frame.select("text", "mended", "rows", "line").iter_rows()
         if has_tags(row[1]) and levels(row[1]) and row[0] not in joined
     ]
     uses = _tag_uses((b.mended for b in readable), (b.rows for b in readable))
-    kept = {text: verdict for text, verdict in verdicts.items() if verdict != "slip"}
+    kept = {text: kind for text, kind in kinds.items() if kind != "slip"}
     return Bundles(frame, readable, uses, joined, kept)
 
 
@@ -181,19 +176,19 @@ def is_word(text: str) -> bool:
     return ";" not in text and text != text.upper() and not bundle.is_bundle(text)
 
 
-def rows_with(subject: Subject, said: pl.DataFrame) -> pl.DataFrame:
-    """The lines of the bundles in `said["text"]`, each with what is said of its bundle."""
+def rows_with(subject: Subject, texts: pl.DataFrame) -> pl.DataFrame:
+    """The lines of the bundles in `texts["text"]`, each with its bundle's other columns."""
     rows = subject.rows.lazy().select("line", text="features")
-    rows = rows.filter(pl.col("text").is_in(said["text"].implode()))
-    return in_place(subject, rows.join(said.lazy(), on="text", maintain_order="left").collect())
+    rows = rows.filter(pl.col("text").is_in(texts["text"].implode()))
+    return in_place(subject, rows.join(texts.lazy(), on="text", maintain_order="left").collect())
 
 
-def bundle_claims(subject: Subject, said: list[dict[str, str | None]]) -> pl.DataFrame:
+def bundle_claims(subject: Subject, claims: list[dict[str, str | None]]) -> pl.DataFrame:
     """A claim for each row of a bundle, from its text, cause, title, severity and any fix."""
-    if not said:
+    if not claims:
         return nothing()
     names = ("text", "cause", "title", "severity", "new_features")
-    rows = rows_with(subject, pl.DataFrame(said, schema=dict.fromkeys(names, pl.String)))
+    rows = rows_with(subject, pl.DataFrame(claims, schema=dict.fromkeys(names, pl.String)))
     return findings(
         rows,
         category=Category.SCHEMA,

@@ -11,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from morphaudit.schema import bundle
+from morphaudit.schema.bundle import meant_tags
 from morphaudit.validators.evidence.markers import judged
 from morphaudit.validators.evidence.paradigms import of_slot, sampled, slots
 from morphaudit.validators.rule import Subject, shared
@@ -27,14 +28,10 @@ class _Profiles:
     grams: pl.DataFrame
 
 
-def tags(text: str) -> frozenset[str]:
-    return frozenset().union(*bundle.readings(text))
-
-
 def lean(subject: Subject, rows: pl.DataFrame, own: str, other: str) -> NDArray[np.float64]:
     """For rows of one word class: above 0 where the affixes suit `other` better than `own`."""
     profiles = _profiles(subject)
-    ours, theirs = tags(own) - tags(other), tags(other) - tags(own)
+    ours, theirs = meant_tags(own) - meant_tags(other), meant_tags(other) - meant_tags(own)
     sides = np.array(
         [
             len(found & theirs) / max(len(theirs), 1) - len(found & ours) / max(len(ours), 1)
@@ -82,7 +79,7 @@ def _profiles(subject: Subject) -> _Profiles:
     grams = _grams(rows, "size").group_by("index", "gram")
     return _Profiles(
         known,
-        [tags(text) for text in known["bundle"]],
+        [meant_tags(text) for text in known["bundle"]],
         grams.agg(share=pl.len() / pl.col("size").first()),
     )
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import polars as pl
 
 from morphaudit.schema import bundle
+from morphaudit.schema.bundle import meant_tags
 from morphaudit.schema.inventory import dimension
-from morphaudit.validators.evidence.cell_fit import tags
+from morphaudit.schema.tokens import replace_slot, slot_texts
 
 _MOST_SLOTS = 500
-_TAG = re.compile(r"[^;(),]+")
 _NO_CONTRASTS = (None, "language-specific", "part-of-speech")
 
 
@@ -30,14 +30,14 @@ class Table:
         """Takes the rows of `paradigms.slots` for one word class."""
         fullest = slots.sort("lexemes", "slot", descending=[True, False]).head(_MOST_SLOTS)
         self._is_complete = slots.height <= _MOST_SLOTS
-        self._tags = {tags(text) for text in fullest["bundle"]}
+        self._tags = {meant_tags(text) for text in fullest["bundle"]}
         rivals: dict[tuple[str, str | None], dict[str, int]] = defaultdict(dict)
         common = fullest.filter(20 * pl.col("lexemes") >= pl.col("lexemes").max())
         for slot, text in common.select("slot", "bundle").iter_rows():
-            for tag in _TAG.finditer(text):
-                kind = dimension(tag[0].partition("/")[0])
+            for place, tag in enumerate(slot_texts(text)):
+                kind = dimension(tag.partition("/")[0])
                 if kind not in _NO_CONTRASTS:
-                    rivals[bundle.cell(_with(text, tag, "?")), kind][tag[0]] = slot
+                    rivals[bundle.cell(replace_slot(text, place, "?")), kind][tag] = slot
         # Two tags contrast where two bundles differ in them alone.
         self._contrasts: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
         for found in rivals.values():
@@ -47,12 +47,12 @@ class Table:
 
     def gaps(self, text: str) -> Iterator[Gap]:
         """The bundles that differ from this one in one contrast, and that no bundle covers."""
-        for tag in _TAG.finditer(text) if self._is_complete else ():
-            for other, sisters in self._contrasts[tag[0]].items():
-                gap = _with(text, tag, other)
-                if not self._covers(tags(gap), tags(text)):
+        for place, tag in enumerate(slot_texts(text)) if self._is_complete else ():
+            for other, sisters in self._contrasts[tag].items():
+                gap = replace_slot(text, place, other)
+                if not self._covers(meant_tags(gap), meant_tags(text)):
                     gap = self._in_keeping(gap, other, text)
-                    yield Gap(gap, frozenset((tag[0], other)), *sisters)
+                    yield Gap(gap, frozenset((tag, other)), *sisters)
 
     def _in_keeping(self, gap: str, new: str, neighbour: str) -> str:
         """Exchanges a tag that never goes with the `new` one for its only rival that does.
@@ -60,22 +60,20 @@ class Table:
         Where all past cells are indicative, a gap beside a present conditional is no past
         conditional.
         """
-        company = frozenset().union(*(known for known in self._tags if known >= tags(new)))
+        company = frozenset().union(*(known for known in self._tags if known >= meant_tags(new)))
         choices = [
-            _with(gap, tag, rival)
-            for tag in _TAG.finditer(gap)
-            if tags(tag[0]).isdisjoint(company)
-            for rival in self._contrasts[tag[0]]
-            if tags(rival) <= company
+            replace_slot(gap, place, rival)
+            for place, tag in enumerate(slot_texts(gap))
+            if meant_tags(tag).isdisjoint(company)
+            for rival in self._contrasts[tag]
+            if meant_tags(rival) <= company
         ]
-        is_open = len(choices) == 1 and not self._covers(tags(choices[0]), tags(neighbour))
+        is_open = len(choices) == 1 and not self._covers(
+            meant_tags(choices[0]), meant_tags(neighbour)
+        )
         return choices[0] if is_open else gap
 
     def _covers(self, gap: frozenset[str], neighbour: frozenset[str]) -> bool:
         """A vaguer bundle covers the gap, unless the tag that it lacks contrasts by its absence."""
         unmarked = (gap - {tag} for tag in gap & neighbour if neighbour - {tag} in self._tags)
         return any(known >= gap or known < gap for known in self._tags.difference(unmarked))
-
-
-def _with(text: str, tag: re.Match[str], other: str) -> str:
-    return text[: tag.start()] + other + text[tag.end() :]

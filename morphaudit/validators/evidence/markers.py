@@ -20,7 +20,7 @@ _EDIT_RARER, _ROUGH_RARER = 2, 4
 # A marker at home in more cells than this, as with indeclinables, points to none of them.
 _MOST_HOMES = 8
 _ROUGH_SAMPLE = 400
-_VERDICT = ("marker", "count", "is_home", "is_foreign")
+_PLACEMENT = ("marker", "count", "is_home", "is_foreign")
 
 
 @shared
@@ -76,10 +76,10 @@ def _judgement(subject: Subject) -> tuple[pl.DataFrame, pl.DataFrame]:
     rough = _usage(sample, size.clip(upper_bound=_ROUGH_SAMPLE), _ROUGH_RARER)
     learnt = unlearnt.filter(pl.col("marker").is_in(rough.filter("is_home")["marker"].implode()))
     finest = _look_up(learnt.filter(pl.col("row").is_first_distinct()), rough).sort("row")
-    verdicts = [state[name].scatter(finest["row"], finest[name]) for name in _VERDICT]
+    columns = [state[name].scatter(finest["row"], finest[name]) for name in _PLACEMENT]
     recurring = pl.concat([exact, rough]).filter(pl.col("count") > 1, pl.col("homes") > 0)
     counted = pl.when("is_exact").then(size).otherwise(size.clip(upper_bound=_ROUGH_SAMPLE))
-    return rows.hstack([*verdicts, is_exact]).with_columns(size=counted), recurring.select(
+    return rows.hstack([*columns, is_exact]).with_columns(size=counted), recurring.select(
         "marker", "homes", home="slot", home_count="count", home_size="size", is_usual="is_home"
     )
 

@@ -145,10 +145,10 @@ def replacing(value: pl.Expr) -> dict[str, pl.Expr]:
 def mend_claims(
     subject: Subject,
     step: str,
-    say: Callable[[pl.DataFrame], pl.DataFrame],
+    wording: Callable[[pl.DataFrame], pl.DataFrame],
     category: Category = Category.FORMAT,
 ) -> pl.DataFrame:
-    """A safe fix for each field that a step mended. `say` adds cause, title and message."""
+    """A safe fix for each field that a step mended. `wording` adds cause, title and message."""
     columns = ("line", "field", "text", "mended")
     words, distinct, parts = mended_words(subject), bundles(subject).frame, []
     if step in words.columns:
@@ -160,7 +160,7 @@ def mend_claims(
         return nothing()
     is_still_garbled = (FIELD == "features") & MENDED.str.contains(r'[\s"]')
     return findings(
-        say(pl.concat(parts).filter(~is_blank(MENDED))),
+        wording(pl.concat(parts).filter(~is_blank(MENDED))),
         category=category,
         severity=Severity.ERROR,
         # Writing the field anew would replace a damaged byte, and hide what it was.
@@ -169,11 +169,11 @@ def mend_claims(
     )
 
 
-def words_with(subject: Subject, pattern: str) -> pl.DataFrame:
-    """The suspect lemmas and forms that match a regular expression, once mended."""
-    return mended_words(subject).filter(MENDED.str.contains(pattern))
+def words_with(subject: Subject, regex: str) -> pl.DataFrame:
+    """The suspect lemmas and forms that match a regex, once mended."""
+    return mended_words(subject).filter(MENDED.str.contains(regex))
 
 
-def lemma_lacks(pattern: str) -> pl.Expr:
+def lemma_lacks(regex: str) -> pl.Expr:
     """For a form: what its lemma has too is part of the word."""
-    return (FIELD == "form") & ~pl.col("other").str.contains(pattern)
+    return (FIELD == "form") & ~pl.col("other").str.contains(regex)

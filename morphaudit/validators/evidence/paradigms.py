@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from morphaudit.schema.cells import split_bundles
+from morphaudit.schema.tokens import slot_texts
 from morphaudit.text.edits import EDIT
 from morphaudit.validators.evidence.stems import aligned
 from morphaudit.validators.rule import Subject, shared
@@ -80,14 +82,16 @@ def of_slot(subject: Subject, column: str, slot: str = "slot") -> pl.Expr:
     )
 
 
-def tags_of(cell: pl.Expr) -> pl.Expr:
-    """A cell's tags as a list, whatever their layer."""
-    return cell.str.extract_all(r"[^;(),]+")
+def tags_of(subject: Subject, slot: str = "slot") -> pl.Expr:
+    """The tags of each row's slot as a list, whatever their layer."""
+    known = slots(subject)
+    lists = split_bundles(known["cell"], slot_texts)
+    return pl.col(slot).replace_strict(known["slot"], lists, default=None, return_dtype=lists.dtype)
 
 
 def nearness(subject: Subject) -> pl.Expr:
     """How many tags `slot` and `home` have in common."""
-    own, other = (tags_of(of_slot(subject, "cell", name)) for name in ("slot", "home"))
+    own, other = (tags_of(subject, name) for name in ("slot", "home"))
     return own.list.set_intersection(other).list.len()
 
 

@@ -1,6 +1,5 @@
 """Whether a tag that stands twice in a bundle is a slip, or is meant twice."""
 
-import re
 from collections import defaultdict
 from typing import Literal
 
@@ -9,12 +8,12 @@ import polars as pl
 from morphaudit.schema import bundle
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS
 from morphaudit.schema.inventory import AGREEMENT, dimension, standard
+from morphaudit.schema.tokens import tokens
 from morphaudit.text.edits import EDIT, align
 from morphaudit.validators.rule import Subject
 
-Verdict = Literal["slip", "meant", "doubtful"]
+RepeatKind = Literal["slip", "meant", "doubtful"]
 
-_SLOT = re.compile(r"\(non\)[^;,()]*|[^;,()]+|.")
 # A word can take two causatives, cases, negations or two affixes of the language's own.
 _RECURRING = ("valency", "voice", "case", "possession", "polarity", "language-specific")
 _COMPARED_ROWS = 2000  # of each bundle
@@ -32,8 +31,8 @@ def repeated(text: str) -> tuple[str, ...]:
 
 def without_repeats(text: str) -> str:
     seen: list[set[str]] = [set()]
-    kept, tokens = [], _SLOT.findall(text)
-    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
+    kept, pieces = [], tokens(text)
+    for token, following in zip(pieces, [*pieces[1:], ""], strict=True):
         if token == "(":
             seen.append(set())
         elif token == ")":
@@ -47,8 +46,8 @@ def without_repeats(text: str) -> str:
     return bundle.without_empty_slots("".join(kept))
 
 
-def judge_repeats(subject: Subject, mended: dict[str, str]) -> dict[str, Verdict]:
-    """A verdict on each of the `mended` bundles, given by how they are written, that repeats a tag.
+def kinds_of_repeat(subject: Subject, mended: dict[str, str]) -> dict[str, RepeatKind]:
+    """The kind of repeat in each of the `mended` bundles, which are given as they are written.
 
     A repeat is a slip where its forms are made as those of the bundle without it are, and so
     is one of the part of speech.
@@ -63,26 +62,26 @@ def judge_repeats(subject: Subject, mended: dict[str, str]) -> dict[str, Verdict
         subject.rows, mended, {text for texts in by_tags.values() for text in texts}
     )
     stacked = {name for text in mended.values() for name in bundle.conflicts(text)}
-    verdicts: dict[str, Verdict] = {}
+    found: dict[str, RepeatKind] = {}
     for twice, texts in by_tags.items():
-        kinds = set(map(dimension, twice))
+        dimensions = set(map(dimension, twice))
         slots = [level for text in texts for level in bundle.levels(text)]
         alike = compared.filter(pl.col("bundle").is_in(list(texts)))
         unlike = alike.filter(pl.col("alike").ne_missing(True))
         has_person = any(dimension(slot.key) == "person" for level in slots for slot in level)
-        may_recur = kinds & {*_RECURRING, *(AGREEMENT if has_person else ())}
+        may_recur = dimensions & {*_RECURRING, *(AGREEMENT if has_person else ())}
         may_recur |= set(twice) & set(subject.profile.recurring_tags)
-        verdict: Verdict
-        if kinds & stacked & set(AGREEMENT) or any(map(bundle.has_two_persons, slots)):
-            verdict = "meant"  # two arguments, even where their forms are one argument's too
-        elif kinds == {"part-of-speech"} or 2 * alike["alike"].sum() > alike["alike"].count():
-            verdict = "slip"
+        kind: RepeatKind
+        if dimensions & stacked & set(AGREEMENT) or any(map(bundle.has_two_persons, slots)):
+            kind = "meant"  # two arguments, even where their forms are one argument's too
+        elif dimensions == {"part-of-speech"} or 2 * alike["alike"].sum() > alike["alike"].count():
+            kind = "slip"
         elif may_recur or unlike["lemma"].n_unique() >= SYSTEMATIC_LEMMAS:
-            verdict = "meant"
+            kind = "meant"
         else:
-            verdict = "doubtful" if alike["alike"].count() else "slip"
-        verdicts |= dict.fromkeys(texts, verdict)
-    return verdicts
+            kind = "doubtful" if alike["alike"].count() else "slip"
+        found |= dict.fromkeys(texts, kind)
+    return found
 
 
 def _compared(rows: pl.DataFrame, mended: dict[str, str], repeating: set[str]) -> pl.DataFrame:

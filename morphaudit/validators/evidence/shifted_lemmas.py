@@ -7,7 +7,8 @@ from itertools import islice
 
 import polars as pl
 
-from morphaudit.validators.evidence.cell_fit import lean, tags
+from morphaudit.schema.bundle import meant_tags, parse_leniently
+from morphaudit.validators.evidence.cell_fit import lean
 from morphaudit.validators.evidence.cell_moves import IS_CLEAR, Moves, candidates, census
 from morphaudit.validators.evidence.markers import judged, uses
 from morphaudit.validators.evidence.paradigms import of_slot, pair, slots
@@ -93,7 +94,7 @@ def _inverts_roles(moves: Moves, bundles: Mapping[int, str]) -> bool:
 
     def arguments(slot: int) -> dict[str, set[str]]:
         roles = defaultdict(set)
-        for role, _, tag in (tag.partition(">") for tag in tags(bundles[slot]) if ">" in tag):
+        for role, _, tag in (tag.partition(">") for tag in meant_tags(bundles[slot]) if ">" in tag):
             roles[role].add(tag)
         return {role: who for role, who in roles.items() if any(map(str.isdigit, who))}
 
@@ -208,15 +209,23 @@ def _odd_shares(subject: Subject) -> pl.DataFrame:
     return judged(subject).group_by("slot").agg(odd_share=(~pl.col("is_home")).mean())
 
 
+def _cites(cell: str) -> bool:
+    """Whether it is a nominative or an infinitive. The NOM of `NOM(1,SG)` is a verb's subject."""
+    return any(
+        slot.text in ("NOM", "NFIN") and not (slot.children and slot.children[0].text[:1].isdigit())
+        for slot in parse_leniently(cell)
+    )
+
+
 def _is_anchored(subject: Subject, moves: Moves, rows: pl.DataFrame, is_label: pl.Expr) -> bool:
     """Whether a header has slid into the chain, or the lemma out of the cell that cites it."""
 
-    def cites(slot: str) -> pl.Expr:
-        return of_slot(subject, "cell", slot).str.contains(r"(^|;)(NOM|NFIN)(;|$|\(\D)")
-
+    citing = [slot for slot, cell in slots(subject).select("slot", "cell").rows() if _cites(cell)]
     has_header = is_label & pl.col("slot").is_in(list(moves.values()))
     is_lemma = pl.col("agrees") & (pl.col("form") == pl.col("lemma"))
-    anchors = rows.filter(has_header | (is_lemma & cites("home") & ~cites("slot")))
+    anchors = rows.filter(
+        has_header | (is_lemma & pl.col("home").is_in(citing) & ~pl.col("slot").is_in(citing))
+    )
     # Among several lemmas, one may have such a form by chance.
     return anchors["lexeme"].n_unique() >= (2 if rows["lexeme"].n_unique() > 3 else 1)
 

@@ -52,10 +52,10 @@ def suspects(subject: Subject) -> pl.DataFrame:
 
     The columns are line, field, text, and `other`: the form of a lemma, and the lemma of a form.
     """
-    pattern = _anything_unusual(subject)
+    regex = _anything_unusual(subject)
     parts = [
         subject.rows.lazy()
-        .filter(pl.col(field).str.contains(pattern))
+        .filter(pl.col(field).str.contains(regex))
         .select("line", field=pl.lit(field), text=field, other=other)
         for field, other in (("lemma", "form"), ("form", "lemma"))
     ]
@@ -74,7 +74,7 @@ def _anything_unusual(subject: Subject) -> str:
         and script_of(character) not in others
         and (letters.unnormalized or unicodedata.is_normalized("NFC", character))
     }
-    patterns = [any_of(plain, negated=True), r"^[ '’ー-]*$", "^ | $|  |''| or ", LINKING_WORD]
+    regexes = [any_of(plain, negated=True), r"^[ '’ー-]*$", "^ | $|  |''| or ", LINKING_WORD]
     marks = [c for c in plain if unicodedata.category(c)[0] == "M" or "\u1160" <= c <= "\u11ff"]
     for mark in [] if letters.unnormalized else marks:
         # The letters that NFC joins this mark to, and the marks that it puts after it.
@@ -82,5 +82,5 @@ def _anything_unusual(subject: Subject) -> str:
         if any(not unicodedata.combining(c) for c in before):
             before |= set(marks)
         if before:
-            patterns.append(any_of(before) + any_of(mark))
-    return "|".join(patterns)
+            regexes.append(any_of(before) + any_of(mark))
+    return "|".join(regexes)

@@ -132,19 +132,22 @@ def _fix(text: str, right: dict[str, str]) -> str:
 
 
 def tag_claims(
-    subject: Subject, wrong: Mapping[str, str | None], severity: Severity, say: Callable[[str], str]
+    subject: Subject,
+    wrong: Mapping[str, str | None],
+    severity: Severity,
+    wording: Callable[[str], str],
 ) -> pl.DataFrame:
     """A pattern for each wrong tag. `wrong` has its right spelling, if that is known."""
     right = {tag: spelling for tag, spelling in wrong.items() if spelling}
-    said = [
+    claims = [
         {
             "text": written.text,
             "cause": tag,
-            "title": say(tag),
+            "title": wording(tag),
             "severity": severity,
             "new_features": _fix(written.mended, right) if tag in right else None,
         }
         for written in (bundles(subject).readable if wrong else [])
         for tag in [tag for tag in dict.fromkeys(tags(written.mended)) if tag in wrong][:_MAX_TAGS]
     ]
-    return bundle_claims(subject, said)
+    return bundle_claims(subject, claims)

@@ -1,60 +1,47 @@
 """Learns which of a source's bundles answer to each cell of a file."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import polars as pl
 
-from morphaudit.validators.evidence.crosscheck.bundle_matching import (
-    UNMARKED,
-    Tags,
-    Values,
-    clashes,
-    compatible,
-    vaguer,
-)
+from morphaudit.schema.compatibility import ComparedBundle, Values, compatible, vaguer
+from morphaudit.schema.inventory import dimension
 
 Series = tuple[str, frozenset[str]]
-Places = tuple[int, ...]  # of the compared dimensions that a bundle states
 
+# ComparedBundle that go without saying, so that many sources leave them out.
+UNMARKED = frozenset({"POS", "IND", "ACT", "INFM", "PRS"})
 _CANDIDATES = 12  # series of the source that are tried for one series of the file
 # Everyone agrees on what these mean, so a clash there is no matter of naming.
 _PLAIN_DIMENSIONS = {"mood", "polarity", "comparison"}
 
 
-def _series(tags: Tags) -> Series:
+def _series(tags: ComparedBundle) -> Series:
     return tags.pos, tags.series
 
 
-class _Index:
-    """Finds the bundles that a cell's values don't contradict, without trying them all."""
+def _clashes(left: frozenset[str], right: frozenset[str]) -> set[str]:
+    """The dimensions in which each of two series has a tag that the other lacks."""
+    found = {dimension(tag) for tag in left - right} & {dimension(tag) for tag in right - left}
+    return {name for name in found if name}
 
-    def __init__(self, bundles: Sequence[Tags]) -> None:
-        self._bundles = bundles
-        self._groups: dict[Series, dict[Places, list[int]]] = defaultdict(lambda: defaultdict(list))
-        self._tables: dict[tuple[Series, Places, Places], dict[tuple[str, ...], list[int]]] = {}
-        for index, tags in enumerate(bundles):
-            stated = tuple(place for place, options in enumerate(tags.values) if options)
-            self._groups[_series(tags)][stated].append(index)
 
-    def fitting(self, series: Series, values: Values) -> list[int]:
-        found: set[int] = set()
-        for stated, group in self._groups.get(series, {}).items():
-            both = tuple(place for place in stated if values[place])
-            if (series, stated, both) not in self._tables:
-                table = self._tables[series, stated, both] = defaultdict(list)
-                for index in group:
-                    for key in product(*(self._bundles[index].values[place] for place in both)):
-                        table[key].append(index)
-            for key in product(*(values[place] for place in both)):
-                found.update(self._tables[series, stated, both].get(key, ()))
-        return sorted(found)
+def _finder(bundles: Sequence[ComparedBundle]) -> Callable[[Series, Values], list[int]]:
+    """Finds the bundles of a series that are compatible with a cell's values."""
+    in_series = defaultdict(list)
+    for index, tags in enumerate(bundles):
+        in_series[_series(tags)].append(index)
+    is_compatible = cache(compatible)  # the same few values recur in every series
+    return lambda series, values: [
+        index for index in in_series[series] if is_compatible(values, bundles[index].values)
+    ]
 
 
 def align_cells(
-    cells: Sequence[Tags],
-    bundles: Sequence[Tags],
+    cells: Sequence[ComparedBundle],
+    bundles: Sequence[ComparedBundle],
     rows: pl.DataFrame,
     listed: pl.DataFrame,
     found: pl.DataFrame,
@@ -65,7 +52,7 @@ def align_cells(
     it has each row's form. `vague` says that the bundle leaves open what the cell states.
     """
     series_ids: dict[tuple[Series, Series], int] = {}
-    fitting = _Index(bundles).fitting
+    fitting = _finder(bundles)
     known = rows.join(found, on="line", how="semi").select("line", "paradigm", "cell_id")
     candidates, namesakes = _candidates(cells, bundles, found, known)
     records = [
@@ -100,7 +87,10 @@ def align_cells(
 
 
 def _candidates(
-    cells: Sequence[Tags], bundles: Sequence[Tags], found: pl.DataFrame, known: pl.DataFrame
+    cells: Sequence[ComparedBundle],
+    bundles: Sequence[ComparedBundle],
+    found: pl.DataFrame,
+    known: pl.DataFrame,
 ) -> tuple[dict[Series, list[Series]], dict[Series, list[Series]]]:
     """For each series of the file, the source's series to try; and a namesake to fall back on,
     which has its forms though under other persons or numbers."""
@@ -133,7 +123,7 @@ def _answering(ours: Series, options: dict[Series, tuple[int, int]]) -> list[Ser
     best = max(matched / (tried + 1) for matched, tried in options.values())
 
     def answers(theirs: Series) -> bool:
-        clashing = clashes(ours[1], theirs[1])
+        clashing = _clashes(ours[1], theirs[1])
         if not clashing:
             return rates[theirs] >= max(0.4, 0.8 * best)
         if clashing & _PLAIN_DIMENSIONS and options.get(ours, (0, 0))[1]:

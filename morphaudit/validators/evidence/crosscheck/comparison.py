@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from morphaudit.schema.compatibility import ComparedBundle, read_both, word_class
 from morphaudit.schema.dataset import Source
 from morphaudit.schema.frames import by_distinct
-from morphaudit.validators.evidence.crosscheck.bundle_matching import Tags, read_both, word_class
 from morphaudit.validators.evidence.crosscheck.cell_alignment import Series, align_cells
 from morphaudit.validators.evidence.crosscheck.source_spelling import (
     Spelling,
@@ -33,8 +33,8 @@ class Comparison:
     name: str
     source: str  # wiktionary, kaikki, treebank or reference
     spelling: Spelling
-    cells: Sequence[Tags]  # the file's, by `cell_id`
-    bundles: Sequence[Tags]  # the source's, by `bundle_id`
+    cells: Sequence[ComparedBundle]  # the file's, by `cell_id`
+    bundles: Sequence[ComparedBundle]  # the source's, by `bundle_id`
     aligned: pl.DataFrame  # the pairs of the two that name the same thing
     kin: set[tuple[Series, Series]]  # the file's series with the source's that answer to them
     # The subject's rows, with `paradigm`, `cell_id`, `core`, `frame` and what the source says:

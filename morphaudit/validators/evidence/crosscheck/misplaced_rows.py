@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from morphaudit.validators.evidence.crosscheck.bundle_matching import Conventions, compatible
+from morphaudit.schema.compatibility import compatible
+from morphaudit.validators.evidence.crosscheck.bundle_writer import BundleWriter
 from morphaudit.validators.evidence.crosscheck.comparison import comparisons
 from morphaudit.validators.evidence.crosscheck.like_rows import estimate, with_shapes
 from morphaudit.validators.evidence.crosscheck.mislabelled_cells import CellEvidence, cell_evidence
@@ -93,12 +94,12 @@ def _confirmations(
     """The rows that this source has in their own cell, in a way that tells against a shift."""
     comparison = evidence.comparison
     cells, bundles = comparison.cells, comparison.bundles
-    conventions = Conventions(cells)
+    writer = BundleWriter(cells)
     vague = comparison.aligned.filter("vague").join(shifts, on="cell_id")
     neutral = vague.filter(
         pl.Series(
             [
-                compatible(conventions.read(target).values, bundles[bundle_id].values)
+                compatible(writer.read(target).values, bundles[bundle_id].values)
                 for bundle_id, target in vague.select("bundle_id", "target").iter_rows()
             ],
             dtype=pl.Boolean,
@@ -263,8 +264,8 @@ def _with_disputes(
     shifts = shifts.join(disputes, on=["cell", "target"]).with_columns(
         contested=contested, sure=pl.col("sure") & ~contested
     )
-    verdicts = shifts.select("cell", "target", sure_shift="sure")
-    shifted = shifted.join(verdicts, on=["cell", "target"], maintain_order="left")
+    sureness = shifts.select("cell", "target", sure_shift="sure")
+    shifted = shifted.join(sureness, on=["cell", "target"], maintain_order="left")
     return shifts, shifted.with_columns(sure=pl.col("sure") & pl.col("sure_shift") & ~objected)
 
 

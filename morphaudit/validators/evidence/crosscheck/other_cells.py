@@ -5,12 +5,8 @@ from functools import cache
 
 import polars as pl
 
-from morphaudit.validators.evidence.crosscheck.bundle_matching import (
-    Conventions,
-    Tags,
-    compatible,
-    vaguer,
-)
+from morphaudit.schema.compatibility import ComparedBundle, compatible, vaguer
+from morphaudit.validators.evidence.crosscheck.bundle_writer import BundleWriter
 from morphaudit.validators.evidence.crosscheck.cell_alignment import Series
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison
 from morphaudit.validators.evidence.crosscheck.like_rows import regular_rows
@@ -98,7 +94,7 @@ def _occupancy(
     return tried.group_by("bundle_id").agg(tried=paradigms).join(taken, on="bundle_id", how="left")
 
 
-def _only_as_told(cell: Tags, option: Tags, theirs: Tags) -> bool:
+def _only_as_told(cell: ComparedBundle, option: ComparedBundle, theirs: ComparedBundle) -> bool:
     """A source that says only `plural` gives no reason to change the case as well."""
     untold = tuple(
         a if not b else frozenset() for a, b in zip(cell.values, theirs.values, strict=True)
@@ -110,25 +106,25 @@ def _targets(comparison: Comparison, pairs: pl.DataFrame) -> pl.DataFrame:
     cells, bundles = comparison.cells, comparison.bundles
     if pairs.is_empty():
         return pl.DataFrame(schema=_TARGETS)
-    conventions, existing = Conventions(cells), {cell.text for cell in cells}
-    answering: dict[int, list[Tags]] = defaultdict(list)
+    writer, existing = BundleWriter(cells), {cell.text for cell in cells}
+    answering: dict[int, list[ComparedBundle]] = defaultdict(list)
     for cell_id, bundle_id in comparison.aligned.select("cell_id", "bundle_id").iter_rows():
         answering[bundle_id].append(cells[cell_id])
-    in_series: dict[Series, list[Tags]] = defaultdict(list)
+    in_series: dict[Series, list[ComparedBundle]] = defaultdict(list)
     for cell in cells:
         in_series[cell.pos, cell.series].append(cell)
-    models: dict[Series, list[Tags]] = defaultdict(list)
+    models: dict[Series, list[ComparedBundle]] = defaultdict(list)
     for ours, their_series in comparison.kin:
         models[their_series] += in_series[ours][:_CELLS_A_BUNDLE]
 
     @cache
-    def made(bundle_id: int) -> list[Tags]:
+    def made(bundle_id: int) -> list[ComparedBundle]:
         """A cell that the file lacks, written after the others of its series."""
         theirs = bundles[bundle_id]
         alike = (
             m for m in models[theirs.pos, theirs.series] if not vaguer(m.values, theirs.values)
         )
-        return list(filter(None, (conventions.changed(model, theirs.values) for model in alike)))
+        return list(filter(None, (writer.changed(model, theirs.values) for model in alike)))
 
     records = []
     for cell_id, bundle_id in pairs.iter_rows():
@@ -141,7 +137,7 @@ def _targets(comparison: Comparison, pairs: pl.DataFrame) -> pl.DataFrame:
         ]
         if ((cell.pos, cell.series), (theirs.pos, theirs.series)) not in comparison.kin:
             options = options or made(bundle_id)
-        elif changed := conventions.changed(cell, theirs.values):
+        elif changed := writer.changed(cell, theirs.values):
             options = [option for option in options if _only_as_told(cell, option, theirs)]
             options = [changed] if changed.text in existing or not options else options
         options = [option for option in options if option.text != cell.text]

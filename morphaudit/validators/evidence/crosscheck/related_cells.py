@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from morphaudit.validators.evidence.crosscheck.bundle_matching import Conventions, Tags, Values
+from morphaudit.schema.compatibility import ComparedBundle, Values
+from morphaudit.validators.evidence.crosscheck.bundle_writer import BundleWriter
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison
 
 Change = tuple[str, Values, Values]  # a word class, the values that go and those that come
@@ -30,11 +31,11 @@ class Shift:
 def with_siblings(comparison: Comparison, shifts: list[Shift]) -> list[Shift]:
     """A change of tags that several whole cells share is sure for all of them, and extends to
     their siblings that the source is too thin to judge."""
-    cells, conventions = comparison.cells, Conventions(comparison.cells)
+    cells, writer = comparison.cells, BundleWriter(comparison.cells)
     families: dict[Change, list[Shift]] = defaultdict(list)
     found = []
     for shift in _down_chains(comparison, shifts):
-        cell, target = cells[shift.cell_id], conventions.read(shift.target)
+        cell, target = cells[shift.cell_id], writer.read(shift.target)
         if shift.whole and shift.vacant and cell.series == target.series:
             families[_change(cell, target)].append(shift)
         else:
@@ -49,7 +50,7 @@ def with_siblings(comparison: Comparison, shifts: list[Shift]) -> list[Shift]:
         sure = sum(shift.sure for shift in family) > 1
         found += (replace(shift, sure=shift.sure or sure) for shift in family)
         for cell_id in unjudged_ids if len(family) > 1 else ():
-            if target_text := _applied(change, cells[cell_id], conventions):
+            if target_text := _applied(change, cells[cell_id], writer):
                 borrowed[cell_id] = Shift(cell_id, target_text, sure=sure, borrowed=True)
     emptied = borrowed.keys() | {shift.cell_id for shift in found if shift.whole}
     occupied = {cell.text for cell_id, cell in enumerate(cells) if cell_id not in emptied}
@@ -70,16 +71,16 @@ def _down_chains(comparison: Comparison, shifts: list[Shift]) -> list[Shift]:
     return [replace(shift, sure=shift in sure) for shift in shifts]
 
 
-def _change(cell: Tags, target: Tags) -> Change:
+def _change(cell: ComparedBundle, target: ComparedBundle) -> Change:
     def only(own: Values, other: Values) -> Values:
         return tuple(a if a != b else frozenset() for a, b in zip(own, other, strict=True))
 
     return cell.pos, only(cell.values, target.values), only(target.values, cell.values)
 
 
-def _applied(change: Change, cell: Tags, conventions: Conventions) -> str | None:
+def _applied(change: Change, cell: ComparedBundle, writer: BundleWriter) -> str | None:
     pos, old, new = change
     if cell.pos != pos or any(a and a != b for a, b in zip(old, cell.values, strict=True)):
         return None
-    target = conventions.changed(cell, new)
+    target = writer.changed(cell, new)
     return target.text if target and target.text != cell.text else None

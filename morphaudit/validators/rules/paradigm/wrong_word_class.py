@@ -15,14 +15,16 @@ Right:
 import polars as pl
 
 from morphaudit.schema.enums import Action, Category, Severity
+from morphaudit.schema.frames import by_distinct
 from morphaudit.schema.inventory import PARTS_OF_SPEECH
+from morphaudit.schema.tokens import outer_slots
 from morphaudit.validators.evidence.markers import judged
 from morphaudit.validators.evidence.paradigms import pair, slots, tags_of
 from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, findings
 
 _LEAST_LEMMAS = 10
-_WORD_CLASS = rf"(^|;)({'|'.join(tag for tag in PARTS_OF_SPEECH if '.' not in tag)})(;|$)"
+_WORD_CLASSES = {tag for tag in PARTS_OF_SPEECH if "." not in tag}
 
 
 def find(subject: Subject) -> pl.DataFrame:
@@ -31,13 +33,10 @@ def find(subject: Subject) -> pl.DataFrame:
 
 
 def _by_cells(subject: Subject, rows: pl.DataFrame) -> pl.DataFrame:
-    known = (
-        slots(subject)
-        .drop_nulls("pos")
-        .with_columns(
-            rest=pl.col("cell").str.replace(_WORD_CLASS, ";").str.strip_chars(";"),
-            usual=pl.col("lexemes").max().over("word_class"),
-        )
+    known = slots(subject).drop_nulls("pos")
+    known = known.with_columns(
+        rest=by_distinct(known["cell"], _without_word_class),
+        usual=pl.col("lexemes").max().over("word_class"),
     )
     lexemes = pl.col("lexemes")
     rare = known.filter(pl.col("usual") >= _LEAST_LEMMAS, 10 * lexemes <= pl.col("usual"))
@@ -100,9 +99,9 @@ def _by_forms(subject: Subject, rows: pl.DataFrame) -> pl.DataFrame:
     models = (
         inflected.filter("is_exact", "is_home", way.is_in(strange["way"].implode()))
         .group_by("slot", way=way)
-        .agg(other=pl.col("pos").first(), other_cell=pl.col("cell").first())
+        .agg(other=pl.col("pos").first(), other_slot=pl.col("slot").first())
     )
-    own, theirs = (tags_of(pl.col(name)) for name in ("cell", "other_cell"))
+    own, theirs = (tags_of(subject, name) for name in ("slot", "other_slot"))
     common = own.list.set_intersection(theirs)
     corresponds = (common.list.set_difference(["SG", "PL"]).list.len() > 0) | (
         common.list.len() == own.list.len() - 1
@@ -157,3 +156,10 @@ def _claims(rows: pl.DataFrame, what: str, **columns: pl.Expr | str) -> pl.DataF
         confidence=0.7,
         **columns,
     )
+
+
+def _without_word_class(cell: str) -> str:
+    rest = outer_slots(cell)
+    if word_class := next((slot for slot in rest if slot in _WORD_CLASSES), None):
+        rest.remove(word_class)
+    return ";".join(rest)

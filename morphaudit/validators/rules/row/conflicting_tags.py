@@ -32,7 +32,7 @@ def find(subject: Subject) -> pl.DataFrame:
             )
             found[kind].append((written, values))
     notes = []
-    said: list[dict[str, str | None]] = []
+    claims: list[dict[str, str | None]] = []
     for contrast, having in found.items():
         rows = sum(written.rows for written, _ in having)
         # A slip hits a cell or two; a way of writing runs through many.
@@ -45,7 +45,7 @@ def find(subject: Subject) -> pl.DataFrame:
             )
             notes.append(note(having[0][0].line, "features", contrast, title, rows))
             continue
-        said += (
+        claims += (
             {
                 "text": written.text,
                 "cause": ";".join(values),
@@ -54,4 +54,4 @@ def find(subject: Subject) -> pl.DataFrame:
             }
             for written, values in having
         )
-    return together(*notes, bundle_claims(subject, said))
+    return together(*notes, bundle_claims(subject, claims))

@@ -25,7 +25,7 @@ from morphaudit.validators.evidence.suspect_rows import miscounted
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _LONGEST_TAG = 12
-_SAID: dict[str, str | pl.Expr] = {
+_COMMON_COLUMNS: dict[str, str | pl.Expr] = {
     "category": Category.FORMAT,
     "field": "features",
     "severity": Severity.ERROR,
@@ -39,17 +39,17 @@ def find(subject: Subject) -> pl.DataFrame:
 def _glued_bundles(subject: Subject) -> pl.DataFrame:
     if not (glued := bundles(subject).glued):
         return nothing()
-    said = pl.DataFrame(
+    halves = pl.DataFrame(
         [(text, *two, bundle.cell(two[0]) == bundle.cell(two[1])) for text, two in glued.items()],
         ("text", "first", "second", "is_same"),
         orient="row",
     )
-    rows = rows_with(subject, said).with_columns(
+    rows = rows_with(subject, halves).with_columns(
         title=pl.lit("Two bundles are run together as one."),
         message=pl.format(
             "{} is two bundles run together: {} and {}.", quoted(TEXT), "first", "second"
         ),
-        **{name: pl.lit(value) for name, value in _SAID.items()},
+        **{name: pl.lit(value) for name, value in _COMMON_COLUMNS.items()},
     )
     return together(
         findings(rows, action=Action.REPLACE, new_features=pl.col("first")),
@@ -92,13 +92,13 @@ def _glued_rows(subject: Subject) -> pl.DataFrame:
         title=pl.lit("Two rows are run together on one line."),
     )
     message = pl.format("The row of “{}” is run together with the row before it.", "next_lemma")
-    said = _SAID | {"message": message}
+    common = _COMMON_COLUMNS | {"message": message}
     own = pl.concat_str("lemma", "form", "first", separator="\t")
     return together(
-        findings(rows, **said, action=Action.REPLACE, new_features=pl.col("first"), new_text=own),
+        findings(rows, **common, action=Action.REPLACE, new_features=pl.col("first"), new_text=own),
         findings(
             rows,
-            **said,
+            **common,
             confidence=0.99,
             action=Action.ADD,
             new_lemma=pl.col("next_lemma"),

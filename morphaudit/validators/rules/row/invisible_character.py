@@ -34,7 +34,7 @@ _CONTROL = r"[\p{Cc}\u2028\u2029]"
 
 def find(subject: Subject) -> pl.DataFrame:
     removable = together(
-        mend_claims(subject, "invisible", lambda rows: _say(rows, INVISIBLE)),
+        mend_claims(subject, "invisible", lambda rows: _with_wording(rows, INVISIBLE)),
         doubtful_claims(subject, INVISIBLE, ""),
     )
     controls = words_with(subject, _CONTROL)
@@ -42,14 +42,16 @@ def find(subject: Subject) -> pl.DataFrame:
         return removable
     return together(
         removable,
-        findings(_say(controls, _CONTROL), category=Category.FORMAT, severity=Severity.ERROR),
+        findings(
+            _with_wording(controls, _CONTROL), category=Category.FORMAT, severity=Severity.ERROR
+        ),
     )
 
 
-def _say(rows: pl.DataFrame, pattern: str) -> pl.DataFrame:
+def _with_wording(rows: pl.DataFrame, characters: str) -> pl.DataFrame:
     # A joiner beside another invisible character may be meant, so it is named last.
     found = pl.coalesce(
-        TEXT.str.extract(f"([{pattern}--[\u200c\u200d]])"), TEXT.str.extract(f"({pattern})")
+        TEXT.str.extract(f"([{characters}--[\u200c\u200d]])"), TEXT.str.extract(f"({characters})")
     )
     name = by_distinct(rows.select(found).to_series(), describe)
     return rows.with_columns(cause=name).with_columns(

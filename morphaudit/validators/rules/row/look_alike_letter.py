@@ -34,7 +34,7 @@ from morphaudit.validators.rule import Subject, findings
 
 def find(subject: Subject) -> pl.DataFrame:
     listed = dict(subject.profile.look_alikes)
-    claims = [mend_claims(subject, "look-alikes", lambda rows: _say(rows, listed))]
+    claims = [mend_claims(subject, "look-alikes", lambda rows: _with_wording(rows, listed))]
     if uses_only_look_alikes(subject):
         pairs = ", ".join(f"{stray} for {right}" for stray, right in listed.items())
         claims.append(note(None, "file", "look-alikes", f"The file writes {pairs} throughout."))
@@ -46,9 +46,9 @@ def find(subject: Subject) -> pl.DataFrame:
     if not uses_only_look_alikes(subject) and (names := words_with(subject, any_of(listed))).height:
         claims.append(
             findings(
-                _say(names.with_columns(text=MENDED), listed),
+                _with_wording(names.with_columns(text=MENDED), listed),
                 cause=pl.format("{} in names", "cause"),
-                title=pl.format("Names or loans have {}, which a foreign word may keep.", "said"),
+                title=pl.format("Names or loans have {}, which a foreign word may keep.", "named"),
                 category=Category.FORMAT,
                 severity=Severity.WARNING,
                 confidence=0.6,
@@ -59,7 +59,7 @@ def find(subject: Subject) -> pl.DataFrame:
     if rows.height:
         claims.append(
             findings(
-                _say(rows.with_columns(text=MENDED), confused),
+                _with_wording(rows.with_columns(text=MENDED), confused),
                 cause=pl.format("rare {}", "cause"),
                 evidence="The file has its look-alike at least 20 times as often.",
                 category=Category.FORMAT,
@@ -71,12 +71,14 @@ def find(subject: Subject) -> pl.DataFrame:
     return together(*claims)
 
 
-def _say(rows: pl.DataFrame, right: dict[str, str]) -> pl.DataFrame:
+def _with_wording(rows: pl.DataFrame, right: dict[str, str]) -> pl.DataFrame:
     stray = rows["text"].str.normalize("NFC").str.extract(f"({any_of(right)})")
-    said = by_distinct(
+    named = by_distinct(
         stray, lambda c: f"{c} ({describe(c)}) for {right[c]} ({describe(right[c])})"
     )
-    return rows.with_columns(cause=stray, said=said.fill_null("a look-alike letter")).with_columns(
-        title=pl.format("Words have {}.", "said"),
-        message=pl.format("The {} {} has {}.", FIELD, quoted(TEXT), "said"),
+    return rows.with_columns(
+        cause=stray, named=named.fill_null("a look-alike letter")
+    ).with_columns(
+        title=pl.format("Words have {}.", "named"),
+        message=pl.format("The {} {} has {}.", FIELD, quoted(TEXT), "named"),
     )

@@ -20,7 +20,7 @@ from morphaudit.validators.rule import Subject
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    said: list[dict[str, str | None]] = [
+    claims: list[dict[str, str | None]] = [
         {
             "text": text,
             "cause": fault,
@@ -31,7 +31,7 @@ def find(subject: Subject) -> pl.DataFrame:
         if (has_tags(mended) or is_word(mended)) and (fault := _fault(mended))
     ]
     # As a format error, it keeps the row from the rules that learn cells.
-    return bundle_claims(subject, said).with_columns(category=pl.lit(Category.FORMAT))
+    return bundle_claims(subject, claims).with_columns(category=pl.lit(Category.FORMAT))
 
 
 def _fault(text: str) -> str | None:

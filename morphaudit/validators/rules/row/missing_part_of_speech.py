@@ -41,9 +41,9 @@ def find(subject: Subject) -> pl.DataFrame:
             "Bundles have no part of speech.",
             count,
         )
-    said = pl.DataFrame({"text": [b.text for b in lacking], "mended": [b.mended for b in lacking]})
-    rows = rows_with(subject, said).join(
-        _lemmas_class(subject, classes, said["text"]), on="line", how="left", maintain_order="left"
+    texts = pl.DataFrame({"text": [b.text for b in lacking], "mended": [b.mended for b in lacking]})
+    rows = rows_with(subject, texts).join(
+        _lemmas_class(subject, classes, texts["text"]), on="line", how="left", maintain_order="left"
     )
     likely = pl.col("likely")
     return findings(

@@ -37,7 +37,9 @@ def find(subject: Subject) -> pl.DataFrame:
     letters = alphabet(subject)
     if not (script := letters.script):
         return nothing()
-    twins = mend_claims(subject, "script", lambda rows: _say(rows, script, any_of(letters.twins)))
+    twins = mend_claims(
+        subject, "script", lambda rows: _with_wording(rows, script, any_of(letters.twins))
+    )
     # Phonetic alphabets borrow from Greek, and so do the sciences, but not its twins.
     stray = f"[{foreign(script, ('Latin', 'Cyrillic'))}{any_of(letters.twins)}]"
     rows = words_with(subject, beside(script, stray))
@@ -46,7 +48,7 @@ def find(subject: Subject) -> pl.DataFrame:
     if not rows.height:
         return twins
     fix = in_script(script, letters.twins | letters.unsure_twins, MENDED)
-    rows = _say(rows.with_columns(text=MENDED), script, stray)
+    rows = _with_wording(rows.with_columns(text=MENDED), script, stray)
     usual = rows.filter(pl.len().over("name") >= CONVENTION_ROWS)
     usual = usual.group_by("name", maintain_order=True).agg(
         pl.col("line").min(), rows=pl.col("line").n_unique()
@@ -68,7 +70,7 @@ def find(subject: Subject) -> pl.DataFrame:
     )
 
 
-def _say(rows: pl.DataFrame, script: str, letter: str) -> pl.DataFrame:
+def _with_wording(rows: pl.DataFrame, script: str, letter: str) -> pl.DataFrame:
     name = by_distinct(rows["text"].str.extract(f"({letter})"), describe)
     return rows.with_columns(name=name.fill_null("a letter of another script")).with_columns(
         cause=pl.lit("twins"),

@@ -52,7 +52,7 @@ def find(subject: Subject) -> pl.DataFrame:
         )
         for twice, having in meant.items()
     )
-    slips = mend_claims(subject, "repeats", _say, Category.SCHEMA)
+    slips = mend_claims(subject, "repeats", _with_wording, Category.SCHEMA)
     return together(slips, bundle_claims(subject, doubtful), *notes)
 
 
@@ -61,7 +61,7 @@ def _repeated(text: str) -> str:
     return ", ".join(repeated(re.sub(r"[:| ]|,(?![^()]*\))", ";", text))) or "a tag"
 
 
-def _say(rows: pl.DataFrame) -> pl.DataFrame:
+def _with_wording(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(cause=by_distinct(rows["text"], _repeated)).with_columns(
         title=pl.format("Bundles repeat {}.", "cause"),
         message=pl.format("The bundle {} repeats {}.", quoted(TEXT), "cause"),

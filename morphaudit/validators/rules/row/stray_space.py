@@ -28,10 +28,12 @@ from morphaudit.validators.rule import Subject
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    return together(mend_claims(subject, "spaces", _say), doubtful_claims(subject, r"\s", " "))
+    return together(
+        mend_claims(subject, "spaces", _with_wording), doubtful_claims(subject, r"\s", " ")
+    )
 
 
-def _say(rows: pl.DataFrame) -> pl.DataFrame:
+def _with_wording(rows: pl.DataFrame) -> pl.DataFrame:
     odd = rows["text"].str.extract(r"([\s--[ \u202f]])")
     fault = (
         pl.when(pl.col("odd").is_not_null())

@@ -30,10 +30,10 @@ def find(subject: Subject) -> pl.DataFrame:
         Severity.WARNING,
         lambda tag: f"{tag} is not one UniMorph tag; it is probably {joined[tag]}.",
     )
-    return together(mend_claims(subject, "separators", _say, Category.SCHEMA), suggested)
+    return together(mend_claims(subject, "separators", _with_wording, Category.SCHEMA), suggested)
 
 
-def _say(rows: pl.DataFrame) -> pl.DataFrame:
+def _with_wording(rows: pl.DataFrame) -> pl.DataFrame:
     sign = pl.coalesce(
         TEXT.str.extract(r"([:|])"),
         TEXT.str.replace_all(r"\(.*?\)", "").str.extract("(,)"),

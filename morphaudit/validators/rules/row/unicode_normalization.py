@@ -26,10 +26,10 @@ def find(subject: Subject) -> pl.DataFrame:
             "decomposed (NFD) or their marks in another order."
         )
         return note(None, "file", "not NFC", title)
-    return mend_claims(subject, "normalization", _say)
+    return mend_claims(subject, "normalization", _with_wording)
 
 
-def _say(rows: pl.DataFrame) -> pl.DataFrame:
+def _with_wording(rows: pl.DataFrame) -> pl.DataFrame:
     fault = (
         pl.when(TEXT.str.normalize("NFC").str.len_chars() < TEXT.str.len_chars())
         .then(pl.lit("a letter and its mark stored apart"))

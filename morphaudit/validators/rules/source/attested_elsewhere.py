@@ -49,10 +49,12 @@ def find(subject: Subject) -> pl.DataFrame:
     found = moves(subject)
     if found is None:
         return nothing()
-    return _refilled(pl.concat([_shifted(subject, found), _scattered(subject, found)]), subject)
+    return _with_own_forms(
+        pl.concat([_of_whole_cells(subject, found), _of_single_rows(subject, found)]), subject
+    )
 
 
-def _refilled(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
+def _with_own_forms(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     """Where the right cell already holds the form, new tags would only leave a gap in the
     paradigm, so the row takes the form that the table has for it."""
     staying = subject.rows.join(claims, on="line", how="anti")
@@ -86,7 +88,7 @@ def _refilled(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     return pl.concat([claims.filter(pl.col("refill").is_null()).drop("refill"), refilled])
 
 
-def _shifted(subject: Subject, found: Moves) -> pl.DataFrame:
+def _of_whole_cells(subject: Subject, found: Moves) -> pl.DataFrame:
     rows = found.shifted.drop("cell").join(subject.rows, on="line")
     if rows.is_empty():
         return nothing()
@@ -150,7 +152,7 @@ def _wording(pattern: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _scattered(subject: Subject, found: Moves) -> pl.DataFrame:
+def _of_single_rows(subject: Subject, found: Moves) -> pl.DataFrame:
     rows = found.scattered.join(subject.rows, on="line")
     if rows.is_empty():
         return nothing()

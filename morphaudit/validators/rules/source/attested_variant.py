@@ -17,7 +17,7 @@ from collections import defaultdict
 import polars as pl
 
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.validators.evidence.crosscheck.bundle_matching import UNMARKED
+from morphaudit.validators.evidence.crosscheck.cell_alignment import UNMARKED
 from morphaudit.validators.evidence.crosscheck.comparison import (
     Comparison,
     citation,
@@ -81,13 +81,13 @@ def _find(comparison: Comparison) -> pl.DataFrame:
 
 
 def _variants(comparison: Comparison) -> pl.DataFrame:
-    said = comparison.said.filter(pl.col("complete") | (pl.col("origin") == "headword"))
-    said = said.with_columns(
+    attested = comparison.said.filter(pl.col("complete") | (pl.col("origin") == "headword"))
+    attested = attested.with_columns(
         pl.col("lexeme").fill_null(0),
         cited=citation(pl.col("where"), pl.col("page")),
         where=pl.col("page").fill_null(""),
     )
-    shared = said.filter(pl.struct("paradigm", "bundle_id").is_duplicated())
+    shared = attested.filter(pl.struct("paradigm", "bundle_id").is_duplicated())
     shared = shared.filter(pl.int_range(pl.len()).over(_TABLE_CELL) < _VARIANTS_A_CELL)
     support = comparison.support.filter(pl.col("exact") | ~pl.col("exact").any().over("line"))
     anchors = (
