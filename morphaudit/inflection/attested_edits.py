@@ -95,10 +95,8 @@ class AttestedEdits:
         self.lemmas: list[str] = self.words["lemma"].to_list()
         self._backwards = [word[::-1] for word in self.lemma_words]
         self._templates: dict[tuple[str, str], dict[Edit, Uses]] = {}
-        self.prefixes, self.suffixes = (
-            AffixEdits(self.words, "start"),
-            AffixEdits(self.words, "end"),
-        )
+        self.prefixes = AffixEdits(self.words, "start")
+        self.suffixes = AffixEdits(self.words, "end")
 
     @cached_property
     def _examples(self) -> list[tuple[str, str, str]]:

@@ -24,7 +24,7 @@ class TableRow(TypedDict):
     cells: list[list[Mapping[str, Any]]]
 
 
-class Table(TypedDict):
+class ParadigmTable(TypedDict):
     caption: str
     columns: list[str]
     rows: list[TableRow]
@@ -65,7 +65,7 @@ def _rank(tag: str) -> tuple[int, str, int, str]:
     )
 
 
-def paradigm_table(entries: Iterable[Mapping[str, Any]], also: Iterable[str] = ()) -> Table:
+def paradigm_table(entries: Iterable[Mapping[str, Any]], also: Iterable[str] = ()) -> ParadigmTable:
     """Places each entry by its `features`, with empty cells for the bundles in `also`.
 
     Two tables over the same bundles have the same shape, so they can stand side by side.
@@ -89,7 +89,7 @@ def paradigm_table(entries: Iterable[Mapping[str, Any]], also: Iterable[str] = (
     for entry in listed:
         cells[places[entry["features"] or ""]].append(entry)
     columns = in_order(column for _, column in places.values())
-    return Table(
+    return ParadigmTable(
         caption=";".join(sorted(common, key=_rank)),
         columns=[";".join(column) for column in columns],
         rows=[

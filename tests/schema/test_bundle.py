@@ -128,6 +128,10 @@ def test_arguments_and_repeats_tell_cells_apart(one, other):
     assert bundle.cell(f"PST;{one}") == bundle.cell(f"{one};PST")
 
 
+def test_the_canonical_order_leaves_out_empty_slots_and_layers():
+    assert canonical("PST;;V;NOM();()") == "V;NOM;PST"
+
+
 def test_limits():
     with pytest.raises(bundle.BundleError, match="nested more than 8"):
         bundle.parse("IN(" * 200)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from morphaudit.reports.diff.summary import Summary, asides, headline, to_show
+from morphaudit.reports.diff.summary import Summary, asides, datasets_to_show, headline
 from morphaudit.reports.markdown import code, prose
 from morphaudit.reports.wording import counted, printable
 from morphaudit.schema.frames import FIELDS
@@ -41,7 +41,7 @@ def _unchanged(count: int) -> str:
 
 
 def as_text(report: Summary) -> str:
-    shown, same = to_show(report)
+    shown, same = datasets_to_show(report)
     lines = []
     for dataset in shown:
         lines.append(f"{dataset['name']}: {headline(dataset)}")
@@ -60,7 +60,7 @@ def as_text(report: Summary) -> str:
 
 
 def as_markdown(report: Summary) -> str:
-    shown, same = to_show(report)
+    shown, same = datasets_to_show(report)
     text = f"## Changes from {code(report['old'])} to {code(report['new'])}\n"
     for block in (block for dataset in shown for block in _markdown_blocks(dataset)):
         if len(text) + len(block) > _MARKDOWN_CHARACTERS:
@@ -96,7 +96,7 @@ def as_json(report: Summary) -> str:
 def as_html(report: Summary) -> str:
     from morphaudit.reports.html import render
 
-    shown, same = to_show(report)
+    shown, same = datasets_to_show(report)
     sections = [
         dataset
         | {

@@ -99,7 +99,7 @@ def asides(dataset: Mapping[str, Any]) -> list[str]:
     return notes
 
 
-def to_show(report: Mapping[str, Any]) -> tuple[list[Summary], int]:
+def datasets_to_show(report: Mapping[str, Any]) -> tuple[list[Summary], int]:
     """The data sets worth a section, and how many others are the same on both sides."""
     datasets = report["datasets"]
     shown = [each for each in datasets if len(datasets) == 1 or each["changes"] or asides(each)]

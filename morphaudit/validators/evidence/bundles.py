@@ -23,6 +23,7 @@ from morphaudit.validators.evidence.suspect_rows import in_place
 from morphaudit.validators.rule import Subject, findings, nothing, shared
 
 _LISTED_TAGS = 12
+WRONG_SEPARATOR = re.compile(r"[:| ]|,(?![^()]*\))")  # a comma is right inside parentheses
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,7 @@ def glued(text: str) -> tuple[str, str] | None:
 def _separated(text: str) -> str:
     """With `;` between known tags that something else parts, unless it might mean "or" or
     hold an argument's tags together, as in `NOM:1;ACC:3`."""
-    # A comma is right inside parentheses.
-    if not levels(text) or not re.search(r"[:| ]|,(?![^()]*\))", text) or not has_tags(text):
+    if not levels(text) or not WRONG_SEPARATOR.search(text) or not has_tags(text):
         return text
     parts, depth = [], 0
     for part in re.split(r"([();])", text):

@@ -305,3 +305,10 @@ def test_an_audits_fixes_are_paired_as_they_were_made(corpus, name):
     changes = morphaudit.diff(rows, corrected.drop("line")).changes
     assert "added-paradigm" not in changes["kind"]
     assert set() < set(changes.select("form", "new_form").drop_nulls().rows()) <= made
+
+
+def test_forms_that_differ_in_a_vowel_sign_are_not_one_form_relabelled():
+    old = {"lemma": "लड़का", "form": ["लड़का", "लड़कों"], "features": ["N;SG", "N;VOC"]}
+    new = {"lemma": "लड़का", "form": ["लड़के", "लड़कों"], "features": ["N;PL", "N;VOC"]}
+    changes = diff_rows(pl.DataFrame(old), pl.DataFrame(new)).changes
+    assert sorted(changes["kind"]) == ["added-cell", "removed-cell"]

@@ -11,14 +11,13 @@ Right:
     walk | walked | V;PST
 """
 
-import re
 from collections import defaultdict
 
 import polars as pl
 
 from morphaudit.schema.enums import Category, Severity
 from morphaudit.schema.frames import by_distinct
-from morphaudit.validators.evidence.bundles import bundle_claims, bundles
+from morphaudit.validators.evidence.bundles import WRONG_SEPARATOR, bundle_claims, bundles
 from morphaudit.validators.evidence.conventions import note, together
 from morphaudit.validators.evidence.mending import TEXT, mend_claims, quoted
 from morphaudit.validators.evidence.repeated_tags import repeated, without_repeats
@@ -58,7 +57,7 @@ def find(subject: Subject) -> pl.DataFrame:
 
 def _repeated(text: str) -> str:
     """The tags that a bundle repeats, however they are parted."""
-    return ", ".join(repeated(re.sub(r"[:| ]|,(?![^()]*\))", ";", text))) or "a tag"
+    return ", ".join(repeated(WRONG_SEPARATOR.sub(";", text))) or "a tag"
 
 
 def _with_wording(rows: pl.DataFrame) -> pl.DataFrame:
