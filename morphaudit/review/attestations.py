@@ -4,25 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from morphaudit.schema.dataset import Source
-from morphaudit.schema.enums import TARGET_CATEGORIES, Action
-from morphaudit.schema.frames import FIELDS, by_distinct
-from morphaudit.schema.profile import Profile
-from morphaudit.validators.evidence.crosscheck.bundle_matching import (
-    Tags,
-    compatible,
+from morphaudit.schema.compatibility import (
+    can_be_one_cell,
     read_both,
     vaguer,
     word_class,
 )
+from morphaudit.schema.dataset import Source
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action
+from morphaudit.schema.frames import FIELDS, by_distinct
+from morphaudit.schema.profile import Profile
 
 _FIXED_FORM = pl.coalesce("new_form", "form")
-
-
-def _fits(theirs: Tags, ours: Tags) -> bool:
-    """Whether the two can name one cell: they agree, though either may say more."""
-    is_nested = theirs.series <= ours.series or ours.series <= theirs.series
-    return theirs.pos == ours.pos and is_nested and compatible(theirs.values, ours.values)
 
 
 def cells_for(attested: Sequence[str], cells: Sequence[str]) -> dict[str, list[tuple[str, bool]]]:
@@ -30,7 +23,9 @@ def cells_for(attested: Sequence[str], cells: Sequence[str]) -> dict[str, list[t
     ours, theirs = read_both(cells, attested)
     placed = {}
     for tags in theirs:
-        gaps = {cell: len(cell.series ^ tags.series) for cell in ours if _fits(tags, cell)}
+        gaps = {
+            cell: len(cell.series ^ tags.series) for cell in ours if can_be_one_cell(tags, cell)
+        }
         least = min(gaps.values(), default=0)
         placed[tags.text] = [
             (cell.text, vaguer(tags.values, cell.values) or tags.series < cell.series)
@@ -91,7 +86,8 @@ class SourceAttestations:
             read = read_both(cells, bundles["theirs"].unique().to_list())
             ours, theirs = ({tags.text: tags for tags in side} for side in read)
             agrees = [
-                _fits(theirs[tagged], ours[old]) and not (new and _fits(theirs[tagged], ours[new]))
+                can_be_one_cell(theirs[tagged], ours[old])
+                and not (new and can_be_one_cell(theirs[tagged], ours[new]))
                 for tagged, old, new in bundles.iter_rows()
             ]
             agreeing = bundles.filter(pl.Series(agrees, dtype=pl.Boolean))

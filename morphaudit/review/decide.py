@@ -9,15 +9,15 @@ from pydantic import Field
 
 from morphaudit.curation.decisions.file import Record
 from morphaudit.curation.decisions.journal import FixEdit, decision
+from morphaudit.curation.decisions.keys import OWN_FIX, ROW
 from morphaudit.curation.decisions.verdicts import Verdicts
-from morphaudit.curation.decisions.votes import OWN_FIX, ROW, among
 from morphaudit.errors import InputError
 from morphaudit.review.filters import Filters, StrictModel
 from morphaudit.review.reviewed_dataset import FACETS, NEW, ReviewedDataset
 from morphaudit.review.reviewed_folder import ReviewedFolder
-from morphaudit.schema.decision_model import EDITS
 from morphaudit.schema.enums import Action, Category, Scope, Status, Verdict
-from morphaudit.schema.frames import FIELDS, FINDINGS, conform
+from morphaudit.schema.frames import FIELDS, FINDINGS, among, conform
+from morphaudit.schema.models.decisions import EDITS
 
 Key = Annotated[str, Field(pattern="^[0-9a-f]{1,16}$")]
 

@@ -4,23 +4,28 @@ from functools import cached_property
 from pathlib import Path
 
 import polars as pl
-from pandera.errors import SchemaError
 
 from morphaudit.curation.audit.folder import SUGGESTIONS_FILE, load_audit
 from morphaudit.curation.corrections.safeguards import safeguarded
 from morphaudit.curation.decisions.agreement import shared_answers
-from morphaudit.curation.decisions.changed_rows import Rows
+from morphaudit.curation.decisions.changed_rows import CurrentRows
 from morphaudit.curation.decisions.dataset_decisions import DatasetDecisions
-from morphaudit.curation.decisions.file import Log
+from morphaudit.curation.decisions.file import DecisionLog
 from morphaudit.curation.decisions.stale import IS_KEPT, with_keys
 from morphaudit.curation.decisions.verdicts import Verdicts, with_statuses
-from morphaudit.curation.decisions.votes import among
 from morphaudit.errors import InputError
 from morphaudit.review.attestations import SourceAttestations
 from morphaudit.schema import bundle, models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Status
-from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform
+from morphaudit.schema.frames import (
+    FIELDS,
+    FINDINGS,
+    among,
+    by_distinct,
+    conform,
+    without_empty_fixes,
+)
 from morphaudit.schema.profile import load_profile
 from morphaudit.text.letters import without_marks
 
@@ -45,10 +50,10 @@ class ReviewedDataset:
     The index holds what filters go by, and follows the decisions. Views read it as `listed`.
     """
 
-    def __init__(self, folder: Path, log: Log, in_force: pl.DataFrame) -> None:
+    def __init__(self, folder: Path, log: DecisionLog, in_force: pl.DataFrame) -> None:
         self.audit = load_audit(folder)
         self.dataset = self.audit.dataset
-        self.rows = Rows(self.dataset)
+        self.rows = CurrentRows(self.dataset)
         self.profile = load_profile(self.dataset.lang)
         suggested = _read_suggestions(folder / SUGGESTIONS_FILE, self.dataset)
         self._proposed = with_keys(pl.concat([self.audit.found, suggested])).rechunk()
@@ -64,7 +69,7 @@ class ReviewedDataset:
     def verdicts(self) -> Verdicts:
         return self.decisions.verdicts
 
-    def read_decisions(self, log: Log, in_force: pl.DataFrame) -> None:
+    def read_decisions(self, log: DecisionLog, in_force: pl.DataFrame) -> None:
         self.decisions = DatasetDecisions(self.rows, self._proposed, log, in_force)
         self.answers = shared_answers(self.verdicts)
         self._index_restored()
@@ -73,7 +78,7 @@ class ReviewedDataset:
         self._unsafe = self._made_unsafe(self._fixes_to_make)
         self._update_listed()
 
-    def add_decisions(self, added: Log, in_force: pl.DataFrame) -> None:
+    def add_decisions(self, added: DecisionLog, in_force: pl.DataFrame) -> None:
         """Takes in new lines of the file, and updates only the findings that they touch."""
         restored = self.decisions.restored
         keys = self.decisions.add(added, in_force)
@@ -232,10 +237,10 @@ def _read_suggestions(path: Path, dataset: Dataset) -> pl.DataFrame:
         return pl.DataFrame(schema=FINDINGS)
     try:
         suggested = pl.read_ndjson(path.read_bytes(), schema=FINDINGS).with_columns(
-            status=pl.lit(Status.OPEN), safe=False, applied=False
+            pl.col("cause").fill_null(""), status=pl.lit(Status.OPEN), safe=False, applied=False
         )
-        models.Findings.validate(suggested)
-    except (pl.exceptions.PolarsError, SchemaError) as error:
+        suggested = models.enforce(models.Findings, without_empty_fixes(suggested))
+    except (pl.exceptions.PolarsError, models.InvalidFrameError) as error:
         raise InputError(f"{path}: not a file of findings ({error})") from error
     rows = dataset.rows.select("line", *FIELDS)
     return conform(suggested.drop("line").join(rows, on=FIELDS, maintain_order="left"), FINDINGS)

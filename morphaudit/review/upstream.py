@@ -12,14 +12,14 @@ from morphaudit import __version__
 from morphaudit.curation.corrections.changes import row_changes
 from morphaudit.curation.corrections.rewrite import Rewrite
 from morphaudit.curation.corrections.selection import choose
-from morphaudit.curation.decisions.votes import ROW, among
+from morphaudit.curation.decisions.keys import ROW
 from morphaudit.errors import InputError
 from morphaudit.reports.markdown import code, prose
 from morphaudit.reports.wording import counted
 from morphaudit.review.reviewed_dataset import ReviewedDataset
 from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.schema.enums import Action, Category, Change, Scope, Status
-from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.frames import FIELDS, among
 from morphaudit.sources.unimorph.discovery import unpacked_name
 
 PAGES_FILE = "wiktionary-pages.md"

@@ -55,3 +55,7 @@ def with_cells(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(
         cell=by_distinct(features, bundle.cell), pos=by_distinct(features, bundle.part_of_speech)
     )
+
+
+def among(column: str | pl.Expr, values: pl.Series) -> pl.Expr:
+    return (pl.col(column) if isinstance(column, str) else column).is_in(values.implode())

@@ -9,7 +9,14 @@ import polars as pl
 
 from morphaudit.schema.dataset import Dataset, Layout, Source, SpellChecker
 from morphaudit.schema.enums import Action, Category, Severity, Status
-from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform, with_cells
+from morphaudit.schema.frames import (
+    FIELDS,
+    FINDINGS,
+    by_distinct,
+    conform,
+    with_cells,
+    without_empty_fixes,
+)
 from morphaudit.schema.profile import load_profile
 from morphaudit.system.progress import progress
 from morphaudit.validators.registry import Rule, rules
@@ -145,4 +152,4 @@ def _as_findings(claims: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
         "new_features",
         maintain_order=True,
     )
-    return conform(found, FINDINGS)
+    return without_empty_fixes(conform(found, FINDINGS))

@@ -9,7 +9,7 @@ import pytest
 import requests
 
 from morphaudit.curation.audit.folder import load_audit
-from morphaudit.curation.decisions.changed_rows import Rows
+from morphaudit.curation.decisions.changed_rows import CurrentRows
 from morphaudit.curation.decisions.journal import Journal, decision
 from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.web.server import listen, web_server
@@ -90,7 +90,7 @@ class Project:
         audit = load_audit(self.folder)
         chosen = audit.found.filter(pattern=pattern, **({"lemma": lemma} if lemma else {}))
         scope = Scope.ROWS if lemma else Scope.PATTERN
-        rows = Rows(audit.dataset)
+        rows = CurrentRows(audit.dataset)
         if self.is_bare:
             record = decision(audit.dataset, chosen, scope, verdict, **values)
         else:

@@ -13,7 +13,7 @@ from morphaudit.curation.corrections.selection import choose
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS, cells_in
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Action, Change, Severity, Status
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, among, by_distinct
 from morphaudit.text.letters import in_nfc
 
 _ERASES = "It is not fixed by default, since the file tells cells apart by this."
@@ -112,10 +112,6 @@ def _as_seen(form: pl.Expr) -> pl.Expr:
     return in_nfc(form.str.replace_all(" ", "", literal=True)).hash()
 
 
-def _on(lines: pl.Series) -> pl.Expr:
-    return pl.col("line").is_in(lines.implode())
-
-
 def _doubling(rows: pl.DataFrame) -> pl.Expr:
     """The fixes that bring a form to a cell in which another will stand."""
     place, added = ["new_lemma", "new_cell"], pl.col("added")
@@ -131,10 +127,10 @@ def _doubling(rows: pl.DataFrame) -> pl.Expr:
     # Half of a lemma's rows are never renamed without the rest.
     return ~_HAS_EVIDENCE & (
         pl.when(_ADDS)
-        .then(_on(second.filter(added)["line"]))
+        .then(among("line", second.filter(added)["line"]))
         .otherwise(
             (_SETS["lemma"] & pl.col("lemma").is_in(renamed["lemma"].implode()))
-            | (_SETS["features"] & _on(relabelled["line"]))
+            | (_SETS["features"] & among("line", relabelled["line"]))
         )
     )
 
@@ -160,7 +156,9 @@ def _erasing(rows: pl.DataFrame, whole: pl.DataFrame, cell: Callable[[str], str]
         )
         if erased.height:
             lost = _mostly_lost(erased, whole, cell)
-            harm |= _SETS[field] & _on(rows.filter(pl.col("cell").is_in(lost.implode()))["line"])
+            harm |= _SETS[field] & among(
+                "line", rows.filter(pl.col("cell").is_in(lost.implode()))["line"]
+            )
     return harm
 
 

@@ -8,15 +8,14 @@ import polars as pl
 
 from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.decisions.agreement import agreements, shared_answers
-from morphaudit.curation.decisions.changed_rows import Rows
+from morphaudit.curation.decisions.changed_rows import CurrentRows
 from morphaudit.curation.decisions.dataset_decisions import DatasetDecisions
 from morphaudit.curation.decisions.file import read_log
 from morphaudit.curation.decisions.matching import by_origin
 from morphaudit.curation.decisions.stale import IS_FIXED_UPSTREAM, describe_stale, with_keys
 from morphaudit.curation.decisions.verdicts import not_undone
-from morphaudit.curation.decisions.votes import among
 from morphaudit.schema.enums import Status
-from morphaudit.schema.frames import FINDINGS, conform
+from morphaudit.schema.frames import FINDINGS, among, conform
 
 _STALE_LISTED = 20
 
@@ -28,7 +27,7 @@ def apply_decisions(audit: Audit, path: Path) -> Audit:
     """
     log, found = read_log(path), with_keys(audit.found)
     in_force = not_undone(log.decisions)
-    decisions = DatasetDecisions(Rows(audit.dataset), found, log, in_force)
+    decisions = DatasetDecisions(CurrentRows(audit.dataset), found, log, in_force)
     decided = decisions.apply_to(pl.concat([found, decisions.restored]))
     result = replace(audit, decided=conform(decided, FINDINGS))
     result.summary["review"] = {

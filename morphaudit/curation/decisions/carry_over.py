@@ -6,13 +6,13 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.curation.decisions.changed_rows import NOW, ROW_NOW, WORDS, Rows, cells
+from morphaudit.curation.decisions.changed_rows import NOW, ROW_NOW, WORDS, CurrentRows, cells
 from morphaudit.curation.decisions.held_fixes import DOUBTS, doubts_of
-from morphaudit.curation.decisions.votes import ADDS, KEY, OWN_FIX, ROW, among
+from morphaudit.curation.decisions.keys import ADDS, KEY, OWN_FIX, ROW
 from morphaudit.schema import bundle
-from morphaudit.schema.decision_model import NEIGHBOURS, PROPOSAL
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Verdict
-from morphaudit.schema.frames import FIELDS, by_distinct
+from morphaudit.schema.frames import FIELDS, among, by_distinct
+from morphaudit.schema.models.decisions import NEIGHBOURS, PROPOSAL
 
 _ACTION = pl.col("action")
 
@@ -27,7 +27,7 @@ _OF_PARADIGM = (
 
 
 def carry_over(
-    proposals: pl.DataFrame, found: pl.DataFrame, rows: Rows
+    proposals: pl.DataFrame, found: pl.DataFrame, rows: CurrentRows
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The proposals with the `key` that each now has, and the DOUBTS.
 
@@ -62,7 +62,7 @@ def carry_over(
     )
 
 
-def as_exported(shown: pl.DataFrame, found: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+def as_exported(shown: pl.DataFrame, found: pl.DataFrame, rows: CurrentRows) -> pl.DataFrame:
     """The findings that a workbook's `lost` rows may mean, put back on the rows as shown."""
     absent = (*NEIGHBOURS, "time", *(f"accepted_{name}" for name in FIELDS))
     shown = shown.with_columns(*(pl.lit(None, pl.String).alias(name) for name in absent), row=ROW)
@@ -91,7 +91,7 @@ def _with_current_row(proposals: pl.DataFrame, successors: pl.DataFrame) -> pl.D
     )
 
 
-def _one_per_key(lost: pl.DataFrame, successors: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+def _one_per_key(lost: pl.DataFrame, successors: pl.DataFrame, rows: CurrentRows) -> pl.DataFrame:
     """A row for each key, since verdicts on one proposal must stay together to stay disputed.
 
     It has its row as that is NOW, and is `intact` unless the field in question was rewritten.
@@ -263,7 +263,7 @@ def _same_without_fix(
     return pairs.filter(fit == fit.max().over("key")).select("key", "new_key")
 
 
-def _on_current_rows(proposals: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+def _on_current_rows(proposals: pl.DataFrame, rows: CurrentRows) -> pl.DataFrame:
     """Proposals as their rows now stand, with the `new_key` that this gives them."""
     # A dropped row was often a twin of one that stays, so only its neighbours can tell them apart.
     moved = proposals.filter(

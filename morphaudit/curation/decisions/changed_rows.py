@@ -4,11 +4,10 @@ from functools import cached_property
 
 import polars as pl
 
-from morphaudit.curation.decisions.votes import among
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.decision_model import NEIGHBOURS
-from morphaudit.schema.frames import FIELDS, by_distinct
+from morphaudit.schema.frames import FIELDS, among, by_distinct
+from morphaudit.schema.models.decisions import NEIGHBOURS
 from morphaudit.schema.profile import load_profile
 from morphaudit.text.edits import distances
 from morphaudit.text.letters import bare_letters
@@ -33,7 +32,7 @@ def _all_but(name: str) -> pl.Expr:
     return (first * 3 + second).alias("pair")
 
 
-class Rows:
+class CurrentRows:
     """A data set's rows, known by their plain letters and their cells."""
 
     def __init__(self, dataset: Dataset) -> None:

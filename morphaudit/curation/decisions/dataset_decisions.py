@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from morphaudit.curation.decisions.changed_rows import Rows
-from morphaudit.curation.decisions.file import Log
+from morphaudit.curation.decisions.changed_rows import CurrentRows
+from morphaudit.curation.decisions.file import DecisionLog
 from morphaudit.curation.decisions.matching import Matcher
 from morphaudit.curation.decisions.stale import (
     IS_KEPT,
@@ -13,8 +13,8 @@ from morphaudit.curation.decisions.stale import (
     unproposed,
 )
 from morphaudit.curation.decisions.verdicts import Verdicts, with_statuses
-from morphaudit.curation.decisions.votes import among
 from morphaudit.schema.enums import Status
+from morphaudit.schema.frames import among
 
 
 class DatasetDecisions:
@@ -25,14 +25,16 @@ class DatasetDecisions:
     restored: pl.DataFrame  # findings that only a decision proposes
     decided_whole: pl.Series  # patterns with a verdict on all their rows
 
-    def __init__(self, rows: Rows, found: pl.DataFrame, log: Log, in_force: pl.DataFrame) -> None:
+    def __init__(
+        self, rows: CurrentRows, found: pl.DataFrame, log: DecisionLog, in_force: pl.DataFrame
+    ) -> None:
         self._dataset, self._found = rows.dataset, found
         self._matcher = Matcher(rows, found)
         proposals, self._doubts = self._matcher.proposals(log)
         self._set_verdicts(self._matcher.about_dataset(in_force), proposals)
         self._find_unproposed()
 
-    def add(self, added: Log, in_force: pl.DataFrame) -> pl.Series:
+    def add(self, added: DecisionLog, in_force: pl.DataFrame) -> pl.Series:
         """Takes in new lines of the file, and returns the keys whose verdicts they touch."""
         proposals, doubts = self._matcher.proposals(added)
         before, after = self.verdicts.decisions, self._matcher.about_dataset(in_force)

@@ -20,14 +20,8 @@ import polars as pl
 from pydantic_core import from_json
 
 from morphaudit.errors import InputError
-from morphaudit.schema.decision_model import (
-    NEIGHBOURS,
-    PROPOSAL,
-    REQUIRED,
-    Decisions,
-    Proposals,
-)
 from morphaudit.schema.models import columns_of
+from morphaudit.schema.models.decisions import NEIGHBOURS, PROPOSAL, REQUIRED, Decisions, Proposals
 from morphaudit.system.files import whole_file
 
 FORMAT_KEY = "morphaudit_decision"
@@ -43,7 +37,7 @@ Record = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Log:
+class DecisionLog:
     decisions: pl.DataFrame  # Decisions
     proposals: pl.DataFrame  # Proposals
     torn: tuple[int, ...] = ()  # lines whose writing was cut short, and so never confirmed
@@ -58,13 +52,13 @@ def stamp(path: Path) -> tuple[int, ...] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def read_log(path: Path) -> Log:
+def read_log(path: Path) -> DecisionLog:
     """Parses the file once for all the data sets of an audit."""
     return _read_log(path, stamp(path))
 
 
 @lru_cache(1)
-def _read_log(path: Path, _stamp: object) -> Log:
+def _read_log(path: Path, _stamp: object) -> DecisionLog:
     records, torn = {}, []
     for number, raw in enumerate(_in_utf8(path).splitlines(), 1):
         line = raw.removeprefix(BOM_UTF8).strip(b" \t\0")
@@ -79,7 +73,7 @@ def _read_log(path: Path, _stamp: object) -> Log:
                 ) from error
             torn.append(number)
     log = as_log(records, str(path))
-    return Log(log.decisions, log.proposals, tuple(torn))
+    return DecisionLog(log.decisions, log.proposals, tuple(torn))
 
 
 def _encoding(path: Path) -> str:
@@ -110,7 +104,7 @@ def _is_cut_short(line: bytes) -> bool:
     return False
 
 
-def as_log(records: Mapping[int, Record], place: str) -> Log:
+def as_log(records: Mapping[int, Record], place: str) -> DecisionLog:
     """Checks records, given by their line numbers, and lays them out as frames."""
     columns: dict[str, list[Any]] = {name: [] for name in ("number", *PROPOSAL, *NEIGHBOURS)}
     for number, record in records.items():
@@ -125,7 +119,7 @@ def as_log(records: Mapping[int, Record], place: str) -> Log:
                 column += value if isinstance(value, list) else [value] * size
     heads = {name: [record.get(name) for record in records.values()] for name in _KEYS}
     heads["time"] = [_in_utc(each.get("time"), f"{place}:{n}") for n, each in records.items()]
-    return Log(
+    return DecisionLog(
         _checked(Decisions, heads | {"number": list(records)}, place),
         _checked(Proposals, columns, place),
     )

@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from morphaudit.curation.decisions.changed_rows import ROW_NOW, WORDS, Rows, cells
-from morphaudit.curation.decisions.votes import ADDS, ROW, among
+from morphaudit.curation.decisions.changed_rows import ROW_NOW, WORDS, CurrentRows, cells
+from morphaudit.curation.decisions.keys import ADDS, ROW
 from morphaudit.schema.enums import Action
-from morphaudit.schema.frames import NEW_FIELDS
+from morphaudit.schema.frames import NEW_FIELDS, among
 from morphaudit.text.edits import words_near
 
 # The key of a decision's proposal, and that of a safe fix.
@@ -14,36 +14,36 @@ _LETTERS_A_SLIP = 5  # respelling changes one letter in so many at most, or one 
 
 
 def doubts_of(
-    asked: pl.DataFrame, moves: pl.DataFrame, safe: pl.DataFrame, rows: Rows
+    proposals: pl.DataFrame, successors: pl.DataFrame, safe: pl.DataFrame, rows: CurrentRows
 ) -> pl.DataFrame:
     """The safe fixes to the field in question, on any row that a proposal's may be."""
     places = pl.concat(
         [
-            asked.filter(~pl.col("gone")).select("row", now="row"),
-            moves.select("row", now=ROW_NOW),
+            proposals.filter(~pl.col("gone")).select("row", now="row"),
+            successors.select("row", now=ROW_NOW),
         ]
     ).unique()
     safe = safe.with_columns(now=ROW, doubtful="key")
-    pairs = asked.drop("now").join(places, on="row").join(safe, on="now", suffix="_heir")
+    pairs = proposals.drop("now").join(places, on="row").join(safe, on="now", suffix="_found")
     is_meant = pl.any_horizontal(
-        pl.col("field") == pl.col("field_heir"),
-        *(pl.col(n).is_not_null() & pl.col(f"{n}_heir").is_not_null() for n in NEW_FIELDS),
+        pl.col("field") == pl.col("field_found"),
+        *(pl.col(n).is_not_null() & pl.col(f"{n}_found").is_not_null() for n in NEW_FIELDS),
     )
-    pairs = pairs.filter(is_meant, pl.col("action_heir").eq_missing(Action.ADD) == ADDS)
-    vanished = asked.filter("gone", "own", "opposed", ~pl.col("sure"), ~rows.has_lemma)
+    pairs = pairs.filter(is_meant, pl.col("action_found").eq_missing(Action.ADD) == ADDS)
+    vanished = proposals.filter("gone", "own", "opposed", ~pl.col("sure"), ~rows.has_lemma)
     return pl.concat([pairs.select(DOUBTS.names()), _nearest(vanished, safe, rows)])
 
 
-def _nearest(asked: pl.DataFrame, safe: pl.DataFrame, rows: Rows) -> pl.DataFrame:
+def _nearest(proposals: pl.DataFrame, safe: pl.DataFrame, rows: CurrentRows) -> pl.DataFrame:
     """Where a lemma may have been respelt with its forms: its rule's fixes to like words."""
     words = pl.concat_str(rows.letters(pl.col(WORDS)), separator=" ", ignore_nulls=True)
-    asked, safe = (
+    proposals, safe = (
         frame.with_columns(words=words, cell=cells(frame, "features"))
-        for frame in (asked, safe.filter(among("rule", asked["rule"])))
+        for frame in (proposals, safe.filter(among("rule", proposals["rule"])))
     )
     choices = safe.select("rule", "cell", "words", "key").partition_by("rule", "cell", as_dict=True)
     pairs = []
-    for group, part in asked.group_by("rule", "cell"):
+    for group, part in proposals.group_by("rule", "cell"):
         if (fixes := choices.get(group)) is None:
             continue
         keys = dict(fixes.group_by("words", maintain_order=True).agg("key").iter_rows())

@@ -12,7 +12,7 @@ from filelock import FileLock
 from morphaudit.curation.decisions.file import (
     FORMAT_KEY,
     FORMAT_VERSION,
-    Log,
+    DecisionLog,
     Record,
     append,
     as_log,
@@ -125,7 +125,7 @@ class Journal:
         """False once another process, such as git, has changed the file."""
         return self._stamp == stamp(self.path)
 
-    def write(self, reviewer: str, records: Sequence[Record]) -> Log:
+    def write(self, reviewer: str, records: Sequence[Record]) -> DecisionLog:
         """Appends records as one decision, which one undo takes back, and returns them as read."""
         if not (reviewer := " ".join(reviewer.split())):
             raise InputError("a decision needs the reviewer's name")
@@ -144,7 +144,7 @@ class Journal:
             append(self.path, lines)
             if was_current:
                 self._stamp = stamp(self.path)
-        self.log = Log(
+        self.log = DecisionLog(
             pl.concat([self.log.decisions, added.decisions], rechunk=True),
             pl.concat([self.log.proposals, added.proposals]),
             self.log.torn,

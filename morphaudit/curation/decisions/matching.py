@@ -5,12 +5,12 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.decisions.carry_over import carry_over
-from morphaudit.curation.decisions.changed_rows import Rows
-from morphaudit.curation.decisions.file import Log
-from morphaudit.curation.decisions.votes import KEY, among
-from morphaudit.schema.decision_model import EDITS, PROPOSAL
+from morphaudit.curation.decisions.changed_rows import CurrentRows
+from morphaudit.curation.decisions.file import DecisionLog
+from morphaudit.curation.decisions.keys import KEY
 from morphaudit.schema.enums import Action, Verdict
-from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.frames import FIELDS, among
+from morphaudit.schema.models.decisions import EDITS, PROPOSAL
 from morphaudit.validators.run import pattern_id
 
 # The data set that a decision was made on.
@@ -22,7 +22,7 @@ class Matcher:
     """Decisions hold for a whole language. Those made on this very data set, under whichever
     name, hold without one too, and only they follow rows that have changed."""
 
-    def __init__(self, rows: Rows, found: pl.DataFrame) -> None:
+    def __init__(self, rows: CurrentRows, found: pl.DataFrame) -> None:
         self.dataset, self.found, self.rows = rows.dataset, found, rows
         self._is_own: dict[str, bool] = {}
         self._patterns: dict[str, str] = {}
@@ -38,7 +38,7 @@ class Matcher:
         about = decisions.filter(same_language | self.own).with_columns(own=self.own)
         return about.with_columns(pl.col("pattern").replace(self._patterns)).with_row_index("rank")
 
-    def proposals(self, log: Log) -> tuple[pl.DataFrame, pl.DataFrame]:
+    def proposals(self, log: DecisionLog) -> tuple[pl.DataFrame, pl.DataFrame]:
         """The proposals of a log's decisions, with the `key` that each now has, and the DOUBTS."""
         self._learn_origins(log)
         about = self.about_dataset(log.decisions).select(
@@ -66,7 +66,7 @@ class Matcher:
         proposals, doubts = carry_over(proposals, self.found, self.rows)
         return proposals.select("number", *PROPOSAL, "key"), doubts
 
-    def _learn_origins(self, log: Log) -> None:
+    def _learn_origins(self, log: DecisionLog) -> None:
         dataset = self.dataset
         made = log.decisions.drop_nulls("dataset").with_columns(ORIGIN)
         for origin, lang, name in made.select("origin", "lang", "dataset").unique().iter_rows():
@@ -82,7 +82,7 @@ class Matcher:
                     for rule, cause, pattern in causes
                 }
 
-    def _has_rows_of(self, decisions: pl.DataFrame, log: Log) -> bool:
+    def _has_rows_of(self, decisions: pl.DataFrame, log: DecisionLog) -> bool:
         """Whether the data has most of the rows sampled from another data set, or decided there."""
         words = pl.col("sample").str.split_exact("\t", 1).struct.rename_fields(["lemma", "form"])
         lines = decisions.select(pl.col("sample").drop_nulls().unique().str.split("\n").explode())

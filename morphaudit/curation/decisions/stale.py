@@ -2,12 +2,12 @@
 
 import polars as pl
 
+from morphaudit.curation.decisions.keys import FIXED, KEY, OWN_FIX, ROW
 from morphaudit.curation.decisions.verdicts import Verdicts, with_statuses
-from morphaudit.curation.decisions.votes import FIXED, KEY, OWN_FIX, ROW, among
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Scope, Severity, Status
-from morphaudit.schema.frames import FINDINGS, NEW_FIELDS, by_distinct, conform
+from morphaudit.schema.frames import FINDINGS, NEW_FIELDS, among, by_distinct, conform
 
 _KEYED = pl.Schema([*FINDINGS.items(), ("key", pl.UInt64()), ("proposed", pl.Boolean())])
 _STALENESS = pl.Schema({"stale": pl.String, "decided_status": pl.String, "own": pl.Boolean})

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from morphaudit.curation.decisions.votes import among
-from morphaudit.schema.decision_model import EDITS
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Scope, Status, Verdict
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, among
+from morphaudit.schema.models.decisions import EDITS
 
 _ACTION = pl.col("action")
 

@@ -7,12 +7,12 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.corrections.selection import choose
-from morphaudit.curation.decisions.votes import among
 from morphaudit.reports.paradigm_table import Piece, mark_changes
 from morphaudit.review.reviewed_dataset import NEW, ReviewedDataset
-from morphaudit.schema.decision_model import EDITS
 from morphaudit.schema.enums import Action, Scope, Status
-from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.frames import FIELDS, among
+from morphaudit.schema.models.decisions import EDITS
+from morphaudit.schema.tokens import tokens
 
 _SHOWN = (
     *("line", "rule", "pattern", "title", "category", "severity", "message", "evidence"),
@@ -35,14 +35,12 @@ def described_fix(finding: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _marked(name: str, old: str, new: str) -> tuple[list[Piece], list[Piece]]:
-    old_tags, new_tags = old.split(";"), new.split(";")
+    old_tags, new_tags = tokens(old), tokens(new)
     if name != "features" or set(old_tags) == set(new_tags):
         return mark_changes(old, new)
 
     def pieces(tags: list[str], others: list[str]) -> list[Piece]:
-        between = Piece(text=";", changed=False)
-        marked = ((between, Piece(text=tag, changed=tag not in others)) for tag in tags)
-        return [piece for pair in marked for piece in pair][1:]
+        return [Piece(text=tag, changed=tag not in others and tag != ";") for tag in tags]
 
     return pieces(old_tags, new_tags), pieces(new_tags, old_tags)
 

@@ -4,11 +4,10 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.curation.decisions.votes import among
 from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.views.paging import page_of
-from morphaudit.schema.decision_model import EDITS
-from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.frames import FIELDS, among
+from morphaudit.schema.models.decisions import EDITS
 
 
 def history_view(folder: ReviewedFolder, page: int) -> dict[str, Any]:

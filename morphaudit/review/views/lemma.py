@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from morphaudit.curation.decisions.votes import among
 from morphaudit.errors import InputError
 from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.views.finding_rows import described_rows
 from morphaudit.review.views.paging import page_of
 from morphaudit.review.views.paradigm import before_and_after, rows_of, side_by_side
+from morphaudit.schema.frames import among
 
 _PARADIGM_ROWS = 400
 

@@ -8,13 +8,13 @@ import polars as pl
 
 from morphaudit.curation.corrections.changes import row_changes
 from morphaudit.curation.corrections.selection import choose
-from morphaudit.curation.decisions.votes import ROW, among
+from morphaudit.curation.decisions.keys import ROW
 from morphaudit.reports.paradigm_table import mark_changes, paradigm_table
 from morphaudit.review.attestations import cells_for
 from morphaudit.review.reviewed_dataset import ReviewedDataset
+from morphaudit.schema.compatibility import word_class
 from morphaudit.schema.enums import Action, Change, Status
-from morphaudit.schema.frames import FIELDS
-from morphaudit.validators.evidence.crosscheck.bundle_matching import word_class
+from morphaudit.schema.frames import FIELDS, among
 
 Entry = dict[str, Any]
 

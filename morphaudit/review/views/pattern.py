@@ -5,7 +5,7 @@ from typing import Any, Literal
 import polars as pl
 
 from morphaudit.curation.audit.counts import distinct_rows
-from morphaudit.curation.decisions.votes import ROW, among
+from morphaudit.curation.decisions.keys import ROW
 from morphaudit.errors import InputError
 from morphaudit.review.filters import Filters
 from morphaudit.review.reviewed_dataset import NEW, ReviewedDataset
@@ -20,6 +20,7 @@ from morphaudit.review.views.queue import (
     ranked_patterns,
 )
 from morphaudit.schema.enums import Scope, Status
+from morphaudit.schema.frames import among
 
 RowOrder = Literal["sample", "file", "doubt"]
 

@@ -12,7 +12,7 @@ from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from morphaudit.curation.decisions.votes import IDENTITY
+from morphaudit.curation.decisions.keys import IDENTITY
 from morphaudit.errors import InputError
 from morphaudit.review.decide import scope_of
 from morphaudit.review.filters import Filters

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from morphaudit.curation.decisions.agreement import agreement
 from morphaudit.curation.decisions.file import as_log, packed_rows, read_log
 from morphaudit.curation.decisions.journal import Journal
-from morphaudit.schema.decision_model import PROPOSAL
+from morphaudit.schema.models.decisions import PROPOSAL
 
 VERSION_1 = Path(__file__).with_name("decisions-v1.jsonl").read_bytes()
 LINES = VERSION_1.splitlines(keepends=True)

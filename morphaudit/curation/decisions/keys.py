@@ -25,7 +25,3 @@ IDENTITY = pl.struct(
     pl.when(_ACTION.is_null()).then("pattern"),
 )
 KEY = IDENTITY.hash().alias("key")  # for memory only: polars may hash otherwise in a later version
-
-
-def among(column: str | pl.Expr, values: pl.Series) -> pl.Expr:
-    return (pl.col(column) if isinstance(column, str) else column).is_in(values.implode())
