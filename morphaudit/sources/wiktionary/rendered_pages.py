@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from itertools import islice
 
 from morphaudit.schema.profile import Profile, load_profile
 from morphaudit.sources.wiktionary.page import Page, PageReader
 from morphaudit.sources.wiktionary.reading import Reading, ReadingBuilder
-from morphaudit.system.workers import ordered_map
+from morphaudit.system.workers import batches, ordered_map
 
 _BATCH_BYTES = 8 << 20
 _BATCH_PAGES = 2000
@@ -37,19 +36,6 @@ def _read_batch(decode: Decoder, iso: str, batch: list[Raw]) -> Reading:
     return builder.finish()
 
 
-def _batches(pages: Iterator[Raw]) -> Iterator[list[Raw]]:
-    while True:
-        batch, size = [], 0
-        for page in islice(pages, _BATCH_PAGES):
-            batch.append(page)
-            size += len(page[1])
-            if size >= _BATCH_BYTES:
-                break
-        if not batch:
-            return
-        yield batch
-
-
 def heading_test(profile: Profile) -> Callable[[bytes], bool]:
     """A quick test that every page with the language passes, however its letters are escaped."""
     plain = [max(re.findall("[A-Za-z ]+", name), key=len).encode() for name in profile.headings]
@@ -58,4 +44,5 @@ def heading_test(profile: Profile) -> Callable[[bytes], bool]:
 
 def read_pages(pages: Iterable[Raw], decode: Decoder, profile: Profile) -> Iterator[Reading]:
     """A reading for each batch of pages, in the pages' order."""
-    return ordered_map(partial(_read_batch, decode, profile.iso), _batches(iter(pages)))
+    runs = batches(pages, lambda page: len(page[1]), _BATCH_BYTES, _BATCH_PAGES)
+    return ordered_map(partial(_read_batch, decode, profile.iso), runs)

@@ -17,7 +17,7 @@ from morphaudit.sources.wiktionary.reading import Reading
 from morphaudit.sources.wiktionary.revisions import Copy, latest_copies
 from morphaudit.sources.wiktionary.wikitext.section import SectionReader
 from morphaudit.system.progress import file_progress
-from morphaudit.system.workers import ordered_map
+from morphaudit.system.workers import batches, ordered_map
 
 MAX_PAGE_BYTES = 64 << 20
 _BLOCK_BYTES = 4 << 20
@@ -33,8 +33,9 @@ def read_xml_dump(
 ) -> Reading:
     """The language's forms in a dump's shards, of the lemmas with these page titles or of all."""
     runs = (run for path in paths for run in _whole_pages(_wanted_blocks(path, titles), path))
-    batches = _batches(page for _, page in latest_copies(_copies(runs, profile)))
-    return Reading.concat(ordered_map(partial(_read_pages, profile, titles), batches))
+    pages = (page for _, page in latest_copies(_copies(runs, profile)))
+    read = partial(_read_pages, profile, titles)
+    return Reading.concat(ordered_map(read, batches(pages, len, _BATCH_BYTES)))
 
 
 def _wanted_blocks(path: Path, titles: Collection[str] | None) -> Iterator[bytes]:
@@ -98,18 +99,6 @@ def _copies(runs: Iterator[bytes], profile: Profile) -> Iterator[Copy]:
             if any(heading.search(page) for heading in headings):
                 text = page[max(page.rfind(_OPEN), 0) :] + _CLOSE
             yield Copy(title[1].decode("latin-1") if title else "", revision, text)
-
-
-def _batches(pages: Iterator[bytes]) -> Iterator[list[bytes]]:
-    batch: list[bytes] = []
-    size = 0
-    for page in pages:
-        batch.append(page)
-        size += len(page)
-        if size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    yield batch
 
 
 def _read_pages(profile: Profile, titles: Collection[str] | None, pages: list[bytes]) -> Reading:
