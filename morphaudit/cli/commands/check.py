@@ -3,13 +3,16 @@
 import argparse
 import os
 import sys
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from morphaudit.cli.options import add_language
-from morphaudit.errors import InputError
-from morphaudit.schema.enums import Severity
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from morphaudit.steps.check import CheckRun
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,69 +47,70 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def run(args: argparse.Namespace) -> int:
+    from morphaudit.steps.check import CheckRun
+
+    check = CheckRun(args.paths, args.lang, args.ignore)
+    if args.format == "json":
+        _print_json(check)
+    elif args.format == "github":
+        _print_for_github(check, args.limit)
+    else:
+        _print_text(check, args.limit)
+    return 2 if check.unreadable else int(check.has_failed(args.strict))
+
+
 def _print(lines: Iterable[str]) -> None:
     sys.stdout.writelines(f"{line}\n" for line in lines)
 
 
-def run(args: argparse.Namespace) -> int:
-    import polars as pl
+def _tell_unreadable(path: Path, reason: str) -> None:
+    from morphaudit.reports.wording import printable
 
-    from morphaudit.curation.audit.counts import tally
-    from morphaudit.curation.corrections.safeguards import safeguarded
+    sys.stdout.flush()
+    print(f"morphaudit: {printable(reason)}", file=sys.stderr)
+
+
+def _print_text(check: "CheckRun", limit: int) -> None:
+    from morphaudit.reports.check import output
+
+    for dataset, findings in check.results(_tell_unreadable):
+        _print(output.as_text(dataset, findings, limit))
+    _print(output.closing_lines(check.files, check.rows, check.counts, check.skipped))
+
+
+def _print_json(check: "CheckRun") -> None:
+    from morphaudit.reports.check import output
+
+    print('{"format_version": 1, "findings": [', end="")
+    separator = "\n"
+    for dataset, findings in check.results(_tell_unreadable):
+        for items in output.as_json(dataset, findings):
+            print(separator, items, sep="", end="")
+            separator = ",\n"
+    print(output.json_end(check.files, check.rows, check.counts, check.unreadable, check.skipped))
+
+
+def _print_for_github(check: "CheckRun", limit: int) -> None:
     from morphaudit.reports.check import output
     from morphaudit.reports.check.github_actions import Step
-    from morphaudit.reports.rule_reference import rule_named
-    from morphaudit.reports.wording import printable
-    from morphaudit.sources.unimorph.discovery import discover
-    from morphaudit.sources.unimorph.read import read_dataset
-    from morphaudit.validators.registry import rules
-    from morphaudit.validators.run import check
 
-    ignored = [rule_named(name, rules("row")).name for name in args.ignore]
-    found = discover(args.paths)
-    counts: Counter[str] = Counter()
-    unreadable: dict[str, str] = {}
-    rows, separator = 0, "\n"
-    summary = os.environ.get("GITHUB_STEP_SUMMARY") if args.format == "github" else None
-    step = Step(Path(summary), args.limit) if summary else None
+    summary = os.environ.get("GITHUB_STEP_SUMMARY")
+    step = Step(Path(summary), limit) if summary else None
 
-    def annotate(path: Path, findings: pl.DataFrame) -> None:
+    def annotate(path: Path, findings: "pl.DataFrame") -> None:
         if step:
             step.add(path, findings)
         else:
-            _print(output.as_annotations(path, findings, args.limit))
+            _print(output.as_annotations(path, findings, limit))
 
-    if args.format == "json":
-        print('{"format_version": 1, "findings": [', end="")
-    for name, path in found.files.items():
-        try:
-            dataset = read_dataset(path, args.lang, name)
-        except InputError as error:
-            unreadable[str(path)] = str(error)
-            sys.stdout.flush()
-            print(f"morphaudit: {printable(str(error))}", file=sys.stderr)
-            if args.format == "github":
-                annotate(path, output.unreadable_file(str(error)))
-            continue
-        findings = safeguarded(check(dataset), dataset).filter(~pl.col("rule").is_in(ignored))
-        rows += dataset.rows.height
-        counts.update(tally(findings["severity"], Severity))
-        if args.format == "json":
-            for items in output.as_json(dataset, findings):
-                print(separator, items, sep="", end="")
-                separator = ",\n"
-        elif args.format == "github":
-            annotate(path, findings)
-        else:
-            _print(output.as_text(dataset, findings, args.limit))
-    files = len(found.files) - len(unreadable)
-    if args.format == "json":
-        print(output.json_end(files, rows, counts, unreadable, found.skipped))
-    else:
-        closing = list(output.closing_lines(files, rows, counts, found.skipped))
-        if step:
-            _print(step.finish(closing[-1]))
-        _print(closing)
-    if unreadable:
-        return 2
-    return int(bool(counts[Severity.ERROR] or (args.strict and counts[Severity.WARNING])))
+    def annotate_unreadable(path: Path, reason: str) -> None:
+        _tell_unreadable(path, reason)
+        annotate(path, output.unreadable_file(reason))
+
+    for dataset, findings in check.results(annotate_unreadable):
+        annotate(dataset.path, findings)
+    closing = list(output.closing_lines(check.files, check.rows, check.counts, check.skipped))
+    if step:
+        _print(step.finish(closing[-1]))
+    _print(closing)

@@ -9,6 +9,7 @@ from morphaudit.cli.pull_options import add_pull_options, whole_number
 from morphaudit.errors import InputError
 
 if TYPE_CHECKING:
+    from morphaudit.sources.pull.dumps import Dump
     from morphaudit.sources.pull.services import Services
 
 _ASK_ABOVE_BYTES = 500 * 10**6
@@ -55,50 +56,36 @@ def run(args: argparse.Namespace) -> int:
     return 2 if failures else 0
 
 
-def _pull_languages(names: list[str], pages: int | None, services: "Services") -> int:
-    from morphaudit.sources.pull.github import list_languages, pull_language
-    from morphaudit.sources.pull.languages import ALL, Language
-    from morphaudit.sources.pull.sample import pull_sample
-    from morphaudit.sources.unimorph.discovery import discover
+def _pull_languages(names: list[str], sample: int | None, services: "Services") -> int:
+    """Returns the number of failures."""
+    from morphaudit.steps.pull import PageSample, PullFailure, pull_languages
 
-    languages = []
-    for name in names:
-        if not (language := Language.parse(name)):
-            raise InputError(f"{name!r} is not an ISO 639-3 code, such as ron or ron@master")
-        languages += list_languages(services) if language.iso == ALL else [language]
     failures = 0
-    for language in dict.fromkeys(languages):
-        try:
-            checkout = pull_language(language, services)
-            print(f"{language}  {checkout.commit[:12]}  {checkout.folder}", flush=True)
-            for note in checkout.missing:
-                print(f"morphaudit: {language}: {note}", file=sys.stderr)
-                failures += 1
-            if pages:
-                files = discover([checkout.folder]).files.values()
-                sample = pull_sample(checkout, files, pages, services)
-                print(f"{language}  sample        {sample or 'no pages found'}", flush=True)
-        except InputError as error:
-            print(f"morphaudit: {language}: {error}", file=sys.stderr)
+    for language, result in pull_languages(names, sample, services):
+        if isinstance(result, PullFailure):
+            print(f"morphaudit: {language}: {result.reason}", file=sys.stderr)
             failures += 1
+        elif isinstance(result, PageSample):
+            print(f"{language}  sample        {result.path or 'no pages found'}", flush=True)
+        else:
+            print(f"{language}  {result.commit[:12]}  {result.folder}", flush=True)
     return failures
 
 
 def _pull_dump(kind: str, services: "Services", agreed: bool) -> None:
     from rich.prompt import Confirm
 
-    from morphaudit.sources.pull.dumps import cached_dump, find_dump, pull_dump
+    from morphaudit.steps.pull import pull_wiktionary
 
-    if services.offline:
-        print(f"{kind}  {cached_dump(kind)}")
-        return
-    dump = find_dump(kind, services)
-    if not dump.entry.exists():
+    def ask(dump: "Dump") -> None:
         print(dump.description, flush=True)
-        agreed = agreed or dump.size <= _ASK_ABOVE_BYTES
-        if not (agreed or (sys.stdin.isatty() and Confirm.ask("Download it?", default=False))):
+        if agreed or dump.size <= _ASK_ABOVE_BYTES:
+            return
+        if not (sys.stdin.isatty() and Confirm.ask("Download it?", default=False)):
             raise InputError("not downloaded; --yes downloads without asking")
-    print(f"{kind}  {dump.version}  {pull_dump(dump, services)}")
+
+    path, version = pull_wiktionary(kind, services, ask)
+    print(*filter(None, (kind, version, path)), sep="  ")
 
 
 def _prune(days: int | None) -> None:
