@@ -20,7 +20,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from benchmarks.harness import Figure, Options, morphaudit, timed
 from morphaudit.schema.profile import load_profile
-from morphaudit.sources.wiktionary.page import Page, PageReader, language_section
+from morphaudit.sources.wiktionary.html_sections import language_section
+from morphaudit.sources.wiktionary.page import Page, PageReader
 from morphaudit.sources.wiktionary.reading import ReadingBuilder
 
 _LATIN = "wiktionary/latin-2020.ndjson.xz"

@@ -24,7 +24,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from morphaudit.schema.inventory import dimension
 from morphaudit.schema.profile import known_languages, load_profile
-from morphaudit.sources.wiktionary.page import Page, PageReader, language_section
+from morphaudit.sources.wiktionary.html_sections import language_section
+from morphaudit.sources.wiktionary.page import Page, PageReader
 from morphaudit.sources.wiktionary.reading import ReadingBuilder
 
 # Each of the other side's words, with the tags that we may write for it.

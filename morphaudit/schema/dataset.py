@@ -7,11 +7,11 @@ from typing import Any, Literal, Protocol
 
 import polars as pl
 
+from morphaudit.schema.quoted_fields import Quoting, unquoted_field, written_field
+
 # Version 1 took quotes, R's row names and lines that begin with `# ` literally, and a sparse
 # file's first column for its lemmas. Findings that were stored with it need the same rows again.
 READING_VERSION = 2
-# Which fields a program has wrapped in quotes: `needed` is those that hold a quote or a comma.
-Quoting = Literal["none", "needed", "all"]
 # How the order of lemma and form is known: a header has `named` it, or the words show that the form
 # comes first, either clearly, which is `inferred`, or not clearly enough to act on: `doubted`.
 Order = Literal["usual", "named", "inferred", "doubted"]
@@ -47,19 +47,14 @@ class Layout:
 
     def with_field(self, line: bytes, name: str, value: str) -> bytes:
         """A line, without its line end, with one field replaced and all else as it was."""
-        cells, column, text = line.split(b"\t"), self.columns[name], value.encode()
-        cells += [b""] * (column + 1 - len(cells))
+        fields, column = line.decode(errors="surrogateescape").split("\t"), self.columns[name]
+        fields += [""] * (column + 1 - len(fields))
         if self.lemma == self.features == column:
-            lemma, _, features = self._unwrapped(cells[column]).rpartition(b" ")
-            text = b" ".join((text, features) if name == "lemma" else (lemma, text))
-        if self.quoting == "all" or (self.quoting == "needed" and (b'"' in text or b"," in text)):
-            text = b'"%b"' % text.replace(b'"', b'""')
-        cells[column] = text
-        return b"\t".join(cells)
-
-    def _unwrapped(self, cell: bytes) -> bytes:
-        is_wrapped = self.quoting != "none" and cell.startswith(b'"') and cell.endswith(b'"')
-        return cell[1:-1].replace(b'""', b'"') if is_wrapped else cell
+            both = fields[column] if self.quoting == "none" else unquoted_field(fields[column])
+            lemma, _, features = both.rpartition(" ")
+            value = f"{value} {features}" if name == "lemma" else f"{lemma} {value}"
+        fields[column] = written_field(value, self.quoting)
+        return "\t".join(fields).encode(errors="surrogateescape")
 
 
 @dataclass(frozen=True)

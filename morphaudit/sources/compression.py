@@ -11,7 +11,7 @@ from typing import IO, Any
 from xopen import xopen
 
 from morphaudit.errors import InputError
-from morphaudit.sources.side_files import skip_reason
+from morphaudit.sources.file_kinds import COMPRESSED, skip_reason
 from morphaudit.system.progress import file_progress
 
 MAX_BYTES = 8 << 30
@@ -22,6 +22,11 @@ _BLOCK = 4 << 20
 _BUFFER = 1 << 18
 
 
+def unpacked_name(path: Path) -> str:
+    """The file's name without an ending such as `.xz`."""
+    return re.sub(f"(?i){COMPRESSED}", "", path.name, count=1)
+
+
 @contextmanager
 def open_compressed(path: Path) -> Iterator[IO[bytes]]:
     """Yields the bytes of a plain, .gz, .xz, .bz2 or .zst file, or of a .zip's one data file.
@@ -30,7 +35,7 @@ def open_compressed(path: Path) -> Iterator[IO[bytes]]:
     also while it is being read.
     """
     with ExitStack() as opened:
-        with _reading(path):
+        with explaining_damage(path):
             stream: IO[bytes]
             raw = opened.enter_context(path.open("rb"))
             if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
@@ -43,12 +48,12 @@ def open_compressed(path: Path) -> Iterator[IO[bytes]]:
             else:
                 stream = opened.enter_context(xopen(raw, "rb", threads=0))
         with file_progress(path, raw.tell) as on_read:
-            yield io.BufferedReader(_Guarded(stream, path, on_read), _BUFFER)
+            yield io.BufferedReader(_ReportingStream(stream, path, on_read), _BUFFER)
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    """Each decompressor has error classes of its own, with no common base."""
+def explaining_damage(path: Path) -> Iterator[None]:
+    """Turns a failure to read into an InputError. Decompressors' errors have no common base."""
     try:
         yield
     except (InputError, MemoryError):
@@ -59,7 +64,9 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: the compressed file is damaged or cut off ({error})") from error
 
 
-class _Guarded(io.RawIOBase):
+class _ReportingStream(io.RawIOBase):
+    """Tells `on_read` the size of each block, and explains a failure to read one."""
+
     def __init__(self, stream: IO[bytes], path: Path, on_read: Callable[[int], None]) -> None:
         self._stream, self._path, self._on_read = stream, path, on_read
 
@@ -67,7 +74,7 @@ class _Guarded(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        with _reading(self._path):
+        with explaining_damage(self._path):
             block = self._stream.read(len(buffer))
         buffer[: len(block)] = block
         self._on_read(len(block))

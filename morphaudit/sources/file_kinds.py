@@ -1,9 +1,14 @@
-"""The files whose names show that they hold no inflections."""
+"""What a file's name or its first bytes show of its kind."""
 
 import re
 from pathlib import Path
 
+HEAD_BYTES = 1 << 18  # enough of a text file to tell how it is written
+LFS_POINTER = b"version https://git-lfs"
+TAR_ARCHIVE = re.compile(rb"(?s)\A.{257}ustar[ \0]")
+
 COMPRESSED = r"(\.(gz|xz|bz2|zst|zip))?$"
+OFFICE_DOCUMENT = r"\.(xlsx?|docx?|pptx?|od[stp])$"
 _NOT_INFLECTION = {
     "a side file": rf"[._-](derivations?|segmentations?|gloss(es)?)(\.\w+)?{COMPRESSED}"
     r"|\.(attestations\.tsv|lexemes\.tsv|refused)$",  # from extract and convert

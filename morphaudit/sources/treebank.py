@@ -17,7 +17,7 @@ from morphaudit.schema.dataset import Source
 from morphaudit.schema.frames import ATTESTATIONS, FIELDS, by_distinct, conform
 from morphaudit.schema.profile import Profile, known_languages
 from morphaudit.sources.compression import read_whole
-from morphaudit.sources.unimorph.formats import in_utf8
+from morphaudit.sources.encodings import in_utf8
 from morphaudit.sources.unimorph.read import parse_dataset
 
 _WORD_LINE = re.compile(rb"(?m)(^|\r)(\xef\xbb\xbf)?1(\t[^\t\r\n]*){9}")
@@ -33,7 +33,9 @@ def read_treebanks(paths: Sequence[Path], profile: Profile) -> Source:
     foreign = [file for file in found if _of_another_language(file, profile)]
     read = [file for file in found if file not in foreign]
     empty = pl.DataFrame(schema=ATTESTATIONS).select(*FIELDS, "where", "count")
-    tokens = _merged(pl.concat([empty, *(part for file in read for part in _read(file, profile))]))
+    tokens = _counted(
+        pl.concat([empty, *(part for file in read for part in _read_tokens(file, profile))])
+    )
     usable = tokens.filter(~pl.col(name).is_in(_UNANNOTATED) for name in FIELDS)
     attestations = usable.with_columns(source=pl.lit("treebank"), origin=pl.lit("token"))
     coverage = {
@@ -63,23 +65,27 @@ def _of_another_language(file: Path, profile: Profile) -> bool:
     named = _RELEASE_NAME.match(file.name)
     if not named or profile.iso not in known_languages():
         return False
-    served = _mapping()["treebanks"]
+    served = _tag_mapping()["treebanks"]
     key = next((start for start in served if file.name.startswith(start)), None)
     return profile.iso not in served[key] if key else named[1] not in (profile.iso, profile.code)
 
 
-def _read(file: Path, profile: Profile) -> Iterator[pl.DataFrame]:
+def _read_tokens(file: Path, profile: Profile) -> Iterator[pl.DataFrame]:
     content = read_whole(file)
     try:
         content, _ = in_utf8(content)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
-    blocks = _conllu(content, file) if _WORD_LINE.search(content) else [_in_context(content, file)]
+    blocks = (
+        _conllu_tokens(content, file)
+        if _WORD_LINE.search(content)
+        else [_three_column_tokens(content, file)]
+    )
     for tokens in blocks:
-        yield _merged(_converted(tokens, file, profile))
+        yield _counted(_with_bundles(tokens, file, profile))
 
 
-def _conllu(content: bytes, file: Path) -> Iterator[pl.DataFrame]:
+def _conllu_tokens(content: bytes, file: Path) -> Iterator[pl.DataFrame]:
     def field(index: int) -> pl.Expr:
         return pl.col("fields").list.get(index, null_on_oob=True).str.strip_chars()
 
@@ -98,7 +104,7 @@ def _conllu(content: bytes, file: Path) -> Iterator[pl.DataFrame]:
         raise InputError(f"{file}: the text is not UTF-8; save it as UTF-8") from error
 
 
-def _in_context(content: bytes, file: Path) -> pl.DataFrame:
+def _three_column_tokens(content: bytes, file: Path) -> pl.DataFrame:
     expected = "a treebank is CoNLL-U, or has a token's form, lemma and tags on each line"
     try:
         dataset = parse_dataset(content, file, None, file.name)
@@ -109,7 +115,7 @@ def _in_context(content: bytes, file: Path) -> pl.DataFrame:
     return dataset.rows.select("line", pl.col(FIELDS).str.strip_chars(), word_class=pl.lit("_"))
 
 
-def _converted(tokens: pl.DataFrame, file: Path, profile: Profile) -> pl.DataFrame:
+def _with_bundles(tokens: pl.DataFrame, file: Path, profile: Profile) -> pl.DataFrame:
     tokens = tokens.fill_null("_").with_columns(
         features=pl.concat_str("word_class", "features", separator="\t"),
         where=pl.format("{}:{}", pl.lit(file.name), "line"),
@@ -125,21 +131,21 @@ def _converted(tokens: pl.DataFrame, file: Path, profile: Profile) -> pl.DataFra
     )
 
 
-def _merged(tokens: pl.DataFrame) -> pl.DataFrame:
+def _counted(tokens: pl.DataFrame) -> pl.DataFrame:
     return tokens.group_by(FIELDS, maintain_order=True).agg(
         pl.col("where").first(), pl.col("count").sum()
     )
 
 
 @cache
-def _mapping() -> dict[str, Any]:
+def _tag_mapping() -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "treebank.toml").read_text(encoding="utf-8"))
 
 
 def _bundle(iso: str, annotation: str) -> str:
     """The UniMorph bundle for `word class<tab>features`; empty where the token is of no use."""
     word_class, features = annotation.split("\t")
-    mapping = _mapping()
+    mapping = _tag_mapping()
     if "=" not in features and bundle.part_of_speech(features):
         return (
             features if bundle.part_of_speech(features) in mapping["word-classes"].values() else ""
@@ -172,7 +178,7 @@ def _is_outside_paradigm(
     name: str, values: dict[str, list[str]], tables: dict[str, dict[str, str]]
 ) -> bool:
     """Whether a feature makes the token another form than its other features say."""
-    mapping = _mapping()
+    mapping = _tag_mapping()
     if name in tables:
         return not set(values[name]) <= tables[name].keys()
     if name.endswith("]") and name not in mapping["of-the-lexeme"]:

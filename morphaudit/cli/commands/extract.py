@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from morphaudit.reports.wording import counted, printable
-    from morphaudit.sources.unimorph.discovery import refuse_other_formats
+    from morphaudit.sources.unimorph.names import refuse_other_formats
     from morphaudit.steps.extract import extract
 
     refuse_other_formats(args.out)

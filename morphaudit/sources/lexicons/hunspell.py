@@ -23,7 +23,7 @@ _PROBE = "qqxqq"  # a last word, which shows that the whole dictionary was loade
 class HunspellChecker:
     name: str
     checker: Hunspell
-    verdicts: dict[str, bool] = field(default_factory=dict, repr=False)
+    answers: dict[str, bool] = field(default_factory=dict, repr=False)
 
     def accepts(self, words: pl.Series) -> pl.Series:
         """Whether the dictionary has each word. A phrase is accepted if all of its words are."""
@@ -34,11 +34,11 @@ class HunspellChecker:
         return words.is_in(accepted.implode()).fill_null(False)
 
     def _has(self, word: str) -> bool:
-        if word not in self.verdicts:
+        if word not in self.answers:
             # A dictionary may store its letters decomposed, and not convert its input.
             spellings = dict.fromkeys((word, unicodedata.normalize("NFD", word)))
-            self.verdicts[word] = word != _PROBE and any(map(self._spells, spellings))
-        return self.verdicts[word]
+            self.answers[word] = word != _PROBE and any(map(self._spells, spellings))
+        return self.answers[word]
 
     def _spells(self, word: str) -> bool:
         try:

@@ -27,7 +27,7 @@ _KEPT_DAYS = {"current": math.inf, "derived": 60, "superseded": 1, "partial": 1}
 
 
 @dataclass(frozen=True)
-class Entry:
+class CacheEntry:
     path: Path
     state: str  # current, superseded, partial or derived
 
@@ -48,7 +48,7 @@ class Entry:
         return total
 
 
-def shelf(kind: str, name: str) -> Path:
+def versions_folder(kind: str, name: str) -> Path:
     """The folder that holds the versions of one thing."""
     return cache_folder().absolute() / kind / name
 
@@ -58,7 +58,7 @@ def lock(folder: Path) -> FileLock:
     return FileLock(folder / ".lock")
 
 
-def obtain(entry: Path, build: Callable[[Path], None]) -> Path:
+def get_or_build(entry: Path, build: Callable[[Path], None]) -> Path:
     """The entry, built if need be. `build` finds in its folder what an interrupted one left."""
     if not entry.exists():
         with lock(entry.parent):
@@ -77,22 +77,22 @@ def mark_used(entry: Path) -> Path:
 
 
 def versions(folder: Path) -> list[Path]:
-    """The whole entries on a shelf, the one used last at the end."""
+    """The whole entries in a folder of versions, the one used last at the end."""
     found = (path for path in folder.glob("[!.]*") if path.is_dir() and path.suffix != _PARTIAL)
     return sorted(found, key=lambda path: path.stat().st_mtime_ns)
 
 
-def entries() -> Iterator[Entry]:
+def entries() -> Iterator[CacheEntry]:
     for kind in VERSIONED:
         for folder in sorted((cache_folder() / kind).glob("*/")):
             whole = versions(folder)
             for path in whole:
-                yield Entry(path, "current" if path == whole[-1] else "superseded")
-            yield from (Entry(path, "partial") for path in sorted(folder.glob(f"*{_PARTIAL}")))
+                yield CacheEntry(path, "current" if path == whole[-1] else "superseded")
+            yield from (CacheEntry(path, "partial") for path in sorted(folder.glob(f"*{_PARTIAL}")))
     for kind in DERIVED:
         folder = cache_folder() / kind
-        yield from (Entry(path, "derived") for path in sorted(folder.glob("[!.]*")))
-        yield from (Entry(path, "partial") for path in sorted(folder.glob(f"{_PARTIAL}-*")))
+        yield from (CacheEntry(path, "derived") for path in sorted(folder.glob("[!.]*")))
+        yield from (CacheEntry(path, "partial") for path in sorted(folder.glob(f"{_PARTIAL}-*")))
 
 
 def prune(unused_days: float | None = None) -> Iterator[tuple[str, int]]:

@@ -9,7 +9,7 @@ from typing import Any
 import requests
 
 from morphaudit.errors import InputError
-from morphaudit.sources.pull.web import BROKEN, TryAgain, Web, host, persist
+from morphaudit.sources.pull.web import CONNECTION_ERRORS, TryAgain, Web, host, with_retries
 from morphaudit.system.files import checksum
 from morphaudit.system.progress import progress
 
@@ -24,7 +24,7 @@ def download(web: Web, url: str, target: Path, sha256: str | None = None, **opti
     target.parent.mkdir(parents=True, exist_ok=True)
     transfer = _Transfer(web, url, target, sha256, options)
     for _ in range(2):  # a mismatch may come from a stale first half, or from one bad mirror
-        persist(url, transfer.proceed)
+        with_retries(url, transfer.attempt)
         transfer.version_file.unlink(missing_ok=True)
         if sha256 is None or checksum(transfer.part) == sha256:
             transfer.part.replace(target)
@@ -56,7 +56,7 @@ class _Transfer:
     def version_file(self) -> Path:
         return self.target.with_name(f"{self.target.name}.version")
 
-    def proceed(self) -> None:
+    def attempt(self) -> None:
         version = self.version_file.read_text() if self.version_file.exists() else ""
         resumable = self.part.exists() and (self.sha256 or version)
         offset = self.part.stat().st_size if resumable else 0
@@ -93,7 +93,7 @@ class _Transfer:
             try:
                 for chunk in response.iter_content(1 << 16):
                     advance(stream.write(chunk))
-            except BROKEN:
+            except CONNECTION_ERRORS:
                 pass
             else:
                 if stream.tell() >= size:

@@ -37,7 +37,7 @@ class Dump:
 
     @property
     def entry(self) -> Path:
-        return cache.shelf("dumps", self.kind) / self.version
+        return cache.versions_folder("dumps", self.kind) / self.version
 
     @property
     def size(self) -> int:
@@ -62,12 +62,12 @@ def pull_dump(dump: Dump, services: Services) -> Path:
             for file in dump.files:
                 download(web, file.url, entry / _folder_name(dump) / file.name, file.sha256)
 
-    return _source_in(cache.obtain(dump.entry, build))
+    return _source_in(cache.get_or_build(dump.entry, build))
 
 
 def pulled_dump(kind: str) -> Path | None:
     """The dump of this kind that was pulled last."""
-    entries = cache.versions(cache.shelf("dumps", kind))
+    entries = cache.versions(cache.versions_folder("dumps", kind))
     return _source_in(cache.mark_used(entries[-1])) if entries else None
 
 

@@ -24,4 +24,4 @@ class Language:
 
 
 def is_pulled(iso: str) -> bool:
-    return bool(cache.versions(cache.shelf("unimorph", iso)))
+    return bool(cache.versions(cache.versions_folder("unimorph", iso)))

@@ -18,7 +18,7 @@ from morphaudit.errors import InputError
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.pull import cache
 from morphaudit.sources.pull.services import Services
-from morphaudit.sources.pull.web import TryAgain, Web, asked_pause, host, json_of, persist
+from morphaudit.sources.pull.web import TryAgain, Web, asked_pause, host, json_of, with_retries
 from morphaudit.system.files import whole_file
 from morphaudit.system.progress import progress
 
@@ -31,14 +31,14 @@ _ROUTES = ("/api/rest_v1/page/html/{}", "rest.php/v1/page/{}/html")
 _REVISION = re.compile(r'^(?:W/)?"(\d{1,18})/|<html\b[^<>]*/revision/(\d{1,18})')
 
 Result = TypeVar("Result")
-Page = dict[str, Any]  # as in Wikimedia Enterprise's snapshots
+PageRecord = dict[str, Any]  # as in Wikimedia Enterprise's snapshots
 
 
 def fetch_pages(
     titles: Sequence[str], wanted: int, profile: Profile, services: Services
-) -> list[Page]:
+) -> list[PageRecord]:
     """The pages of the first `wanted` titles that are lemmas of the language on Wiktionary."""
-    pages: list[Page] = []
+    pages: list[PageRecord] = []
     hint = "" if services.contact else " (set MORPHAUDIT_CONTACT to be allowed more, sooner)"
     with Web(services) as web, progress(f"{profile.name} pages{hint}", wanted) as advance:
         for page in _Wiki(web, profile).pages(titles):
@@ -52,40 +52,42 @@ def fetch_pages(
 class _Wiki:
     def __init__(self, web: Web, profile: Profile) -> None:
         self.web, self.profile, self.url = web, profile, web.services.mediawiki_url
-        self.folder = cache.mark_used(cache.shelf("pages", profile.iso))
+        self.folder = cache.mark_used(cache.versions_folder("pages", profile.iso))
         self.routes: Sequence[str] = _ROUTES
 
-    def pages(self, titles: Sequence[str]) -> Iterator[Page]:
+    def pages(self, titles: Sequence[str]) -> Iterator[PageRecord]:
         offline = self.web.services.offline
         for start in range(0, len(titles), TITLES_A_QUERY):
-            notes = {title: self._note(title) for title in titles[start : start + TITLES_A_QUERY]}
+            by_title = {
+                title: self._cached(title) for title in titles[start : start + TITLES_A_QUERY]
+            }
             expired = time.time() - FRESH_SECONDS
-            due = [title for title, note in notes.items() if note["checked"] < expired]
+            due = [title for title, cached in by_title.items() if cached["checked"] < expired]
             versions: dict[str, str] | None = None
-            for title, note in notes.items():
+            for title, cached in by_title.items():
                 if title in due and not offline:
                     versions = self._versions(due) if versions is None else versions
-                    self._refresh(title, note, versions.get(title))
-                if note["page"]:
-                    yield note["page"]
+                    self._refresh(title, cached, versions.get(title))
+                if cached["page"]:
+                    yield cached["page"]
 
     def _path(self, title: str) -> Path:
         return self.folder / hashlib.sha256(f"{self.url} {title}".encode()).hexdigest()[:32]
 
-    def _note(self, title: str) -> dict[str, Any]:
+    def _cached(self, title: str) -> dict[str, Any]:
         try:
             return dict(json.loads(self._path(title).read_bytes()))
         except FileNotFoundError:
             return {"checked": 0, "version": None, "page": None}
 
-    def _refresh(self, title: str, note: dict[str, Any], version: str | None) -> None:
-        if version != note["version"]:
-            page = note["page"] = self._render(title) if version else None
+    def _refresh(self, title: str, cached: dict[str, Any], version: str | None) -> None:
+        if version != cached["version"]:
+            page = cached["page"] = self._render(title) if version else None
             if version and not (page and version.startswith(f"{page['version']['identifier']} ")):
                 version = "unsettled"  # the wiki's cache lags behind, so ask again next time
-        note |= {"checked": time.time(), "version": version}
+        cached |= {"checked": time.time(), "version": version}
         with whole_file(self._path(title)) as staged:
-            staged.write_text(json.dumps(note))
+            staged.write_text(json.dumps(cached))
 
     def _versions(self, titles: Sequence[str]) -> dict[str, str]:
         """For each lemma, what changes with its page or, as `touched` does, with its templates."""
@@ -101,7 +103,7 @@ class _Wiki:
             if page.get("categories") and not page.get("redirect")
         }
 
-    def _render(self, title: str) -> Page | None:
+    def _render(self, title: str) -> PageRecord | None:
         """The page's HTML, or None if it has just been deleted or made a redirect."""
         is_gone = False
         for route in self.routes:
@@ -159,7 +161,7 @@ class _Wiki:
                     slow.touch()
 
         with cache.lock(self.folder.parent):
-            return persist(self.url, attempt)
+            return with_retries(self.url, attempt)
 
 
 def _still_to_wait(mark: Path, pause: float) -> float:

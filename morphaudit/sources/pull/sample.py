@@ -33,16 +33,16 @@ def pull_sample(
         size = 300 if services.contact else 50  # a few minutes at either rate
     if size == 0:
         return None
-    shelf = cache.shelf("samples", checkout.iso)
-    memo = shelf / "latest.json"
+    versions = cache.versions_folder("samples", checkout.iso)
+    latest_file = versions / "latest.json"
     question = [checkout.commit, size, services.mediawiki_url, *checkout.missing]
     with suppress(FileNotFoundError):
-        latest = json.loads(memo.read_bytes())
+        latest = json.loads(latest_file.read_bytes())
         if latest["question"] == question and time.time() - latest["time"] < FRESH_SECONDS:
             if latest["entry"] is None:
                 return None
-            if (shelf / latest["entry"]).exists():
-                return cache.mark_used(shelf / latest["entry"]) / SAMPLE_FILE
+            if (versions / latest["entry"]).exists():
+                return cache.mark_used(versions / latest["entry"]) / SAMPLE_FILE
 
     profile = load_profile(checkout.iso)
     titles = choose_titles(files, profile, size * _TITLES_TRIED_A_PAGE)
@@ -56,9 +56,9 @@ def pull_sample(
     def write(entry: Path) -> None:
         (entry / SAMPLE_FILE).write_bytes(content)
 
-    sample = cache.obtain(shelf / name, write) / SAMPLE_FILE if name else None
+    sample = cache.get_or_build(versions / name, write) / SAMPLE_FILE if name else None
     if not services.offline:
-        with whole_file(memo) as staged:
+        with whole_file(latest_file) as staged:
             staged.write_text(
                 json.dumps({"question": question, "time": time.time(), "entry": name})
             )

@@ -47,6 +47,12 @@ def load_services(**given: Any) -> Services:
     return Services(**values)
 
 
+def github_credentials() -> tuple[str, str] | None:
+    """Given to GitHub's own addresses only; requests drops them on a redirect to another host."""
+    token = os.environ.get("MORPHAUDIT_GITHUB_TOKEN", "").strip()
+    return ("x-access-token", token) if token else None
+
+
 def is_web_address(text: str) -> bool:
     try:
         parts = urlsplit(text)

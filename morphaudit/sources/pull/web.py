@@ -36,15 +36,15 @@ class TryAgain(Exception):
 
 
 @dataclass
-class _Trouble:
+class _HostState:
     outages: int = 0  # requests in a row that were given up
     quiet_until: float = 0
 
 
 # By host, so that 170 languages don't each wait out the same outage, or ignore the same request.
-_TROUBLES: defaultdict[str, _Trouble] = defaultdict(_Trouble)
+_TROUBLES: defaultdict[str, _HostState] = defaultdict(_HostState)
 
-BROKEN = (
+CONNECTION_ERRORS = (
     requests.ConnectionError,
     requests.Timeout,
     requests.exceptions.ChunkedEncodingError,
@@ -68,12 +68,12 @@ class Web:
         self, method: str, url: str, *, allow: Collection[int] = (), **options: Any
     ) -> requests.Response:
         """The answer, which is a success or has a status in `allow`."""
-        return persist(url, lambda: self.attempt(method, url, allow=allow, **options))
+        return with_retries(url, lambda: self.attempt(method, url, allow=allow, **options))
 
     def attempt(
         self, method: str, url: str, *, allow: Collection[int] = (), **options: Any
     ) -> requests.Response:
-        """One request, to be made inside `persist`."""
+        """One request, to be made inside `with_retries`."""
         response = self.session.request(method, url, timeout=TIMEOUT, **options)
         status = response.status_code
         if response.ok or status in allow:
@@ -86,38 +86,38 @@ class Web:
         raise InputError(f"{host(url)} {answer}")
 
 
-def persist(url: str, attempt: Callable[[], Result]) -> Result:
+def with_retries(url: str, attempt: Callable[[], Result]) -> Result:
     """Repeats `attempt` while it fails in a way that may pass."""
-    trouble, failures = _TROUBLES[host(url)], 0
-    if time.time() < trouble.quiet_until:
+    state, failures = _TROUBLES[host(url)], 0
+    if time.time() < state.quiet_until:
         raise Unavailable(f"{host(url)} has asked for a wait that isn't over")
-    attempts = ATTEMPTS if trouble.outages < _OUTAGES_UNTIL_DOWN else 1
+    attempts = ATTEMPTS if state.outages < _OUTAGES_UNTIL_DOWN else 1
     while True:
         try:
             result = attempt()
         except TryAgain as error:
-            setback = error
+            failure = error
         except requests.exceptions.SSLError:
             raise InputError(f"{host(url)}: no secure connection could be made") from None
-        except BROKEN:
-            setback = TryAgain("could not be reached, or dropped the connection")
+        except CONNECTION_ERRORS:
+            failure = TryAgain("could not be reached, or dropped the connection")
         except requests.RequestException as error:
             # Its text may hold the whole address, and a webhook's address is a secret.
             raise InputError(f"{host(url)}: the request failed ({type(error).__name__})") from None
         else:
-            trouble.outages = 0
+            state.outages = 0
             return result
-        failures = 1 if setback.progressed else failures + 1
-        if setback.pause > LONGEST_PAUSE:
-            trouble.quiet_until = time.time() + setback.pause
-            minutes = round(setback.pause / 60)
-            raise Unavailable(f"{host(url)} {setback}, and asks for a wait of {minutes} minutes")
-        if failures >= attempts and not setback.progressed:
-            trouble.outages += 1
-            trouble.quiet_until = time.time() + setback.pause
-            raise Unavailable(f"{host(url)} {setback}")
-        with progress(f"{host(url)} {setback}; trying again"):
-            time.sleep(max(setback.pause, FIRST_PAUSE * 2 ** (failures - 1)))
+        failures = 1 if failure.progressed else failures + 1
+        if failure.pause > LONGEST_PAUSE:
+            state.quiet_until = time.time() + failure.pause
+            minutes = round(failure.pause / 60)
+            raise Unavailable(f"{host(url)} {failure}, and asks for a wait of {minutes} minutes")
+        if failures >= attempts and not failure.progressed:
+            state.outages += 1
+            state.quiet_until = time.time() + failure.pause
+            raise Unavailable(f"{host(url)} {failure}")
+        with progress(f"{host(url)} {failure}; trying again"):
+            time.sleep(max(failure.pause, FIRST_PAUSE * 2 ** (failures - 1)))
 
 
 def asked_pause(response: requests.Response) -> float:

@@ -24,7 +24,7 @@ def find_order(rows: pl.DataFrame) -> Order:
     if sample.height < _FEWEST_ROWS or _rules_out_a_swap(sample):
         return "usual"
     classes = {text: _word_class(text) for text in sample["features"].unique()}
-    lead = _explained(lemma) - _explained(form)
+    lead = _affix_gain(lemma) - _affix_gain(form)
     longer = (lemma.str.len_chars().cast(pl.Int64) - form.str.len_chars()).sign()
     affixes, length = (
         sample.with_columns(word_class=pl.col("features").replace_strict(classes))
@@ -57,7 +57,7 @@ def _rules_out_a_swap(sample: pl.DataFrame) -> bool:
     return bool(sample.select(is_kin.mean()).item() < 0.5)
 
 
-def _explained(word: pl.Expr) -> pl.Expr:
+def _affix_gain(word: pl.Expr) -> pl.Expr:
     """How much more often a word shares its affixes within its bundle than within its word class.
 
     Where affixes have nothing to do with bundles, this is 0 on average, however varied they are.

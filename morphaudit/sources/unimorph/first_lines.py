@@ -4,12 +4,12 @@ import re
 from codecs import BOM_UTF8
 from dataclasses import replace
 
-from morphaudit.errors import InputError
 from morphaudit.schema.dataset import READING_VERSION, Layout
+from morphaudit.sources.encodings import refuse_older_encodings
+from morphaudit.sources.file_kinds import HEAD_BYTES
 from morphaudit.sources.unimorph.layout import CONLLU, NoRowsError, find_layout
 from morphaudit.sources.unimorph.quoting import find_quoting, unquoted_line
 
-HEAD_BYTES = 1 << 18
 HEAD_LINES = 1000
 # `#` and a space, or `#` on a line without three columns: a word may begin with `#` too.
 COMMENT = r"^#( |[^\t]*(\t[^\t]*)?\s*$)"
@@ -30,23 +30,8 @@ def read_head(content: bytes, version: int = READING_VERSION) -> tuple[Layout, d
     if not (text := head_of(content)):
         raise NoRowsError("the file is empty")
     found = _layout(content, text, version)
-    try:
-        content[:HEAD_BYTES].decode()
-    except UnicodeDecodeError as error:
-        if _is_mostly_damaged(content[:HEAD_BYTES]) and _is_mostly_damaged(content):
-            line = content.count(b"\n", 0, error.start) + 1
-            raise InputError(
-                f"the text is not UTF-8 (first at line {line}), and which older encoding it is in "
-                "can't be told for certain; save it as UTF-8"
-            ) from None
+    refuse_older_encodings(content)
     return found
-
-
-def _is_mostly_damaged(content: bytes) -> bool:
-    """In an older encoding, hardly any letter beyond ASCII happens to be valid UTF-8."""
-    text = content.decode(errors="replace")
-    damaged = text.count("\ufffd") - content.count("\ufffd".encode())
-    return damaged > 3 and 2 * damaged > len(text) - len(text.encode("ascii", "ignore"))
 
 
 def _layout(content: bytes, text: str, version: int) -> tuple[Layout, dict[int, str]]:

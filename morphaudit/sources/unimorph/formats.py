@@ -4,14 +4,18 @@ import re
 from codecs import BOM_UTF8
 
 from morphaudit.errors import InputError
-from morphaudit.sources.unimorph.first_lines import HEAD_BYTES, ROW_LIKE, head_of, read_head
+from morphaudit.sources.encodings import in_utf8
+from morphaudit.sources.file_kinds import HEAD_BYTES, LFS_POINTER, TAR_ARCHIVE
+from morphaudit.sources.unimorph.first_lines import ROW_LIKE, head_of, read_head
 from morphaudit.sources.unimorph.separators import SEPARATORS, find_separator, separated_rows
 from morphaudit.sources.unimorph.sheet_rows import is_tags, tab_separated
 
+__all__ = ["as_tab_separated", "in_utf8"]
+
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TEXT = {
-    rb"\Aversion https://git-lfs": "a Git LFS pointer, not the data; run `git lfs pull`",
-    rb"(?s)\A.{257}ustar[ \0]": "a tar archive; unpack it and give the folder",
+    rb"\A" + LFS_POINTER: "a Git LFS pointer, not the data; run `git lfs pull`",
+    TAR_ARCHIVE.pattern: "a tar archive; unpack it and give the folder",
     rb"(?i)\A\s*<(!doctype|html|\?xml)": "a web page or XML, not the data; get the raw file",
     rb'\A\s*(\[\s*)?\{\s*"': "JSON, not a table; save it as CSV or as tab-separated text",
     rb"\A%PDF|\A([^\0]*\0){8}": "a binary file, not text",
@@ -68,20 +72,3 @@ def _has_broken_fields(content: bytes) -> bool:
         return False
     rows = re.findall(rb"(?m)^.*\v.*", _BROKEN_FIELD.sub(b"\v", content))
     return all(row.count(b"\t") > 1 for row in rows)
-
-
-def in_utf8(content: bytes) -> tuple[bytes, str | None]:
-    """Only UTF-16 and UTF-32 can be told for certain, and their tabs and line ends hold a NUL."""
-    if b"\0" not in content[:HEAD_BYTES]:
-        return content, None
-    import chardet
-
-    encoding = (chardet.detect(content[:HEAD_BYTES])["encoding"] or "").upper()
-    if not encoding.startswith(("UTF-16", "UTF-32")):
-        return content, None
-    try:
-        return content.decode(encoding).encode(), encoding[:6]
-    except UnicodeDecodeError as error:
-        raise InputError(
-            f"the {encoding[:6]} text is damaged or cut off ({error.reason})"
-        ) from None

@@ -27,7 +27,7 @@ def statements_about(readme: str, file: str, stem: str, beside: Collection[str])
     `beside` are the repository's files, most of whose names start with `stem`.
     """
     statements = list(_statements(readme, stem, {file, *beside}))
-    meant = _meaning(file, {name for each in statements for name in each.files}, beside)
+    meant = _names_for(file, {name for each in statements for name in each.files}, beside)
     own = [each for each in statements if each.files & meant]
     is_excepted = any(re.match(_EXCEPT, each.text) for each in own)
     return [
@@ -38,11 +38,15 @@ def statements_about(readme: str, file: str, stem: str, beside: Collection[str])
     ]
 
 
-def _meaning(file: str, named: set[str], beside: Collection[str]) -> set[str]:
+def _names_for(file: str, named: set[str], beside: Collection[str]) -> set[str]:
     """The names that mean the file. A README may say `ukr.zip` of what is now `ukr.xz`."""
     if file in named:
         return {file}
-    alike = {name for name in named if name not in beside and _bare(name) == _bare(file)}
+    alike = {
+        name
+        for name in named
+        if name not in beside and _without_endings(name) == _without_endings(file)
+    }
     return {name for name in alike if _is_packed(name) == _is_packed(file)} or alike
 
 
@@ -50,7 +54,7 @@ def _is_packed(name: str) -> bool:
     return bool(re.search(_PACKED, name))
 
 
-def _bare(name: str) -> str:
+def _without_endings(name: str) -> str:
     return re.sub(r"\.(tsv|txt|csv)$", "", re.sub(_PACKED, "", name))
 
 
@@ -64,27 +68,29 @@ def _statements(readme: str, stem: str, files: Collection[str]) -> Iterator[_Sta
             heading, _, rest = block.partition("\n")
             headings = {above: words for above, words in headings.items() if above < level}
             is_title = level == 1 or not place
-            if not (is_title and _named(heading, stem, files) == {stem}):
+            if not (is_title and _files_named(heading, stem, files) == {stem}):
                 headings[level] = heading
             introduced = frozenset()
             block = block if re.search(r"(?i)licen[cs]\w*:\s*\S|\bcc[ -]?(by|0)", heading) else rest
         above = "\n".join(headings.values())
         block = block.strip().lstrip("#-*• ")
-        parts = _parts(block, introduced or _named(above, stem, files), stem, files)
+        parts = _paragraph_statements(
+            block, introduced or _files_named(above, stem, files), stem, files
+        )
         if block.endswith(":"):
             is_label = len(block.split()) <= _LABEL_WORDS or _TOPIC.search(block)
-            introduced = _named(block, stem, files) if is_label else frozenset()
+            introduced = _files_named(block, stem, files) if is_label else frozenset()
         if _TOPIC.search(above) or _TOPIC.search(block):
             yield from parts
 
 
-def _parts(
+def _paragraph_statements(
     paragraph: str, about: frozenset[str], stem: str, files: Collection[str]
 ) -> list[_Statement]:
     """Cuts a paragraph where it turns to other files, once it has given terms for the last."""
     parts: list[_Statement] = []
     for clause in filter(None, _CLAUSE_END.split(paragraph)):
-        named, words = _named(clause, stem, files), " ".join(clause.split())
+        named, words = _files_named(clause, stem, files), " ".join(clause.split())
         turns = named or re.search(_THE_REST, clause)
         if parts and not (turns and _gives_terms(parts[-1].text)):
             last = parts.pop()
@@ -98,7 +104,7 @@ def _gives_terms(text: str) -> bool:
     return bool(re.search(r"(?i)\bcc[ -]?(by|0)|commons|gpl\b|\bmit\b|apache|licen[cs]ed", text))
 
 
-def _named(text: str, stem: str, files: Collection[str]) -> frozenset[str]:
+def _files_named(text: str, stem: str, files: Collection[str]) -> frozenset[str]:
     """The file names in the text. A name that is also a word or a code must be marked as one."""
     text = _ADDRESS.sub("", text)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from morphaudit.schema.profile import load_profile
-from morphaudit.sources.unimorph.discovery import dataset_name
 from morphaudit.sources.unimorph.licence_scope import statements_about
+from morphaudit.sources.unimorph.names import dataset_name
 
 MAX_NOTICE_BYTES = 1 << 20
 _NOTICE = re.compile(r"(?i)(readme|licen[cs]e|copying|notice|authors)([._-].*)?")
@@ -39,9 +39,9 @@ class Terms:
 
 def read_terms(data: Path, lang: str | None, repository: Path | None = None) -> Terms:
     """The terms in `repository`, or else in the folder that is plainly the file's repository."""
-    for folder in [repository] if repository else _candidates(data, lang):
+    for folder in [repository] if repository else _possible_repositories(data, lang):
         notices = _notices(folder)
-        if notices and (repository or _belongs(folder, notices, data, lang)):
+        if notices and (repository or _is_repository_of(folder, notices, data, lang)):
             return _terms(folder, notices, data, lang)
     return Terms()
 
@@ -50,11 +50,13 @@ def _named_after(folder: Path, lang: str | None) -> bool:
     return lang in re.split("[^a-z]", folder.name.lower())
 
 
-def _candidates(data: Path, lang: str | None) -> list[Path]:
+def _possible_repositories(data: Path, lang: str | None) -> list[Path]:
     return [data.parent, *(up for up in data.parents[1:3] if _named_after(up, lang))]
 
 
-def _belongs(folder: Path, notices: dict[str, bytes], data: Path, lang: str | None) -> bool:
+def _is_repository_of(
+    folder: Path, notices: dict[str, bytes], data: Path, lang: str | None
+) -> bool:
     """A file copied into some other project doesn't come under that project's licence."""
     if _named_after(folder, lang):
         return True

@@ -6,22 +6,20 @@ from itertools import islice
 
 import polars as pl
 
-from morphaudit.schema.dataset import Quoting
+from morphaudit.schema.quoted_fields import (
+    ESCAPED_QUOTE,
+    QUOTED_FIELD,
+    Quoting,
+    needs_quotes,
+    unquoted_field,
+)
 from morphaudit.sources.unimorph.layout import most
 
-# A quote inside is doubled, or follows a backslash as in R.
-_WRAPPED = r'^"((?:[^"]|""|\\")*)"$'
-_ESCAPED = r'""|\\"'
 _LINES_WITH_QUOTES = 1000
 
 
 def unquoted_line(line: str) -> str:
-    if '"' not in line:
-        return line
-    return "\t".join(
-        re.sub(_ESCAPED, '"', cell[1:-1]) if re.match(_WRAPPED, cell) else cell
-        for cell in line.split("\t")
-    )
+    return "\t".join(map(unquoted_field, line.split("\t"))) if '"' in line else line
 
 
 def unquoted_bytes(line: bytes) -> bytes:
@@ -29,8 +27,8 @@ def unquoted_bytes(line: bytes) -> bytes:
     return unquoted_line(line.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
 
-def unquoted(text: pl.Expr) -> pl.Expr:
-    return text.str.extract(_WRAPPED).str.replace_all(_ESCAPED, '"').fill_null(text)
+def unquoted_column(text: pl.Expr) -> pl.Expr:
+    return text.str.extract(QUOTED_FIELD).str.replace_all(ESCAPED_QUOTE, '"').fill_null(text)
 
 
 def find_quoting(content: bytes, columns: Sequence[Sequence[str]]) -> Quoting:
@@ -38,14 +36,13 @@ def find_quoting(content: bytes, columns: Sequence[Sequence[str]]) -> Quoting:
     if b'"' not in content:
         return "none"
     # R can be told to quote some columns only, and then it quotes both words.
-    lemmas, forms, bundles = (most([bool(re.match(_WRAPPED, t)) for t in c]) for c in columns)
+    lemmas, forms, bundles = (most([bool(re.match(QUOTED_FIELD, t)) for t in c]) for c in columns)
     if bundles or (lemmas and forms):
         return "all"
     lines = islice(_lines_with_quotes(content), _LINES_WITH_QUOTES)
-    cells = [cell for line in lines for cell in line.split("\t") if '"' in cell]
-    # A spreadsheet wraps each field that holds a quote or a comma, and no other.
-    is_needed = (re.match(_WRAPPED, cell) and re.search('[",]', cell[1:-1]) for cell in cells)
-    return "needed" if cells and all(is_needed) else "none"
+    fields = [field for line in lines for field in line.split("\t") if '"' in field]
+    is_needed = (re.match(QUOTED_FIELD, field) and needs_quotes(field[1:-1]) for field in fields)
+    return "needed" if fields and all(is_needed) else "none"
 
 
 def _lines_with_quotes(content: bytes) -> Iterator[str]:

@@ -15,7 +15,6 @@ from morphaudit.errors import InputError
 from morphaudit.schema.dataset import ORDER_NOTES, READING_VERSION, Dataset, Layout
 from morphaudit.sources.compression import read_whole
 from morphaudit.sources.unimorph.column_order import find_order
-from morphaudit.sources.unimorph.discovery import dataset_name, language_of
 from morphaudit.sources.unimorph.first_lines import (
     COMMENT,
     QUOTED_COMMENT,
@@ -25,7 +24,8 @@ from morphaudit.sources.unimorph.first_lines import (
 )
 from morphaudit.sources.unimorph.formats import as_tab_separated
 from morphaudit.sources.unimorph.layout import CONLLU
-from morphaudit.sources.unimorph.quoting import unquoted
+from morphaudit.sources.unimorph.names import dataset_name, language_of
+from morphaudit.sources.unimorph.quoting import unquoted_column
 
 MAX_LINE_BYTES = 1 << 16
 # For an audit that was stored with no record of how its input was read.
@@ -140,7 +140,7 @@ def _rows(
     cells = lines.filter(is_row).select("line", text.str.splitn("\t", width + 1)).unnest("text")
     fields = {name: pl.col(f"field_{column}") for name, column in layout.columns.items()}
     if is_quoted:
-        fields = {name: unquoted(field) for name, field in fields.items()}
+        fields = {name: unquoted_column(field) for name, field in fields.items()}
     if layout.lemma == layout.features:
         both = fields["lemma"].str.extract_groups(r"^(.*?)(?: ([^ ]*))?$").struct
         fields |= {"lemma": both.field("1"), "features": both.field("2")}

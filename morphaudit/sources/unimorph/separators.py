@@ -9,15 +9,15 @@ from itertools import islice
 from morphaudit.errors import InputError
 from morphaudit.schema.bundle import is_bundle
 from morphaudit.sources.unimorph.first_lines import HEAD_LINES
-from morphaudit.sources.unimorph.layout import Row, has_tabs, is_numbered, most, named_columns
-from morphaudit.sources.unimorph.sheet_rows import is_tags, likeness
+from morphaudit.sources.unimorph.layout import Fields, has_tabs, is_numbered, most, named_columns
+from morphaudit.sources.unimorph.sheet_rows import is_tags, row_score
 
 SEPARATORS = {",": "commas", "|": "bars", ";": "semicolons", " ": "spaces"}
 _SCORED_LINES = 200
 _EXCEL_HINT = r'"?sep=(.)"?\W*$'
 _REMEDY = "put the fields in quotes, or separate them with tabs"
 
-Mender = Callable[[int, Row], Row]
+RowRepair = Callable[[int, Fields], Fields]
 
 
 def find_separator(head: str) -> str | None:
@@ -27,87 +27,87 @@ def find_separator(head: str) -> str | None:
     if not sample or has_tabs(sample):
         return None
     sample = sample[:_SCORED_LINES]
-    scores = {mark: _score([_cells(line, mark) for line in sample]) for mark in SEPARATORS}
+    scores = {mark: _score([_fields(line, mark) for line in sample]) for mark in SEPARATORS}
     best = max(scores, key=lambda mark: scores[mark])
     return best if scores[best] else None
 
 
-def _cells(line: str, separator: str) -> Row:
+def _fields(line: str, separator: str) -> Fields:
     """One line alone, read leniently."""
     line = line[: csv.field_size_limit()].replace("\r", "").strip()
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
-def _score(rows: list[Row]) -> int:
-    scores = [likeness(row) for row in rows if len(row) > 2 and any(row)]
+def _score(rows: list[Fields]) -> int:
+    scores = [row_score(row) for row in rows if len(row) > 2 and any(row)]
     is_table = most([score > 0 for score in scores]) and 10 * len(scores) >= len(rows)
     has_header = any(map(named_columns, rows[:10]))
     return sum(scores) + 2 * has_header if is_table or has_header else 0
 
 
-def separated_rows(text: str, separator: str) -> Iterator[Row]:
+def separated_rows(text: str, separator: str) -> Iterator[Fields]:
     """A row for each line of the text, so that line numbers hold."""
     lines = re.split(r"\r*\n|\r", text.rstrip("\r\n"))
     if re.match(_EXCEL_HINT, lines[0]):
         lines[0] = ""
     if separator == " ":
         lines = [line.replace("\t", " ").strip(" ") for line in lines]
-    head = [_cells(line, separator) for line in lines[:HEAD_LINES]]
+    head = [_fields(line, separator) for line in lines[:HEAD_LINES]]
     header = next((row for row in head[:10] if named_columns(row)), [])
-    data = [row for row in head if likeness(row)] or head
-    kept = _not_rows(lines, head, separator)
+    data = [row for row in head if row_score(row)] or head
+    kept = _comments_and_titles(lines, head, separator)
     for number in kept:
         lines[number - 1] = ""
     is_padded = separator == " " or most([s.count(f"{separator} ") > 1 for s in lines[:HEAD_LINES]])
     is_quoted = most([line.count('"') > 4 for line in lines[:HEAD_LINES] if line])
-    records: list[Row] = []
+    records: list[Fields] = []
     if is_quoted and '\\"' in text:
         # R's write.table puts a backslash before a quote, where all others double it.
         with suppress(InputError):
             records = _records([line.replace('\\"', '""') for line in lines], separator, is_padded)
     records = records or _records(lines, separator, is_padded)
-    mend: Mender | None = None
+    repair: RowRepair | None = None
     if separator == " " and not is_quoted:
-        mend = _three_words(lines, header, data)
+        repair = _repair_for_spaces(lines, header, data)
     elif separator in ",;":
-        mend = _whole_bundle(separator, header, data)
+        repair = _repair_for_split_bundles(separator, header, data)
     for number, row in enumerate(records, 1):
         if number in kept:
             yield kept[number]
-        elif len(row) > 3 and mend and row != header:
-            yield mend(number, row)
+        elif len(row) > 3 and repair and row != header:
+            yield repair(number, row)
         else:
             yield [cell.strip(" ") for cell in row] if is_padded and separator == "|" else row
 
 
-def _not_rows(lines: list[str], head: list[Row], separator: str) -> dict[int, Row]:
+def _comments_and_titles(lines: list[str], head: list[Fields], separator: str) -> dict[int, Fields]:
     """Comments, and titles in space-separated text, whose words are not columns."""
-    kept: dict[int, Row] = {}
+    kept: dict[int, Fields] = {}
     for number, line in enumerate(lines, 1):
         if line.startswith("# "):
-            row = _cells(line[2:], separator)
+            row = _fields(line[2:], separator)
             if named_columns(row):
                 kept[number] = [f"# {row[0]}", *row[1:]]
-            elif not (likeness(row) and (separator != " " or is_tags(row[-1]))):
+            elif not (row_score(row) and (separator != " " or is_tags(row[-1]))):
                 kept[number] = [line.replace("\t", " ").rstrip(separator)]
             elif separator == " " and "#" not in line[1:]:
                 kept[number] = [line]
     if separator == " ":
         for number, row in enumerate(head[:10], 1):
-            if likeness(row) or named_columns(row) or (len(row) == 3 and row[2].isupper()):
+            if row_score(row) or named_columns(row) or (len(row) == 3 and row[2].isupper()):
                 break
             kept.setdefault(number, [" ".join(row)])
     return kept
 
 
-def _records(lines: list[str], separator: str, is_padded: bool) -> list[Row]:
+def _records(lines: list[str], separator: str, is_padded: bool) -> list[Fields]:
     reader = csv.reader(
         (f"{line}\n" for line in lines),
         delimiter=separator,
         skipinitialspace=is_padded,
         strict=True,
     )
-    records: list[Row] = []
+    records: list[Fields] = []
     try:
         for row in reader:
             records.append(row)
@@ -120,11 +120,11 @@ def _records(lines: list[str], separator: str, is_padded: bool) -> list[Row]:
     return records
 
 
-def _three_words(lines: list[str], header: Row, data: list[Row]) -> Mender:
+def _repair_for_spaces(lines: list[str], header: Fields, data: list[Fields]) -> RowRepair:
     numbered = is_numbered(data)
     width = max(3 + numbered, len(header))
 
-    def mend(number: int, row: Row) -> Row:
+    def repair(number: int, row: Fields) -> Fields:
         if len(row) <= width:
             return row
         # Columns that are lined up have wider gaps between them than the words of a phrase.
@@ -135,10 +135,12 @@ def _three_words(lines: list[str], header: Row, data: list[Row]) -> Mender:
             f"form and features can't be told apart; {_REMEDY}"
         )
 
-    return mend
+    return repair
 
 
-def _whole_bundle(separator: str, header: Row, data: list[Row]) -> Mender | None:
+def _repair_for_split_bundles(
+    separator: str, header: Fields, data: list[Fields]
+) -> RowRepair | None:
     """Joins the cells that an unquoted bundle's own separators have made of it."""
     start = is_numbered(data)
     if named := named_columns(header):
@@ -149,7 +151,7 @@ def _whole_bundle(separator: str, header: Row, data: list[Row]) -> Mender | None
         is_second = most([is_tags("".join(row[start + 1 : start + 2])) for row in data])
         first, after = (start + 1, 1) if is_second else (start + 2, 0)
 
-    def in_parentheses(_: int, row: Row) -> Row:
+    def in_parentheses(_: int, row: Fields) -> Fields:
         for end in range(first + 1, len(row) + 1):
             bundle = ",".join(row[first:end])
             if bundle.count("(") <= bundle.count(")"):
@@ -166,7 +168,7 @@ def _whole_bundle(separator: str, header: Row, data: list[Row]) -> Mender | None
     is_even = len({len(row) for row in data}) == 1
     is_padded = not after and (is_even or most([row[-1:] == [""] for row in data if row]))
 
-    def up_to_the_last_columns(number: int, row: Row) -> Row:
+    def up_to_the_last_columns(number: int, row: Fields) -> Fields:
         tags = row[first : len(row) - after]
         if len(tags) < 2 or not any(row) or ";" in tags[0]:
             return row

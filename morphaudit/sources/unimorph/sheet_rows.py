@@ -8,17 +8,17 @@ from statistics import mode
 
 from morphaudit.schema.bundle import is_bundle
 from morphaudit.sources.unimorph.first_lines import HEAD_LINES
-from morphaudit.sources.unimorph.layout import Row
+from morphaudit.sources.unimorph.layout import Fields
 
 
-def tab_separated(rows: Iterable[Row]) -> bytes:
+def tab_separated(rows: Iterable[Fields]) -> bytes:
     """A line a row, without the empty cells that a spreadsheet pads its rows with."""
     rows = iter(rows)
     head = list(islice(rows, HEAD_LINES))
-    width = max(mode([_filled(row) for row in head if _filled(row) > 2] or [3]), 3)
+    width = max(mode([_filled_width(row) for row in head if _filled_width(row) > 2] or [3]), 3)
     with io.BytesIO() as content:
         for row in chain(head, rows):
-            filled = _filled(row)
+            filled = _filled_width(row)
             cells = row[: max(filled, width)] if filled > 1 else row[:filled]
             line = "\t".join(cells)
             if "\n" in line or "\r" in line or line.count("\t") >= max(len(cells), 1):
@@ -28,7 +28,7 @@ def tab_separated(rows: Iterable[Row]) -> bytes:
         return content.getvalue()
 
 
-def _filled(row: Row) -> int:
+def _filled_width(row: Fields) -> int:
     count = len(row)
     while count and not row[count - 1]:
         count -= 1
@@ -42,7 +42,7 @@ def is_tags(cell: str) -> bool:
     return cell == cell.upper() and is_bundle(cell)
 
 
-def likeness(row: Row) -> int:
+def row_score(row: Fields) -> int:
     """1 for two words and a bundle, 2 where none of them could be taken for another, or else 0."""
     bundles = [cell for cell in row[1:] if is_tags(cell)]
     words = [cell for cell in row if not is_tags(cell)]

@@ -18,13 +18,13 @@ from python_calamine import (
 
 from morphaudit.errors import InputError
 from morphaudit.sources.compression import check_size
-from morphaudit.sources.unimorph.layout import NotUniMorphError, Row, most, named_columns
-from morphaudit.sources.unimorph.sheet_rows import likeness
+from morphaudit.sources.unimorph.layout import Fields, NotUniMorphError, most, named_columns
+from morphaudit.sources.unimorph.sheet_rows import row_score
 
 _SCORED_ROWS = 200
 
 
-def workbook_rows(content: bytes) -> Iterator[Row]:
+def workbook_rows(content: bytes) -> Iterator[Fields]:
     sheets = _sheets(content)
     if {"Patterns", "Rows", "Help"} <= sheets.keys():
         raise NotUniMorphError("a review's queue, which `morphaudit review --import` reads")
@@ -58,7 +58,7 @@ def _sheets(content: bytes) -> dict[str, CalamineSheet]:
         ) from None
 
 
-def _rows(sheet: CalamineSheet, count: int | None = None) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, count: int | None = None) -> Iterator[Fields]:
     """From the first row and column that are used."""
     return (list(map(_text, row)) for row in sheet.to_python(nrows=count, preserve_errors=True))
 
@@ -68,7 +68,7 @@ def _holds_inflections(sheet: CalamineSheet) -> bool:
     if any(map(named_columns, islice(rows, 10))):
         return True
     # Small numbers are tags too, and many tables have those.
-    return most([likeness([c for c in row if not c.isdigit()]) > 0 for row in rows])
+    return most([row_score([c for c in row if not c.isdigit()]) > 0 for row in rows])
 
 
 def _text(value: object) -> str:

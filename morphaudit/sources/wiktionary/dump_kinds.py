@@ -6,8 +6,7 @@ from pathlib import Path
 
 from morphaudit.errors import InputError
 from morphaudit.sources.compression import open_compressed
-from morphaudit.sources.unimorph.discovery import OFFICE_DOCUMENT
-from morphaudit.sources.wiktionary.enterprise import is_tar
+from morphaudit.sources.file_kinds import LFS_POINTER, OFFICE_DOCUMENT, TAR_ARCHIVE
 
 _HEAD_BYTES = 1 << 20
 _KINDS = (
@@ -33,7 +32,7 @@ def _format(head: bytes) -> Format | None:
     text = head.lstrip(b"\xef\xbb\xbf \t\r\n")
     if head.startswith(b"ZIM\x04"):
         return Format.ZIM
-    if is_tar(head):
+    if TAR_ARCHIVE.match(head):
         return Format.ENTERPRISE
     if text.startswith(b"<"):
         if re.search(rb"<mediawiki\b", text[:2000]):
@@ -51,7 +50,7 @@ def _refusal(head: bytes) -> str:
         return "the file is empty"
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "the file is in UTF-16; save it as UTF-8"
-    if head.startswith(b"version https://git-lfs"):
+    if head.startswith(LFS_POINTER):
         return "a Git LFS pointer, not the dump itself; run `git lfs pull`"
     if b'"article_body"' in head:
         return "JSON, but not one page a line (NDJSON)"

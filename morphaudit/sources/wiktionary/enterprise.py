@@ -1,6 +1,5 @@
 """Wikimedia Enterprise snapshots: a JSON object a line, perhaps compressed or in a tar archive."""
 
-import codecs
 import io
 import re
 import tarfile
@@ -14,10 +13,12 @@ import orjson
 from morphaudit.errors import InputError
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.compression import open_compressed
+from morphaudit.sources.file_kinds import TAR_ARCHIVE
+from morphaudit.sources.wiktionary.json_lines import json_lines
 from morphaudit.sources.wiktionary.page import MAX_PAGE_BYTES, Page
 from morphaudit.sources.wiktionary.reading import Reading
-from morphaudit.sources.wiktionary.rendered_pages import Raw, heading_test, read_pages
-from morphaudit.sources.wiktionary.revisions import Copy, latest_copies
+from morphaudit.sources.wiktionary.rendered_pages import RawPage, heading_test, read_pages
+from morphaudit.sources.wiktionary.revisions import PageCopy, latest_copies
 
 _MAX_LINE_BYTES = 4 * MAX_PAGE_BYTES  # a record also has the wikitext, and JSON's escapes
 _BUFFER_BYTES = 1 << 20
@@ -26,19 +27,12 @@ _LEADING_NAME = re.compile(rb'\{\s*"name"\s*:\s*("(?:[^"\\]|\\.){0,2000}")')
 _REVISION = re.compile(rb'"version"\s*:\s*\{\s*"identifier"\s*:\s*(\d{1,18})\b')
 
 
-def is_tar(head: bytes) -> bool:
-    return head[257:262] == b"ustar"
-
-
 def _stream_lines(stream: IO[bytes], path: Path) -> Iterator[bytes]:
     buffered = io.BufferedReader(stream, _BUFFER_BYTES)  # type: ignore[type-var]
-    while line := buffered.readline(_MAX_LINE_BYTES):
-        if len(line) == _MAX_LINE_BYTES:
-            raise InputError(f"{path}: a line is over the limit of {_MAX_LINE_BYTES >> 20} MiB")
-        if not line.isspace():
-            if not line.endswith(b"\n") and _name(line, whole=True) is None:
-                raise InputError(f"{path}: the file is cut off, or its last line is not one page")
-            yield line.removeprefix(codecs.BOM_UTF8)
+    for line in json_lines(buffered, path, _MAX_LINE_BYTES):
+        if not line.endswith(b"\n") and _name(line, whole=True) is None:
+            raise InputError(f"{path}: the file is cut off, or its last line is not one page")
+        yield line
     buffered.detach()
 
 
@@ -61,7 +55,7 @@ def _archive_lines(stream: IO[bytes], path: Path) -> Iterator[bytes]:
 
 def _lines(path: Path) -> Iterator[bytes]:
     with open_compressed(path) as stream:
-        split = _archive_lines if is_tar(stream.read(512)) else _stream_lines
+        split = _archive_lines if TAR_ARCHIVE.match(stream.read(512)) else _stream_lines
     with open_compressed(path) as stream:
         yield from split(stream, path)
 
@@ -72,7 +66,7 @@ def _name(line: bytes, whole: bool = False) -> str | None:
         if not whole and (leading := _LEADING_NAME.match(line)):
             name = orjson.loads(leading[1])
         else:
-            name = orjson.loads(line.removeprefix(codecs.BOM_UTF8))["name"]
+            name = orjson.loads(line)["name"]
         return unicodedata.normalize("NFC", name)
     except (ValueError, LookupError, TypeError):
         return None
@@ -89,7 +83,7 @@ def _revision(line: bytes) -> int | None:
     return revision if isinstance(revision, int) and revision.bit_length() < 64 else None
 
 
-def _decode(raw: Raw) -> Page | None:
+def _decode(raw: RawPage) -> Page | None:
     try:
         record = orjson.loads(raw[1])
         if (record.get("namespace") or {}).get("identifier"):
@@ -108,12 +102,12 @@ def read_enterprise(
     """Reads a snapshot that is one file, or several chunks."""
     may_have_language = heading_test(profile)
 
-    def copies() -> Iterator[Copy]:
+    def copies() -> Iterator[PageCopy]:
         for line in (line for path in paths for line in _lines(path)):
             name = _name(line)
             if name is None or not line[-4:].rstrip().endswith(b"}"):
-                yield Copy("", None, line)  # to be counted as a bad page
+                yield PageCopy("", None, line)  # to be counted as a bad page
             elif titles is None or name in titles:
-                yield Copy(name, _revision(line), line if may_have_language(line) else None)
+                yield PageCopy(name, _revision(line), line if may_have_language(line) else None)
 
     return read_pages(latest_copies(copies()), _decode, profile)

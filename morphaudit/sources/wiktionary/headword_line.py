@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborNode
 from morphaudit.sources.wiktionary.tables import features
 from morphaudit.sources.wiktionary.tables.marked_text import plain
 from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
+from morphaudit.sources.wiktionary.terms import joined
 
 _INHERENT = {
     "gender": {"m": "MASC", "f": "FEM", "n": "NEUT", "c": "MASC/FEM"},
@@ -26,7 +27,7 @@ _CHOICE = ("or", "and")
 
 
 @dataclass(frozen=True)
-class Headword:
+class HeadwordLine:
     lemmas: list[str]  # several where the macrons or stress vary
     inherent: dict[str, str | None]  # gender, animacy and aspect
     inflection_class: str | None
@@ -37,7 +38,7 @@ def _text(node: LexborNode) -> str:
     return unicodedata.normalize("NFC", plain(node.text()))
 
 
-def read_headword(line: LexborNode) -> Headword:
+def read_headword_line(line: LexborNode) -> HeadwordLine:
     """`line` is the element that holds the headword."""
     for mark in reversed(line.css("sup")):
         mark.decompose()
@@ -58,15 +59,14 @@ def read_headword(line: LexborNode) -> Headword:
         elif node.tag == "b" and label:
             listed.append((label, _text(node), qualifier))
             qualifier = None
-    inherent = {
-        name: "/".join(dict.fromkeys(tags[code] for code in codes if code in tags)) or None
-        for name, tags in _INHERENT.items()
-    }
-    return Headword(list(filter(None, lemmas)), inherent, inflection_class, listed)
+    inherent = {name: joined(map(tags.get, codes)) for name, tags in _INHERENT.items()}
+    return HeadwordLine(list(filter(None, lemmas)), inherent, inflection_class, listed)
 
 
 @lru_cache(1 << 10)
-def _cells(label: str, vocabulary: Vocabulary, pos: str) -> list[tuple[str, tuple[str, ...]]]:
+def _label_bundles(
+    label: str, vocabulary: Vocabulary, pos: str
+) -> list[tuple[str, tuple[str, ...]]]:
     """The bundles that a label names, each with its qualifiers."""
     cells = []
     for part in () if _RELATIVES.search(label) else re.split(r" and (?=.* )", label):
@@ -79,12 +79,12 @@ def _cells(label: str, vocabulary: Vocabulary, pos: str) -> list[tuple[str, tupl
 
 
 def listed_forms(
-    headword: Headword, vocabulary: Vocabulary, pos: str
+    headword: HeadwordLine, vocabulary: Vocabulary, pos: str
 ) -> list[tuple[str, str, str | None]]:
     """The line's forms, each with its bundle and qualifier."""
     return [
         (form, bundle, ", ".join(filter(None, (qualifier, *qualifiers))) or None)
         for label, form, qualifier in headword.listed
         if _FORM.fullmatch(form)
-        for bundle, qualifiers in _cells(label, vocabulary, pos)
+        for bundle, qualifiers in _label_bundles(label, vocabulary, pos)
     ]

@@ -12,13 +12,14 @@ import orjson
 from morphaudit.errors import InputError
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.compression import open_compressed
+from morphaudit.sources.wiktionary.json_lines import json_lines
 from morphaudit.sources.wiktionary.reading import FormRow, LexemeRow, Reading, ReadingBuilder
 from morphaudit.sources.wiktionary.tables.features import NOUNS
-from morphaudit.sources.wiktionary.terms import TERMS, Cells, Terms, is_form, joined
+from morphaudit.sources.wiktionary.terms import TERMS, QualifiedBundles, TermReader, is_form, joined
 
 MAX_LINE_BYTES = 64 << 20
 _MAX_ERROR_SHARE = 0.1  # of a table's forms; past it, the tags of the others are in doubt too
-_PARTS_OF_SPEECH = {
+_WORD_CLASSES = {
     "noun": "N",
     "name": "PROPN",
     "verb": "V",
@@ -36,45 +37,40 @@ _CLASS = re.compile(r"(?:declension|conjugation|class)-\w+|strong|weak|mixed")
 _ABOUT_THE_TABLE = frozenset({"table-tags", "inflection-template", "class"})
 _NOT_OF_THE_CELL = frozenset(TERMS["kaikki"]["not-of-the-cell"].split())
 
-Entry = dict[str, Any]
-Tagged = tuple[str, tuple[str, ...]]  # a form and its tags
+JsonObject = dict[str, Any]  # a line of the file, or one of its senses
+TaggedForm = tuple[str, tuple[str, ...]]  # a form and its tags
 
 
 def read_kaikki(path: Path, profile: Profile, titles: Collection[str] | None = None) -> Reading:
     """The language's forms, of the lemmas with these page titles or of all."""
-    reader = _Reader(profile, titles)
+    reader = _EntryReader(profile, titles)
     coverage = reader.builder.coverage
     # A whole dump is mostly other languages, whose lines need no parsing.
     ours = [orjson.dumps(name) for name in (*profile.codes, *profile.headings)]
-    last = b""
+    line = b""
     with open_compressed(path) as stream:
-        while line := stream.readline(MAX_LINE_BYTES):
-            if len(line) == MAX_LINE_BYTES:
-                raise InputError(f"{path}: a line is over the limit of {MAX_LINE_BYTES >> 20} MiB")
-            if line.isspace():
-                continue
-            last = line.removeprefix(b"\xef\xbb\xbf")
-            if any(map(last.__contains__, ours)):
+        for line in json_lines(stream, path, MAX_LINE_BYTES):
+            if any(map(line.__contains__, ours)):
                 try:
-                    reader.read(orjson.loads(last))
+                    reader.read(orjson.loads(line))
                 except (ValueError, LookupError, TypeError, AttributeError):
                     coverage.bad_pages += 1
     try:
-        orjson.loads(last)
+        orjson.loads(line)
     except ValueError:
         raise InputError(f"{path}: cut off, or not JSON Lines: it ends in no whole entry") from None
     coverage.pages = len(reader.lexemes_on)
     return reader.builder.finish()
 
 
-def _bare(word: str) -> str:
+def _without_marks(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
-def _split(entry: Entry) -> tuple[list[Tagged], list[list[Tagged]]]:
+def _listed_and_table_forms(entry: JsonObject) -> tuple[list[TaggedForm], list[list[TaggedForm]]]:
     """The forms of the headword line, and those of each table."""
-    listed: list[Tagged] = []
-    tables: list[list[Tagged]] = []
+    listed: list[TaggedForm] = []
+    tables: list[list[TaggedForm]] = []
     for item in entry.get("forms", ()):
         tags = tuple(item.get("tags", ()))
         if "source" in item and ("table-tags" in tags or not tables):
@@ -84,30 +80,30 @@ def _split(entry: Entry) -> tuple[list[Tagged], list[list[Tagged]]]:
     return listed, tables
 
 
-class _Reader:
+class _EntryReader:
     def __init__(self, profile: Profile, titles: Collection[str] | None) -> None:
         self.builder = ReadingBuilder("kaikki")
         self.lexemes_on: Counter[str] = Counter()
         self._profile = profile
-        self._terms = Terms(profile, titles, self.builder.coverage)
+        self._terms = TermReader(profile, titles, self.builder.coverage)
         self._faults = TERMS["kaikki"]["faults"].get(profile.code, {})
         self._known: dict[tuple[tuple[str, ...], str, bool], tuple[str, ...]] = {}
 
-    def read(self, entry: Entry) -> None:
+    def read(self, entry: JsonObject) -> None:
         ours = (*self._profile.codes, *self._profile.headings)
         if entry.get("lang_code", entry.get("lang")) not in ours:
             return
-        if (pos := _PARTS_OF_SPEECH.get(entry["pos"])) is None:
+        if (pos := _WORD_CLASSES.get(entry["pos"])) is None:
             return
         word = unicodedata.normalize("NFC", entry["word"])
         senses = entry.get("senses", ())
         links = [sense for sense in senses if sense.get("form_of")]
-        is_wanted = self._terms.wanted(word)
+        is_wanted = self._terms.is_wanted(word)
         if not word or not (is_wanted or links):
             return
-        listed, tables = _split(entry)
-        heads = self._heads(word, listed, tables)
-        rows = [row for sense in links for row in self._form_of(entry, sense, heads, pos)]
+        listed, tables = _listed_and_table_forms(entry)
+        spellings = self._spellings(word, listed, tables)
+        rows = [row for sense in links for row in self._form_of(entry, sense, spellings, pos)]
         lexemes = []
         is_a_form = bool(links) and len(links) == len(senses)
         if is_wanted and (tables or not is_a_form):
@@ -115,28 +111,30 @@ class _Reader:
                 pos = "V.PTCP"
             number = self.lexemes_on[word]
             rows += [
-                (heads[0], form, bundle, word, None, number, origin, qualifier)
-                for origin, forms in self._trusted(entry, listed, tables)
-                for form, cells in self._tagged(forms, entry["pos"], pos)
+                (spellings[0], form, bundle, word, None, number, origin, qualifier)
+                for origin, forms in self._trusted_forms(entry, listed, tables)
+                for form, cells in self._with_bundles(forms, entry["pos"], pos)
                 for bundle, qualifier in cells
             ]
-            lexemes.append(_lexeme(entry, heads[0], pos, listed, tables, number))
+            lexemes.append(_lexeme(entry, spellings[0], pos, listed, tables, number))
         if rows or lexemes:
             self.lexemes_on[word] += len(lexemes)
             self.builder.add(dict.fromkeys(rows), lexemes)
 
-    def _heads(self, word: str, listed: list[Tagged], tables: list[list[Tagged]]) -> list[str]:
+    def _spellings(
+        self, word: str, listed: list[TaggedForm], tables: list[list[TaggedForm]]
+    ) -> list[str]:
         """The word with its marks. A "canonical" form may also hold the rest of its line."""
         canonical = [form for form, tags in listed if "canonical" in tags]
         if self._profile.title_drops:
             return [form for form in canonical if self._profile.title_of(form) == word] or [word]
-        marked = [form for form in canonical if _bare(form) == _bare(word)]
+        marked = [form for form in canonical if _without_marks(form) == _without_marks(word)]
         in_tables = {form for table in tables for form, _ in table} if marked else ()
         return [form for form in marked if form in in_tables] or [word]
 
-    def _trusted(
-        self, entry: Entry, listed: list[Tagged], tables: list[list[Tagged]]
-    ) -> Iterator[tuple[str, list[Tagged]]]:
+    def _trusted_forms(
+        self, entry: JsonObject, listed: list[TaggedForm], tables: list[list[TaggedForm]]
+    ) -> Iterator[tuple[str, list[TaggedForm]]]:
         yield "headword", [(form, tags) for form, tags in listed if "canonical" not in tags]
         coverage = self.builder.coverage
         untrusted = self._faults.get(entry["pos"], {}).get("untrusted")
@@ -151,14 +149,16 @@ class _Reader:
                 coverage.forms_left_out += len(forms) - len(sound)
                 yield "table", sound
 
-    def _tagged(self, forms: list[Tagged], kind: str, pos: str) -> Iterator[tuple[str, Cells]]:
+    def _with_bundles(
+        self, forms: list[TaggedForm], kind: str, pos: str
+    ) -> Iterator[tuple[str, QualifiedBundles]]:
         has_imperfect = any("imperfect" in tags for _, tags in forms)
         for form, tags in forms:
             if form.isalpha() or is_form(form):
                 key = (tags, kind, has_imperfect)
                 if key not in self._known:
                     self._known[key] = self._as_terms(*key)
-                yield form, self._terms.cells(self._known[key], pos)
+                yield form, self._terms.bundles(self._known[key], pos)
 
     def _as_terms(self, tags: tuple[str, ...], kind: str, has_imperfect: bool) -> tuple[str, ...]:
         faults = self._faults.get(kind, {})
@@ -174,9 +174,11 @@ class _Reader:
         ordered = filter(None, (renamed.get(term, term) for term in sorted(terms)))
         return tuple(word for term in ordered for word in (term, "form"))
 
-    def _form_of(self, entry: Entry, sense: Entry, heads: list[str], pos: str) -> Iterator[FormRow]:
+    def _form_of(
+        self, entry: JsonObject, sense: JsonObject, spellings: list[str], pos: str
+    ) -> Iterator[FormRow]:
         lemma = unicodedata.normalize("NFC", sense["form_of"][0]["word"])
-        if not is_form(lemma) or not self._terms.wanted(lemma):
+        if not is_form(lemma) or not self._terms.is_wanted(lemma):
             return
         tags = [t for t in sense.get("tags", ()) if t not in _NOT_OF_THE_CELL]
         gloss = " ".join(sense.get("glosses", ()))
@@ -186,24 +188,26 @@ class _Reader:
         # "1st singular and 3rd plural" is flattened into tags that would name four cells.
         if sum(tag.endswith("-person") for tag in tags) > 1 and {"singular", "plural"} <= {*tags}:
             return
-        for form, cells in self._tagged([(head, tuple(tags)) for head in heads], entry["pos"], pos):
+        for form, cells in self._with_bundles(
+            [(head, tuple(tags)) for head in spellings], entry["pos"], pos
+        ):
             for bundle, qualifier in cells:
                 yield lemma, form, bundle, entry["word"], None, None, "form-of", qualifier
 
 
-def _lost_its_title(forms: list[Tagged], word: str) -> bool:
+def _lost_its_title(forms: list[TaggedForm], word: str) -> bool:
     """Possessive and comparative tables come tagged as plain ones, but lack the word itself."""
-    cited = [_bare(form) for form, tags in forms if tags == ("nominative", "singular")]
+    cited = [_without_marks(form) for form, tags in forms if tags == ("nominative", "singular")]
     has_plural = any(form == word and "plural" in tags for form, tags in forms)
-    return bool(cited) and _bare(word) not in cited and not has_plural
+    return bool(cited) and _without_marks(word) not in cited and not has_plural
 
 
 def _lexeme(
-    entry: Entry,
+    entry: JsonObject,
     lemma: str,
     pos: str,
-    listed: list[Tagged],
-    tables: list[list[Tagged]],
+    listed: list[TaggedForm],
+    tables: list[list[TaggedForm]],
     number: int,
 ) -> LexemeRow:
     tags = [tag for _, tags in listed if "canonical" in tags for tag in tags]

@@ -1,56 +1,32 @@
 """Reads one language's lexemes and tables from a rendered page."""
 
-import html
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from morphaudit.schema.profile import Profile
-from morphaudit.sources.wiktionary.headword_line import Headword, listed_forms, read_headword
+from morphaudit.sources.wiktionary.headword_line import (
+    HeadwordLine,
+    listed_forms,
+    read_headword_line,
+)
+from morphaudit.sources.wiktionary.html_sections import (
+    entries_only,
+    is_past_limits,
+    language_section,
+)
 from morphaudit.sources.wiktionary.reading import Coverage, FormRow, LexemeRow, ReadingBuilder
 from morphaudit.sources.wiktionary.tables.marked_text import plain
 from morphaudit.sources.wiktionary.tables.table import TableReading, read_table
 from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
+from morphaudit.sources.wiktionary.terms import WORD_CLASSES
 
 MAX_PAGE_BYTES = 32 << 20
-MAX_TABLES = 500  # in one language's section
-MAX_DEPTH = 500  # of elements in elements, where the HTML parser's time grows by the square
 
-PARTS_OF_SPEECH = {
-    "noun": "N",
-    "proper noun": "PROPN",
-    "verb": "V",
-    "adjective": "ADJ",
-    "participle": "V.PTCP",
-    "adverb": "ADV",
-    "pronoun": "PRO",
-    "determiner": "DET",
-    "article": "ART",
-    "numeral": "NUM",
-    "number": "NUM",
-    "preposition": "ADP",
-    "postposition": "ADP",
-    "conjunction": "CONJ",
-    "particle": "PART",
-    "interjection": "INTJ",
-    # These inflect as nouns, adjectives or verbs do; their tables tell which.
-    **dict.fromkeys(("suffix", "prefix", "phrase", "idiom", "gerund", "contraction", "letter")),
-}
 _INFLECTION_HEADING = re.compile("inflection|declension|conjugation")
-_LANGUAGE_HEADING = re.compile(r"<h2\b[^<>]*>(.{0,2000}?)</h2\s*>", re.DOTALL)
-_SURELY_SMALL = 1 << 17
-_NESTING_TAG = re.compile(
-    r"(?i)<(/?)(?=[a-z])"
-    r"(?!(?:[bh]r|wbr|img|link|meta|input|source|track|col|p|li|t[drh]|d[dt])\b)"
-)
-_SUBHEADING = re.compile(r"<h[3-6]\b")
-_ENTRY_HEADING = re.compile(
-    r"<h[3-6]\b(?![^<>]*>(?:<[^<>]*>){0,3}(?:Etymology|Pronunciation|Alternative))"
-)
 _UNSEEN_ELEMENTS = ("link", "meta", "style", "span")  # Parsoid's categories and markers
 _VERB_HEADERS = re.compile(r"(?i)\b(?:indicative|infinitive|imperative)")
 
@@ -64,50 +40,15 @@ class Page(NamedTuple):
 @dataclass
 class _Lexeme:
     pos: str | None
-    headword: Headword | None = None
+    headword: HeadwordLine | None = None
     is_form: bool = False  # the entry only points to its lemma
     tables: list[TableReading] = field(default_factory=list)
-
-
-def _heading(markup: str) -> str:
-    markup = re.split(r"<span[^<>]*mw-editsection", markup, maxsplit=1)[0]
-    text = html.unescape(re.sub("<[^<>]*>", "", markup)).partition("[")[0]
-    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def _subheading(node: LexborNode) -> str:
     """`noun`, for "Noun 2" with its edit link."""
     text = " ".join(node.text().partition("[")[0].lower().split())
     return text.removesuffix("edit").rstrip(" 0123456789")
-
-
-def language_section(page: str, *headings: str) -> str | None:
-    """Cuts the headings' sections out as text, because most of a large page is other languages."""
-    sections: list[str] = []
-    start = None
-    for heading in _LANGUAGE_HEADING.finditer(page):
-        if start is not None:
-            sections.append(page[start : heading.start()])
-        start = heading.end() if _heading(heading[1]) in headings else None
-        if start is None and len(sections) >= len(headings):
-            break
-    sections += [] if start is None else [page[start:]]
-    return "".join(sections) if sections else None
-
-
-def _is_past_limits(section: str) -> bool:
-    if len(section) < _SURELY_SMALL:
-        return False
-    depths = accumulate(-1 if closes else 1 for closes in _NESTING_TAG.findall(section))
-    return section.count("<table") > MAX_TABLES or max(depths, default=0) > MAX_DEPTH
-
-
-def _entries(section: str) -> str:
-    """The section without the etymology before its first entry and the lists after its last."""
-    first = _ENTRY_HEADING.search(section)
-    start = first.start() if first else 0
-    after = _SUBHEADING.search(section, max(section.rfind("<table"), section.rfind("headword"), 0))
-    return section[start : after.start() if after else None]
 
 
 def _is_nested(table: LexborNode) -> bool:
@@ -137,7 +78,7 @@ class PageReader:
     def read(self, page: Page, into: ReadingBuilder) -> None:
         is_too_large = len(page.html) > MAX_PAGE_BYTES
         section = None if is_too_large else language_section(page.html, *self._profile.headings)
-        if is_too_large or (section and _is_past_limits(section)):
+        if is_too_large or (section and is_past_limits(section)):
             into.coverage.bad_pages += 1
         elif section is not None:
             into.coverage.pages += 1
@@ -152,25 +93,25 @@ class PageReader:
     def _lexemes(self, section: str, title: str, coverage: Coverage) -> list[_Lexeme]:
         lexemes = [_Lexeme(None)]
         heading, last_line = "", None
-        nodes = LexborHTMLParser(_entries(section)).css("h3, h4, h5, h6, .headword, table")
+        nodes = LexborHTMLParser(entries_only(section)).css("h3, h4, h5, h6, .headword, table")
         # Reading a table changes the tree, so all that is wanted of the rest is taken first.
         tables: list[tuple[LexborNode, _Lexeme, bool]] = []
         for node in nodes:
             if node.tag == "table":
                 classes = node.attrs.get("class") or ""
                 expected = "inflection" in classes or bool(_INFLECTION_HEADING.search(heading))
-                wanted = expected or (heading in PARTS_OF_SPEECH and "translations" not in classes)
+                wanted = expected or (heading in WORD_CLASSES and "translations" not in classes)
                 if wanted and heading != "mutation" and not _is_nested(node):
                     tables.append((node, lexemes[-1], expected))
             elif node.tag in ("h3", "h4", "h5", "h6"):
                 heading = _subheading(node)
-                if heading in PARTS_OF_SPEECH or heading == "etymology":
-                    lexemes.append(_Lexeme(PARTS_OF_SPEECH.get(heading)))
+                if heading in WORD_CLASSES or heading == "etymology":
+                    lexemes.append(_Lexeme(WORD_CLASSES.get(heading)))
             elif (line := node.parent) is not None and line.mem_id != last_line:
                 last_line = line.mem_id
                 if lexemes[-1].headword:
-                    lexemes.append(_Lexeme(PARTS_OF_SPEECH.get(heading)))
-                lexemes[-1].headword = read_headword(line)
+                    lexemes.append(_Lexeme(WORD_CLASSES.get(heading)))
+                lexemes[-1].headword = read_headword_line(line)
                 lexemes[-1].is_form = _points_to_lemma(line)
         for node, lexeme, expected in tables:
             pos = lexeme.pos or _guess_pos(node)

@@ -11,7 +11,7 @@ from morphaudit.sources.wiktionary import reading_cache
 from morphaudit.sources.wiktionary.dump_kinds import Format, recognise
 from morphaudit.sources.wiktionary.enterprise import read_enterprise
 from morphaudit.sources.wiktionary.reading import Coverage, Reading
-from morphaudit.sources.wiktionary.saved_pages import read_saved
+from morphaudit.sources.wiktionary.saved_pages import read_saved_pages
 from morphaudit.sources.wiktionary.zim import read_zim, zim_checksum
 from morphaudit.system.fingerprints import content_key
 from morphaudit.system.progress import progress
@@ -27,7 +27,7 @@ def _parse(
     with progress(f"Parsing {profile.name} entries"):
         match kind:
             case Format.HTML:
-                yield from read_saved(files, profile, titles)
+                yield from read_saved_pages(files, profile, titles)
             case Format.ENTERPRISE:
                 yield from read_enterprise(files, profile, titles)
             case Format.ZIM:

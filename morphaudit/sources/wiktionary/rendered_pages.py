@@ -13,9 +13,9 @@ _BATCH_BYTES = 8 << 20
 _BATCH_PAGES = 2000
 
 # A page's title as its container knows it, and its bytes. Decoding them is left to the workers.
-Raw = tuple[str, bytes]
+RawPage = tuple[str, bytes]
 # Gives None for a page that isn't an entry, and raises ValueError for a bad one.
-Decoder = Callable[[Raw], Page | None]
+PageDecoder = Callable[[RawPage], Page | None]
 
 
 @cache
@@ -23,7 +23,7 @@ def _reader(iso: str) -> PageReader:
     return PageReader(load_profile(iso))
 
 
-def _read_batch(decode: Decoder, iso: str, batch: list[Raw]) -> Reading:
+def _read_batch(decode: PageDecoder, iso: str, batch: list[RawPage]) -> Reading:
     builder = ReadingBuilder()
     for raw in batch:
         try:
@@ -42,7 +42,9 @@ def heading_test(profile: Profile) -> Callable[[bytes], bool]:
     return lambda page: any(map(page.__contains__, plain))
 
 
-def read_pages(pages: Iterable[Raw], decode: Decoder, profile: Profile) -> Iterator[Reading]:
+def read_pages(
+    pages: Iterable[RawPage], decode: PageDecoder, profile: Profile
+) -> Iterator[Reading]:
     """A reading for each batch of pages, in the pages' order."""
     runs = batches(pages, lambda page: len(page[1]), _BATCH_BYTES, _BATCH_PAGES)
     return ordered_map(partial(_read_batch, decode, profile.iso), runs)

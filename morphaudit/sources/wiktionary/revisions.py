@@ -10,14 +10,14 @@ from xopen import xopen
 from morphaudit.system.files import cache_folder, scratch_folder
 
 
-class Copy(NamedTuple):
+class PageCopy(NamedTuple):
     title: str
     revision: int | None
     # None for a page that lacks the language. It still outdates a copy that had the language.
     content: bytes | None
 
 
-def latest_copies(copies: Iterable[Copy]) -> Iterator[tuple[str, bytes]]:
+def latest_copies(copies: Iterable[PageCopy]) -> Iterator[tuple[str, bytes]]:
     """The titles and contents that no later revision outdates, in their order.
 
     Only the end of a dump shows which these are, so until then they wait on disk. Copies that

@@ -10,8 +10,8 @@ from morphaudit.schema.profile import Profile
 from morphaudit.sources.compression import open_compressed
 from morphaudit.sources.wiktionary.page import MAX_PAGE_BYTES, Page
 from morphaudit.sources.wiktionary.reading import Reading
-from morphaudit.sources.wiktionary.rendered_pages import Raw, read_pages
-from morphaudit.sources.wiktionary.revisions import Copy, latest_copies
+from morphaudit.sources.wiktionary.rendered_pages import RawPage, read_pages
+from morphaudit.sources.wiktionary.revisions import PageCopy, latest_copies
 
 _TITLES = (
     re.compile(rb"<h1\b[^<>]*firstHeading[^<>]*>(.{1,2000}?)</h1", re.DOTALL),
@@ -22,7 +22,7 @@ _SITE_NAME = re.compile(r" [-–—] Wiktionary\b.*")
 _REVISION = re.compile(r'(?:"wgRevisionId":\s*|/revision/|[?&;]oldid=)(\d{1,18})')
 
 
-def decode_html(raw: Raw) -> Page:
+def decode_html(raw: RawPage) -> Page:
     text = raw[1].decode("utf-8")
     if "<html" in text[:2000] and "</html" not in text[-50_000:] and "</body" not in text:
         raise ValueError("the page is cut off")
@@ -45,15 +45,15 @@ def _title(content: bytes, path: Path) -> str:
     return unicodedata.normalize("NFC", _SITE_NAME.sub("", text)) or path.stem
 
 
-def read_saved(
+def read_saved_pages(
     paths: Iterable[Path], profile: Profile, titles: Collection[str] | None
 ) -> Iterator[Reading]:
-    def copies() -> Iterator[Copy]:
+    def copies() -> Iterator[PageCopy]:
         for path in paths:
             with open_compressed(path) as stream:
                 content = stream.read(MAX_PAGE_BYTES + 1)
             title = _title(content, path)
             if titles is None or title in titles:
-                yield Copy(title, revision_of(content.decode("latin-1")), content)
+                yield PageCopy(title, revision_of(content.decode("latin-1")), content)
 
     return read_pages(latest_copies(copies()), decode_html, profile)

@@ -12,16 +12,37 @@ from morphaudit.sources.wiktionary.tables.features import NOUNS
 from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
 
 TERMS = tomllib.loads((files(__package__) / "terms.toml").read_text(encoding="utf-8"))
+# By the heading of an entry, in lower case.
+WORD_CLASSES = {
+    "noun": "N",
+    "proper noun": "PROPN",
+    "verb": "V",
+    "adjective": "ADJ",
+    "participle": "V.PTCP",
+    "adverb": "ADV",
+    "pronoun": "PRO",
+    "determiner": "DET",
+    "article": "ART",
+    "numeral": "NUM",
+    "number": "NUM",
+    "preposition": "ADP",
+    "postposition": "ADP",
+    "conjunction": "CONJ",
+    "particle": "PART",
+    "interjection": "INTJ",
+    # These inflect as nouns, adjectives or verbs do; their tables tell which.
+    **dict.fromkeys(("suffix", "prefix", "phrase", "idiom", "gerund", "contraction", "letter")),
+}
 _NOT_INFLECTION = frozenset(TERMS["not-inflection"].split())
 # Voice or aspect alone names a derived verb, as in "reflexive of" and "perfective form of".
 _INFLECTING = {"number", "case", "tense", "mood", "person", "comparison", "gender", "definiteness"}
 _POSSESSED = ("single possession", "multiple possessions")
 _CACHED_TERMS = 1 << 14
 
-Cells = tuple[tuple[str, str | None], ...]  # each a bundle and its qualifier
+QualifiedBundles = tuple[tuple[str, str | None], ...]  # each a bundle and its qualifier
 
 
-class Terms:
+class TermReader:
     """One language's terms and spelling, and the page titles that are wanted of it."""
 
     def __init__(self, profile: Profile, titles: Collection[str] | None, coverage: Coverage):
@@ -31,18 +52,18 @@ class Terms:
         self._vocabularies = {verbal: Vocabulary(profile, verbal) for verbal in (False, True)}
         self.read = lru_cache(_CACHED_TERMS)(self._read)
 
-    def wanted(self, lemma: str) -> bool:
+    def is_wanted(self, lemma: str) -> bool:
         return self.titles is None or self._profile.title_of(lemma) in self.titles
 
-    def cells(self, terms: tuple[str, ...], pos: str) -> Cells:
-        """The cells that the terms name. One unknown term, which is counted, leaves none."""
+    def bundles(self, terms: tuple[str, ...], pos: str) -> QualifiedBundles:
+        """The bundles that the terms name. One unknown term, which is counted, leaves none."""
         cells, unknown = self.read(terms, pos)
         if unknown:
             self._coverage.unknown_headers.update(unknown)
             self._coverage.forms_left_out += 1
         return cells
 
-    def _read(self, terms: tuple[str, ...], pos: str) -> tuple[Cells, tuple[str, ...]]:
+    def _read(self, terms: tuple[str, ...], pos: str) -> tuple[QualifiedBundles, tuple[str, ...]]:
         if _NOT_INFLECTION.intersection(terms):
             return (), ()
         vocabulary = self._vocabularies[pos.partition(".")[0] == "V"]

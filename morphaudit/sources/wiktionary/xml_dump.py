@@ -11,10 +11,10 @@ import polars as pl
 
 from morphaudit.errors import InputError
 from morphaudit.schema.profile import Profile
-from morphaudit.sources.compression import open_compressed
+from morphaudit.sources.compression import explaining_damage, open_compressed
 from morphaudit.sources.wiktionary import multistream
 from morphaudit.sources.wiktionary.reading import Reading
-from morphaudit.sources.wiktionary.revisions import Copy, latest_copies
+from morphaudit.sources.wiktionary.revisions import PageCopy, latest_copies
 from morphaudit.sources.wiktionary.wikitext.section import SectionReader
 from morphaudit.system.progress import file_progress
 from morphaudit.system.workers import batches, ordered_map
@@ -52,17 +52,15 @@ def _blocks(path: Path) -> Iterator[bytes]:
             yield from iter(partial(stream.read, _BLOCK_BYTES), b"")
             return
     # Decompression is most of the work, and this library spreads it over the cores.
-    try:
-        with (
-            path.open("rb") as raw,
-            indexed_bzip2.open(raw.fileno(), parallelization=pl.thread_pool_size()) as parallel,
-            file_progress(path, lambda: parallel.tell_compressed() / 8) as on_read,
-        ):
-            while block := parallel.read(_BLOCK_BYTES):
-                on_read(len(block))
-                yield block
-    except (RuntimeError, ValueError) as error:
-        raise InputError(f"{path}: the compressed file is damaged or cut off ({error})") from error
+    with (
+        explaining_damage(path),
+        path.open("rb") as raw,
+        indexed_bzip2.open(raw.fileno(), parallelization=pl.thread_pool_size()) as parallel,
+        file_progress(path, lambda: parallel.tell_compressed() / 8) as on_read,
+    ):
+        while block := parallel.read(_BLOCK_BYTES):
+            on_read(len(block))
+            yield block
 
 
 def _whole_pages(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
@@ -88,7 +86,7 @@ def _whole_pages(blocks: Iterator[bytes], path: Path) -> Iterator[bytes]:
         raise InputError(f"{path}: the dump is cut off: it does not end with </mediawiki>")
 
 
-def _copies(runs: Iterator[bytes], profile: Profile) -> Iterator[Copy]:
+def _copies(runs: Iterator[bytes], profile: Profile) -> Iterator[PageCopy]:
     """Every page, with its text if it has the language's heading. None is parsed."""
     headings = [re.compile(re.escape(name.encode()) + rb"[ \]]*==") for name in profile.headings]
     for run in runs:
@@ -98,7 +96,7 @@ def _copies(runs: Iterator[bytes], profile: Profile) -> Iterator[Copy]:
             text = None
             if any(heading.search(page) for heading in headings):
                 text = page[max(page.rfind(_OPEN), 0) :] + _CLOSE
-            yield Copy(title[1].decode("latin-1") if title else "", revision, text)
+            yield PageCopy(title[1].decode("latin-1") if title else "", revision, text)
 
 
 def _read_pages(profile: Profile, titles: Collection[str] | None, pages: list[bytes]) -> Reading:

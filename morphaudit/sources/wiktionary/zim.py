@@ -9,7 +9,7 @@ from libzim.reader import Archive, Item
 from morphaudit.errors import InputError
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.reading import Reading
-from morphaudit.sources.wiktionary.rendered_pages import Raw, heading_test, read_pages
+from morphaudit.sources.wiktionary.rendered_pages import RawPage, heading_test, read_pages
 from morphaudit.sources.wiktionary.saved_pages import decode_html
 from morphaudit.system.progress import progress
 
@@ -48,7 +48,7 @@ def _items(archive: Archive, titles: Collection[str] | None) -> Iterator[tuple[s
 def read_zim(path: Path, profile: Profile, titles: Collection[str] | None) -> Iterator[Reading]:
     may_have_language = heading_test(profile)
 
-    def wanted() -> Iterator[Raw]:
+    def wanted() -> Iterator[RawPage]:
         with _opened(path) as archive:
             for title, item in _items(archive, titles):
                 content = bytes(item.content)

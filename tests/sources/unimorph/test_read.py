@@ -12,7 +12,8 @@ from xopen import xopen
 from morphaudit.errors import InputError
 from morphaudit.sources import compression
 from morphaudit.sources.unimorph import read as unimorph
-from morphaudit.sources.unimorph.discovery import discover, language_of
+from morphaudit.sources.unimorph.discovery import discover
+from morphaudit.sources.unimorph.names import language_of
 from morphaudit.sources.unimorph.read import parse_dataset, read_dataset
 
 ROWS = [("café", "cafés", "N;PL"), ('say "no"', 'said "no"', "V;PST"), ("#tag", "#tags", "N;PL")]

@@ -1,5 +1,8 @@
 """Layouts, each written in the manner of a family of Wiktionary's templates."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,8 +10,8 @@ from hypothesis import strategies as st
 from benchmarks.table_agreement import against_markup, against_wiktextract
 from morphaudit.schema.inventory import dimension
 from morphaudit.schema.profile import known_languages, load_profile
+from morphaudit.sources.wiktionary.tables import vocabulary
 from morphaudit.sources.wiktionary.tables.grid import MAX_COLUMNS, MAX_ROWS, lay_out
-from morphaudit.sources.wiktionary.tables.vocabulary import Vocabulary
 from tests.support.rendered import cells, listed, reading, table
 
 LAYOUTS = {
@@ -236,11 +239,13 @@ def test_a_table_past_the_limits_is_unread(html):
 
 
 def test_every_meaning_in_the_vocabulary_and_profiles_is_a_unimorph_tag():
+    general = tomllib.loads(Path(vocabulary.__file__).with_suffix(".toml").read_text("utf-8"))
+    tables = [general["any"], general["nominal"], general["verb"]]
     for iso in known_languages():
-        if load_profile(iso).tables or iso == "ces":
-            for verbal in (False, True):
-                tags = Vocabulary(load_profile(iso), verbal).tags()
-                assert {t for t in tags if t[0] not in "~=?" and not dimension(t)} <= {"ARGAC2"}
+        tables += [own for own in load_profile(iso).tables.values() if isinstance(own, dict)]
+    tags = {tag for table in tables for meaning in table for tag in meaning.split(";") if tag}
+    assert {"PSS2S", "NOM"} <= tags
+    assert {tag for tag in tags if tag[0] not in "~=?" and not dimension(tag)} <= {"ARGAC2"}
 
 
 SPAN = st.sampled_from([None, "1", "2", "3", "0", "999", "-1", "x", "2px", "9" * 30])

@@ -41,7 +41,7 @@ _RESIDUE = re.compile(r"[()\[\]{}<>|#\\]")
 
 
 # The text; the tags of a pronoun, gender or qualifier beside it; and its footnote marks.
-Form = tuple[str, Tags, tuple[str, ...]]
+CellForm = tuple[str, Tags, tuple[str, ...]]
 
 
 def is_prose(marked: str) -> bool:
@@ -75,7 +75,7 @@ def _spellings(text: str) -> Iterator[str]:
             yield " ".join(filter(None, words))
 
 
-class _Asides:
+class _FormNotes:
     """What stands beside a form."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -131,29 +131,29 @@ def _bracketed_variants(remarks: list[str], form: str) -> list[str]:
     return [t for t in texts if not form or t.startswith(("’", "'")) or t[:3] == form[:3]]
 
 
-def _read_piece(piece: str, vocabulary: Vocabulary) -> Iterator[Form]:
+def _read_piece(piece: str, vocabulary: Vocabulary) -> Iterator[CellForm]:
     """The forms between two separators, with their pronouns still on."""
-    asides = _Asides(vocabulary)
+    beside = _FormNotes(vocabulary)
     for note in NOTES.findall(piece):
-        asides.note(note)
+        beside.note(note)
     piece = NOTES.sub(f"{NOTE}{END_NOTE}", piece)
     remarks = _REMARK.findall(piece)
     for remark in remarks:
-        asides.remark(remark)
+        beside.remark(remark)
     text = plain(_REMARK.sub(" ", piece))
-    footnotes = (*asides.footnotes, *_SIGNS.findall(text))
+    footnotes = (*beside.footnotes, *_SIGNS.findall(text))
     text = _SIGNS.sub("", text)
     if text.startswith("*"):
-        asides.tags.add("~unattested")
+        beside.tags.add("~unattested")
     if text.startswith("["):
-        asides.tags.add("~in brackets")
-    yield (text.lstrip("*[").rstrip("]!?"), frozenset(asides.tags), footnotes)
+        beside.tags.add("~in brackets")
+    yield (text.lstrip("*[").rstrip("]!?"), frozenset(beside.tags), footnotes)
     for variant in _bracketed_variants(remarks, text):
         if variant not in vocabulary.pronouns and variant not in vocabulary.particles:
-            yield (variant, frozenset({*asides.tags, "~in brackets"}), footnotes)
+            yield (variant, frozenset({*beside.tags, "~in brackets"}), footnotes)
 
 
-def read_forms(marked: str, vocabulary: Vocabulary, lemma: str = "") -> list[Form]:
+def read_forms(marked: str, vocabulary: Vocabulary, lemma: str = "") -> list[CellForm]:
     marked = _BARE_GENDER.sub(lambda gender: f"{NOTE}{gender[1]}{END_NOTE}", marked)
     # A lemma such as "trick or treat" has a separator in each of its forms.
     pieces = marked.split(BREAK) if _SEPARATOR.search(lemma) else _pieces(marked)

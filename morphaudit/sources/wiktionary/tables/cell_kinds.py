@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from morphaudit.sources.wiktionary.tables import cell_forms
-from morphaudit.sources.wiktionary.tables.cell_forms import Form
+from morphaudit.sources.wiktionary.tables.cell_forms import CellForm
 from morphaudit.sources.wiktionary.tables.features import NOTHING
-from morphaudit.sources.wiktionary.tables.headers import Content, Kind
+from morphaudit.sources.wiktionary.tables.headers import CellContent, CellKind
 from morphaudit.sources.wiktionary.tables.marked_text import (
     BREAK,
     END_WORD,
@@ -32,28 +32,28 @@ _KANA = re.compile(r"[\u3041-\u30ff]")
 
 
 @lru_cache(_CACHED_CELLS)
-def read_header(marked: str, vocabulary: Vocabulary) -> Content:
+def read_header(marked: str, vocabulary: Vocabulary) -> CellContent:
     # Compound tenses are often described in a header cell, in the place of their forms.
     if len(marked) > cell_forms.MAX_CELL_LENGTH or ("+" in marked and WORD in marked):
-        return Kind.GAP
+        return CellKind.GAP
     bare = plain(marked)
     if not words_of(bare):
-        return Kind.BLANK
+        return CellKind.BLANK
     main = re.sub(r"\([^()]*\)", "", bare)
     if len(main) > _LONGEST_HEADER or (WORD in marked and DESCRIPTION.search(main)):
-        return Kind.GAP
+        return CellKind.GAP
     return vocabulary.header(marked)
 
 
 @lru_cache(_CACHED_CELLS)
-def _formless(marked: str) -> Kind | None:
+def _formless(marked: str) -> CellKind | None:
     if not (bare := plain(marked)):
-        return Kind.BLANK
-    return Kind.GAP if cell_forms.is_placeholder(bare) or cell_forms.is_prose(marked) else None
+        return CellKind.BLANK
+    return CellKind.GAP if cell_forms.is_placeholder(bare) or cell_forms.is_prose(marked) else None
 
 
 @lru_cache(_CACHED_CELLS)
-def _templates(parts: tuple[str, ...], vocabulary: Vocabulary) -> Sequence[Form] | None:
+def _templates(parts: tuple[str, ...], vocabulary: Vocabulary) -> Sequence[CellForm] | None:
     """The forms of a cell whose words are stand-ins, as format strings; None if some have none."""
     shape = "".join(f"{WORD}{part}{END_WORD}" if n % 2 else part for n, part in enumerate(parts))
     forms = () if cell_forms.is_prose(shape) else cell_forms.read_forms(shape, vocabulary)
@@ -70,21 +70,21 @@ class CellReader:
         self._has_marks = WORD in "".join(texts)
         self._in_kanji = bool(_KANJI.search(page))
 
-    def read(self, marked: str) -> Content | list[Form]:
+    def read(self, marked: str) -> CellContent | list[CellForm]:
         if self._in_kanji and _KANA.search(marked) and not _KANJI.search(marked):
-            return Kind.GAP  # how the form beside it is read
+            return CellKind.GAP  # how the form beside it is read
         if word := _ONE_WORD.fullmatch(marked):
             return [(unicodedata.normalize("NFC", word[1]), NOTHING, ())]
         if len(marked) > cell_forms.MAX_CELL_LENGTH:
-            return Kind.GAP
+            return CellKind.GAP
         if WORD in marked:
             if (forms := self._by_shape(marked)) is not None:
-                return forms or Kind.GAP
+                return forms or CellKind.GAP
         elif len(marked) > 3 and self._is_grammar(plain(marked)):
             return self._vocabulary.header(marked)
-        return _formless(marked) or self.forms(marked) or Kind.GAP
+        return _formless(marked) or self.forms(marked) or CellKind.GAP
 
-    def _by_shape(self, marked: str) -> list[Form] | None:
+    def _by_shape(self, marked: str) -> list[CellForm] | None:
         """Cells differ in their words far more than in their shape, so a shape is read once."""
         if "(" in marked:  # a variant in brackets is known by its likeness to the form
             return None
@@ -99,7 +99,7 @@ class CellReader:
             return None
         return [(text.format(*words), tags, marks) for text, tags, marks in templates]
 
-    def forms(self, marked: str) -> list[Form]:
+    def forms(self, marked: str) -> list[CellForm]:
         unmarked = outside_words(marked)
         return [
             form

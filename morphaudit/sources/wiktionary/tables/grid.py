@@ -19,7 +19,7 @@ class TableTooLargeError(ValueError):
     """A table past the limits, which no inflection table comes near."""
 
 
-class Box(NamedTuple):
+class CellArea(NamedTuple):
     """The rows and columns that a cell covers."""
 
     rows: range
@@ -30,7 +30,7 @@ class Box(NamedTuple):
 Spans = tuple[str | None, str | None]
 
 
-class Table(NamedTuple):
+class TableCells(NamedTuple):
     """A table's cells in reading order, each list having an item a cell."""
 
     caption: str
@@ -39,7 +39,7 @@ class Table(NamedTuple):
     spans: tuple[Spans, ...]
     is_header: list[bool]
     texts: list[str]
-    inner: dict[int, list["Table"]]  # by the index of the cell that holds them
+    inner: dict[int, list["TableCells"]]  # by the index of the cell that holds them
 
 
 def _rows(node: LexborNode) -> list[LexborNode]:
@@ -52,14 +52,14 @@ def _rows(node: LexborNode) -> list[LexborNode]:
     return full or rows
 
 
-def _take_inner(cell: LexborNode, depth: int) -> Iterator[Table]:
+def _take_inner(cell: LexborNode, depth: int) -> Iterator[TableCells]:
     while (inner := cell.css_first("table")) is not None:
-        yield collect(inner, depth + 1)
+        yield collect_cells(inner, depth + 1)
         inner.decompose()
 
 
-def collect(node: LexborNode, depth: int = 1) -> Table:
-    """Takes the cells out of a table that `markup.mark_up` has been through."""
+def collect_cells(node: LexborNode, depth: int = 1) -> TableCells:
+    """Takes the cells out of a table that `marked_text.mark_up` has been through."""
     if depth > MAX_NESTING:
         raise TableTooLargeError
     rows = [[cell for cell in row.iter() if cell.tag in _CELLS] for row in _rows(node)]
@@ -69,7 +69,7 @@ def collect(node: LexborNode, depth: int = 1) -> Table:
         inner = {n: found for n, c in enumerate(cells) if (found := list(_take_inner(c, depth)))}
     caption = next((part for part in node.iter() if part.tag == "caption"), None)
     attributes = [cell.attributes for cell in cells]
-    return Table(
+    return TableCells(
         caption.text() if caption else "",
         caption is not None and "title" in (caption.attrs.get("class") or ""),
         tuple(map(len, rows)),
@@ -85,9 +85,9 @@ def _span(text: str | None) -> int:
     return int(digits[1]) if digits else 1
 
 
-def lay_out(row_lengths: tuple[int, ...], spans: Iterable[Spans]) -> list[Box]:
-    """Each cell's box. Spans stop at the table's edge, since templates write `colspan="999"`."""
-    boxes = []
+def lay_out(row_lengths: tuple[int, ...], spans: Iterable[Spans]) -> list[CellArea]:
+    """Each cell's area. Spans stop at the table's edge, since templates write `colspan="999"`."""
+    areas = []
     taken_until = [0] * MAX_COLUMNS
     pending = iter(spans)
     height = len(row_lengths)
@@ -104,7 +104,7 @@ def lay_out(row_lengths: tuple[int, ...], spans: Iterable[Spans]) -> list[Box]:
             while right < min(column + across, MAX_COLUMNS) and taken_until[right] <= row:
                 right += 1
             taken_until[column:right] = [bottom] * (right - column)
-            boxes.append(Box(range(row, bottom), range(column, right)))
+            areas.append(CellArea(range(row, bottom), range(column, right)))
             column = right
-    width = max((box.columns.start + 1 for box in boxes), default=0)
-    return [Box(rows, range(across.start, min(across.stop, width))) for rows, across in boxes]
+    width = max((area.columns.start + 1 for area in areas), default=0)
+    return [CellArea(rows, range(across.start, min(across.stop, width))) for rows, across in areas]

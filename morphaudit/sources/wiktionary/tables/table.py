@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborNode
 
 from morphaudit.sources.wiktionary.tables import features
-from morphaudit.sources.wiktionary.tables.cell_bundles import Plan, Slot, make_plan
-from morphaudit.sources.wiktionary.tables.cell_forms import MAX_CELL_LENGTH, Form, is_prose
+from morphaudit.sources.wiktionary.tables.cell_bundles import (
+    CellBundles,
+    TableBundles,
+    table_bundles,
+)
+from morphaudit.sources.wiktionary.tables.cell_forms import MAX_CELL_LENGTH, CellForm, is_prose
 from morphaudit.sources.wiktionary.tables.cell_kinds import CellReader, read_header
 from morphaudit.sources.wiktionary.tables.features import NOTHING, Tags
-from morphaudit.sources.wiktionary.tables.grid import Table, TableTooLargeError, collect
-from morphaudit.sources.wiktionary.tables.headers import Content, Kind
+from morphaudit.sources.wiktionary.tables.grid import TableCells, TableTooLargeError, collect_cells
+from morphaudit.sources.wiktionary.tables.headers import CellContent, CellKind
 from morphaudit.sources.wiktionary.tables.marked_text import BREAK, mark_up, plain
 from morphaudit.sources.wiktionary.tables.title_and_notes import (
     Footnotes,
@@ -35,7 +39,7 @@ class TableReading:
     unknown_headers: list[str] = field(default_factory=list)
 
 
-class _Reader:
+class _TableReader:
     def __init__(self, vocabulary: Vocabulary, pos: str, page: str, notes: Footnotes) -> None:
         self._vocabulary, self._pos, self._page, self._notes = vocabulary, pos, page, notes
         self.reading = TableReading()
@@ -48,50 +52,52 @@ class _Reader:
         self.reading.inflection_class = self.reading.inflection_class or title.inflection_class
         return title.tags
 
-    def read(self, table: Table, context: tuple[Tags, ...]) -> None:
+    def read(self, table: TableCells, context: tuple[Tags, ...]) -> None:
         """`context` is what the frame's title and any enclosing table say."""
         vocabulary, texts = self._vocabulary, table.texts
         if not texts:
             return
-        cells = CellReader(vocabulary, self._page, texts)
+        reader = CellReader(vocabulary, self._page, texts)
         is_titled = table.is_titled or is_title(table.caption)
         title = self.take_title(table.caption) if is_titled else NOTHING
         if 0 not in table.inner and self._begins_with_title(table):
             title |= self.take_title(texts[0])
             texts = ["", *texts[1:]]
-        found: list[Content | list[Form]] = [
-            read_header(text, vocabulary) if is_header else cells.read(text)
+        found: list[CellContent | list[CellForm]] = [
+            read_header(text, vocabulary) if is_header else reader.read(text)
             for text, is_header in zip(texts, table.is_header, strict=True)
         ]
         context = tuple(tags | title for tags in context)
         for index in [n for n, text in enumerate(texts) if ":" in text]:
             lines = () if index in table.inner else _LABELLED_LINE.split(texts[index])
-            if sum(self._take_labelled(line, cells, context) for line in lines):
-                found[index] = Kind.GAP
+            if sum(self._take_labelled(line, reader, context) for line in lines):
+                found[index] = CellKind.GAP
         for index in table.inner:
             found[index] = []
-        contents = tuple([Kind.FORM if isinstance(item, list) else item for item in found])
-        plan = make_plan(table.row_lengths, table.spans, contents, context, self._pos)
-        self._fill(plan, [item if isinstance(item, list) else [] for item in found])
+        contents = tuple([CellKind.FORM if isinstance(item, list) else item for item in found])
+        bundles = table_bundles(table.row_lengths, table.spans, contents, context, self._pos)
+        self._fill(bundles, [item if isinstance(item, list) else [] for item in found])
         for index, tables in table.inner.items():
-            if (slot := plan.slots.get(index)) is not None:
+            if (cell := bundles.cells.get(index)) is not None:
                 lead = self.take_title(texts[index]) if len(tables) == 1 else NOTHING
                 for inner in tables:
-                    self.read(inner, tuple(tags | lead for tags in slot.meanings))
+                    self.read(inner, tuple(tags | lead for tags in cell.meanings))
 
-    def _take_labelled(self, text: str, cells: CellReader, context: tuple[Tags, ...]) -> bool:
+    def _take_labelled(self, text: str, reader: CellReader, context: tuple[Tags, ...]) -> bool:
         """Reads a cell that is its own header, such as "Infinitive: pisati"."""
         label, _, rest = text[:MAX_CELL_LENGTH].partition(":")
         tags = self._vocabulary.known_tags(plain(label))
         if not tags or "=skip" in tags or not plain(rest) or is_prose(rest):
             return False
-        slot = Slot(tuple(features.combine([tags, outer]) for outer in context), (), self._pos)
+        cell = CellBundles(
+            tuple(features.combine([tags, outer]) for outer in context), (), self._pos
+        )
         self.reading.forms += [
-            (form, *analysis) for form, own, _ in cells.forms(rest) for analysis in slot[own]
+            (form, *analysis) for form, own, _ in reader.forms(rest) for analysis in cell[own]
         ]
         return True
 
-    def _begins_with_title(self, table: Table) -> bool:
+    def _begins_with_title(self, table: TableCells) -> bool:
         """Whether the first cell is about the whole table: "Aorist: ἔλυσα", or a class."""
         text = table.texts[0][:MAX_CELL_LENGTH]
         if table.row_lengths[0] > 1 or (table.spans[0][0] is None and not table.is_header[0]):
@@ -103,29 +109,29 @@ class _Reader:
         label = self._vocabulary.header(text)
         return label.unknown or bool(label.options[0] & _OF_LEXEME)
 
-    def _fill(self, plan: Plan, forms: list[list[Form]]) -> None:
-        ambiguous = _ambiguous(plan, forms)
-        self.reading.cells_left_out += plan.doubtful + len(ambiguous)
-        self.reading.unknown_headers += plan.unknown_headers
+    def _fill(self, bundles: TableBundles, forms: list[list[CellForm]]) -> None:
+        ambiguous = _ambiguous_cells(bundles, forms)
+        self.reading.cells_left_out += bundles.doubtful + len(ambiguous)
+        self.reading.unknown_headers += bundles.unknown_headers
         add, usage = self.reading.forms.append, self._notes.usage
-        for index, slot in plan.slots.items():
+        for index, cell in bundles.cells.items():
             if index in ambiguous:
                 continue
             for form, own, marks in forms[index]:
                 if marks:
                     own |= usage(marks)
-                if slot.footnotes:
-                    own |= usage(slot.footnotes, of_header=True)
-                for bundle, qualifier in slot[own]:
+                if cell.footnotes:
+                    own |= usage(cell.footnotes, of_header=True)
+                for bundle, qualifier in cell[own]:
                     add((form, bundle, qualifier))
 
 
-def _ambiguous(plan: Plan, forms: list[list[Form]]) -> set[int]:
+def _ambiguous_cells(bundles: TableBundles, forms: list[list[CellForm]]) -> set[int]:
     """Cells with different forms that neither their headers nor their pronouns tell apart."""
     ambiguous: set[int] = set()
-    for twins in plan.twins:
+    for indistinct in bundles.indistinct:
         by_subject: dict[Tags, dict[int, str]] = {}
-        for index in twins:
+        for index in indistinct:
             for form, own, _ in forms[index][:1]:
                 by_subject.setdefault(features.without_qualifiers(own), {})[index] = form
         for cells in by_subject.values():
@@ -140,8 +146,8 @@ def read_table(
     """Reads a table and those inside it. `code` is the language's `lang` attribute."""
     mark_up(node, code)
     try:
-        table = collect(node)
-        reader = _Reader(vocabulary, pos, page, Footnotes(node, table.texts, code))
+        table = collect_cells(node)
+        reader = _TableReader(vocabulary, pos, page, Footnotes(node, table.texts, code))
         reader.read(table, (reader.take_title(frame_title(node, code)),))
     except TableTooLargeError:
         return TableReading(cells_left_out=1, unknown_headers=["(a table past the size limits)"])

@@ -35,7 +35,7 @@ _OF_A_TABLE = ("comparison", "polarity", "voice")
 _NEXT_PART = ("table", "h2", "h3", "h4", "h5")
 
 
-class Title(NamedTuple):
+class TableTitle(NamedTuple):
     tags: Tags
     lemma: str | None
     inflection_class: str | None
@@ -45,7 +45,7 @@ def is_title(marked: str) -> bool:
     return bool(_TITLE.search(marked, 0, _LONGEST_TITLE))
 
 
-def read_title(marked: str, vocabulary: Vocabulary) -> Title:
+def read_title(marked: str, vocabulary: Vocabulary) -> TableTitle:
     """Reads "Possessive forms of talo (type valo)", or "Aorist: ἔλυσα"."""
     marked = " ".join(marked.replace(BREAK, " ").split())[:_LONGEST_TITLE]
     found = _TITLE.search(marked)
@@ -56,7 +56,7 @@ def read_title(marked: str, vocabulary: Vocabulary) -> Title:
     # "(comparative)" names this table, where "(strong, passive only)" describes the lexeme.
     if remark and remark[1].isalpha():
         tags |= {tag for tag in vocabulary.title(remark[1]) if axis(tag) in _OF_A_TABLE}
-    return Title(
+    return TableTitle(
         tags,
         plain(lemma[1]) or None if lemma else None,
         plain(remark[1]) or None if remark else None,

@@ -42,7 +42,7 @@ def words_of(text: str) -> list[str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Label:
+class HeaderLabel:
     """What a header says. Equal labels are one object, so a layout is quick to look up."""
 
     text: str
@@ -53,7 +53,7 @@ class Label:
     describes: bool = False  # it may stand in the place of forms: "present of avoir"
 
 
-_label = lru_cache(_CACHED_HEADERS)(Label)
+_label = lru_cache(_CACHED_HEADERS)(HeaderLabel)
 
 
 class Vocabulary:
@@ -76,11 +76,6 @@ class Vocabulary:
         self.function_words = self.particles.union(self.pronouns, openings)
         self.header = lru_cache(_CACHED_HEADERS)(self._header)
         self.title = lru_cache(_CACHED_HEADERS)(self._title)
-
-    def tags(self) -> Tags:
-        """All that a header, pronoun or marker can mean."""
-        meanings = (*self._phrases.values(), *self.pronouns.values(), *self.markers.values())
-        return frozenset().union(*meanings)
 
     def _scan(self, words: list[str]) -> Iterator[Tags | str]:
         """The meaning of each phrase, or the word itself where it is unknown."""
@@ -123,7 +118,7 @@ class Vocabulary:
         is_word = note[1][:1].isalpha() and self.known_tags(note[1])
         return f" {note[1]} " if is_word else note[0]
 
-    def _header(self, marked: str) -> Label:
+    def _header(self, marked: str) -> HeaderLabel:
         marked = NOTES.sub(self._spelt_out, marked)
         footnotes = (*NOTES.findall(marked), *_MARKS.findall(marked))
         marked = NOTES.sub(" ", marked)

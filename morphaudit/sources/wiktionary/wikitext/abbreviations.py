@@ -38,6 +38,6 @@ def unless_stem(value: str, lemma: str) -> list[str]:
     return [value] if is_whole else []
 
 
-SPELLINGS: dict[str, Callable[[str, str], list[str]]] = {
+EXPANSIONS: dict[str, Callable[[str, str], list[str]]] = {
     function.__name__: function for function in (english, german, unless_stem)
 }

@@ -5,9 +5,9 @@ from itertools import islice, product
 
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.tables.features import MAX_BUNDLES
-from morphaudit.sources.wiktionary.wikitext.templates import KNOWLEDGE, Template
+from morphaudit.sources.wiktionary.wikitext.templates import KNOWN_TEMPLATES, Template
 
-_FORM_OF = KNOWLEDGE["form-of"]
+_FORM_OF = KNOWN_TEMPLATES["form-of"]
 _NOT_THE_WORD = re.compile(r"#.*|<.*")  # a link's anchor, inline modifiers
 
 

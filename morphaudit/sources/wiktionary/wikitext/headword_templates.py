@@ -7,8 +7,8 @@ from typing import Any
 
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary.terms import is_form, joined
-from morphaudit.sources.wiktionary.wikitext.abbreviations import SPELLINGS
-from morphaudit.sources.wiktionary.wikitext.templates import KNOWLEDGE, Template
+from morphaudit.sources.wiktionary.wikitext.abbreviations import EXPANSIONS
+from morphaudit.sources.wiktionary.wikitext.templates import KNOWN_TEMPLATES, Template
 
 _GENDERS = {"m": "MASC", "f": "FEM", "n": "NEUT", "c": "MASC/FEM", "mf": "MASC/FEM"}
 _GENDERS["mfbysense"] = _GENDERS["mf"]
@@ -18,21 +18,21 @@ _NOT_THE_WORD = re.compile(r"/[^<]*|<[^<>]*>|^\*")  # a stem, a class, a reconst
 _VARIANT = re.compile(r"([^,:/<\[(]*(?:\(\w+\)\w*)?)(?:[<\[(](?:\w+:)?([^<>\[\]()]*)[>\])])?")
 _SEPARATOR = re.compile(r"(?:[,:/]| or )(?![^<\[(]*[>\])])")
 
-Listed = tuple[str, list[str], str | None]  # a form, the terms of its cells, its qualifier
+ListedForm = tuple[str, list[str], str | None]  # a form, the terms of its cells, its qualifier
 
 _SIGNATURES: dict[str, list[dict[str, Any]]] = {}
-for _signature in KNOWLEDGE["headword"]:
+for _signature in KNOWN_TEMPLATES["headword"]:
     for _name in _signature["names"].split(","):
         _SIGNATURES.setdefault(_name.strip(), []).append(_signature)
 
 
 @dataclass(frozen=True)
-class Headword:
+class HeadwordTemplate:
     gender: str | None
     animacy: str | None
     aspect: str | None
     inflection_class: str | None
-    forms: list[Listed]
+    forms: list[ListedForm]
 
 
 def marked_words(template: Template, title: str, profile: Profile) -> list[str]:
@@ -52,7 +52,7 @@ def variants(value: str) -> Iterator[tuple[str, str | None]]:
             yield match[1].strip(), match[2]
 
 
-def read_headword(template: Template, lemma: str, is_stated: bool) -> Headword:
+def read_headword_template(template: Template, lemma: str, is_stated: bool) -> HeadwordTemplate:
     """`is_stated` tells that the lemma comes from the template, and so has its marks."""
     signature: dict[str, Any] = {}
     numbered = "|".join(template.numbered)
@@ -61,10 +61,10 @@ def read_headword(template: Template, lemma: str, is_stated: bool) -> Headword:
             signature = candidate
             template = Template(template.name, template.args | match.groupdict(""))
             break
-    forms: list[Listed] = []
+    forms: list[ListedForm] = []
     if is_stated and "cites" in signature:
         forms.append((lemma, signature["cites"].split(), None))
-    spell = SPELLINGS.get(signature.get("spelling", ""), lambda value, _: [value])
+    spell = EXPANSIONS.get(signature.get("spelling", ""), lambda value, _: [value])
     for key, cell in signature.get("forms", {}).items():
         for name in (key,) if key.isdigit() else (key, f"{key}2", f"{key}3"):
             if not template.args.get(name):
@@ -78,7 +78,7 @@ def read_headword(template: Template, lemma: str, is_stated: bool) -> Headword:
             ]
     specs = template.values("g", *signature.get("inherent", "").split())
     codes = [code for spec in specs for code in re.split("[-:,]", spec)]
-    return Headword(
+    return HeadwordTemplate(
         joined("/".join(_GENDERS.get(code, "") for code in codes).split("/")),
         joined(map(_ANIMACIES.get, codes)),
         joined(map(_ASPECTS.get, codes)),

@@ -7,19 +7,18 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from morphaudit.schema.profile import Profile
-from morphaudit.sources.wiktionary.page import PARTS_OF_SPEECH
 from morphaudit.sources.wiktionary.reading import FormRow, LexemeRow, ReadingBuilder
 from morphaudit.sources.wiktionary.tables.features import NOUNS
 from morphaudit.sources.wiktionary.tables.vocabulary import USAGE_WORDS
-from morphaudit.sources.wiktionary.terms import Terms, is_form, joined
+from morphaudit.sources.wiktionary.terms import WORD_CLASSES, TermReader, is_form, joined
 from morphaudit.sources.wiktionary.wikitext import form_of
 from morphaudit.sources.wiktionary.wikitext.headword_templates import (
     marked_words,
-    read_headword,
+    read_headword_template,
     variants,
 )
 from morphaudit.sources.wiktionary.wikitext.templates import (
-    KNOWLEDGE,
+    KNOWN_TEMPLATES,
     Template,
     language_section,
     template_at,
@@ -35,7 +34,7 @@ _TABLE_NAME = re.compile(r"decl|conj|infl|table|-pos-")
 
 
 @dataclass
-class _Entry:
+class _WordEntry:
     """What stands under one headword line."""
 
     pos: str
@@ -52,7 +51,7 @@ class SectionReader:
         self._coverage = self.builder.coverage
         self._profile = profile
         self._own_prefixes = tuple(f"{code}-" for code in profile.codes)
-        self._terms = Terms(profile, titles, self._coverage)
+        self._terms = TermReader(profile, titles, self._coverage)
 
     def read(self, title: str, text: str, revision: int | None = None) -> None:
         """A page with broken markup is counted, and gives nothing."""
@@ -60,7 +59,7 @@ class SectionReader:
         if section is None:
             return
         self._title, self._revision = unicodedata.normalize("NFC", title), revision
-        is_wanted = self._terms.wanted(self._title)
+        is_wanted = self._terms.is_wanted(self._title)
         if not is_wanted and not _FORM_OF.search(section):
             return
         self._rows: list[FormRow] = []
@@ -74,14 +73,14 @@ class SectionReader:
         self._coverage.pages += is_wanted or bool(self._rows)
         self.builder.add(dict.fromkeys(self._rows), lexemes)
 
-    def _entries(self, section: str) -> list[_Entry]:
-        entries: list[_Entry] = []
+    def _entries(self, section: str) -> list[_WordEntry]:
+        entries: list[_WordEntry] = []
         pos = entry = None
         for line in _LINE.finditer(section):
             if line["heading"]:
                 heading = line["heading"].strip().lower()
-                pos = PARTS_OF_SPEECH.get(heading.removesuffix(" form"))
-                if heading in PARTS_OF_SPEECH or heading.startswith("etymology"):
+                pos = WORD_CLASSES.get(heading.removesuffix(" form"))
+                if heading in WORD_CLASSES or heading.startswith("etymology"):
                     entry = None
             elif line["name"]:
                 name = line["name"].strip()
@@ -92,7 +91,7 @@ class SectionReader:
                     if entry and not entry.senses and entry.pos == pos:
                         continue  # a box beside the headword, or its second line
                     head = template_at(section, line.start() + 1)
-                    entry = _Entry(pos, head, marked_words(head, self._title, self._profile))
+                    entry = _WordEntry(pos, head, marked_words(head, self._title, self._profile))
                     entries.append(entry)
             elif pos and entry:
                 entry.senses += 1
@@ -100,7 +99,7 @@ class SectionReader:
                     self._definition(entry, section, line)
         return entries
 
-    def _definition(self, entry: _Entry, section: str, line: re.Match[str]) -> None:
+    def _definition(self, entry: _WordEntry, section: str, line: re.Match[str]) -> None:
         if (link := _FORM_OF.search(section, line.start(), line.end())) is None:
             return
         name = link[1]
@@ -110,7 +109,7 @@ class SectionReader:
             return  # such as "synonym of"
         entry.links += 1
         lemma, terms = form_of.lemma_and_terms(template_at(section, link.start()), self._profile)
-        if not self._terms.wanted(lemma):
+        if not self._terms.is_wanted(lemma):
             return
         before = len(self._rows)
         if is_form(lemma) and (not is_own or form_of.is_inflectional(name)):
@@ -123,10 +122,10 @@ class SectionReader:
         else:
             self._coverage.unread_templates[name] += 1
 
-    def _lexeme(self, entry: _Entry, number: int) -> LexemeRow:
+    def _lexeme(self, entry: _WordEntry, number: int) -> LexemeRow:
         lemma = entry.words[0] if entry.words else self._title
         is_stated = bool(entry.words) or not self._profile.title_drops
-        head = read_headword(entry.head, lemma, is_stated)
+        head = read_headword_template(entry.head, lemma, is_stated)
         self._coverage.templates_read += 1
         for form, terms, qualifier in head.forms:
             self._attest(lemma, form, terms, entry.pos, number, "headword", qualifier)
@@ -137,7 +136,7 @@ class SectionReader:
         return (lemma, entry.pos, *of_noun, aspect, head.inflection_class, self._title, number)
 
     def _table(self, table: Template, lemma: str, pos: str, number: int) -> None:
-        shape = KNOWLEDGE["tables"].get(table.name, {"outer": "", "inner": ""})
+        shape = KNOWN_TEMPLATES["tables"].get(table.name, {"outer": "", "inner": ""})
         cells = list(product(shape["outer"].split(), shape["inner"].split()))
         values = table.numbered
         while len(values) > len(cells) and not values[-1]:
@@ -168,10 +167,10 @@ class SectionReader:
         self._rows += [
             (lemma, form, bundle, *place, joined((usage, qualifier), ", "))
             for term_set in form_of.term_sets(terms)
-            for bundle, qualifier in self._terms.cells(term_set, pos)
+            for bundle, qualifier in self._terms.bundles(term_set, pos)
         ]
 
 
-def _is_a_form(entry: _Entry) -> bool:
+def _is_a_form(entry: _WordEntry) -> bool:
     category = entry.head.args.get("2", "") if entry.head.name == "head" else entry.head.name
     return category.endswith(("form", "forms")) or 0 < entry.links == entry.senses

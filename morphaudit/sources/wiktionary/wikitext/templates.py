@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import mwparserfromhell
 
-KNOWLEDGE = tomllib.loads((files(__package__) / "templates.toml").read_text(encoding="utf-8"))
+KNOWN_TEMPLATES = tomllib.loads((files(__package__) / "templates.toml").read_text(encoding="utf-8"))
 MAX_TEMPLATE_CHARS = 8_000
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*(?<!/)>[^<]*</ref>", re.DOTALL)
 _LANGUAGE_HEADING = re.compile(r"\n==(?!=)([^=\n]*)==")
@@ -54,11 +54,11 @@ def template_at(text: str, start: int) -> Template:
         depth += 1 if brace[0] == "{{" else -1
         if not depth:
             source = unicodedata.normalize("NFC", text[start : brace.end()])
-            return _nested(source) if _NESTED.search(source, 2) else _flat(source)
+            return _parse_nested(source) if _NESTED.search(source, 2) else _parse_flat(source)
     raise ValueError("a template is never closed")
 
 
-def _flat(source: str) -> Template:
+def _parse_flat(source: str) -> Template:
     name, *parts = source[2:-2].split("|")
     args, position = {}, 0
     for part in parts:
@@ -70,22 +70,22 @@ def _flat(source: str) -> Template:
     return Template(name.strip(), args)
 
 
-def _nested(source: str) -> Template:
+def _parse_nested(source: str) -> Template:
     node = mwparserfromhell.parse(_BREAK.sub(", ", source)).nodes[0]
     if not isinstance(node, mwparserfromhell.nodes.Template):
         raise ValueError("a template is malformed")
-    args = {str(arg.name).strip(): _shown(arg.value) for arg in node.params}
+    args = {str(arg.name).strip(): _shown_text(arg.value) for arg in node.params}
     return Template(str(node.name).strip(), args)
 
 
-def _shown(code: mwparserfromhell.wikicode.Wikicode) -> str:
+def _shown_text(code: mwparserfromhell.wikicode.Wikicode) -> str:
     """Links become their text. Other templates stay as markup, so no form is made of them."""
     pieces = []
     for node in code.nodes:
         if isinstance(node, mwparserfromhell.nodes.Template):
             is_link = str(node.name).strip() in ("l", "l-self", "m") and node.has("2")
             key = "3" if node.has("3", ignore_empty=True) else "2"
-            pieces.append(_shown(node.get(key).value) if is_link else str(node))
+            pieces.append(_shown_text(node.get(key).value) if is_link else str(node))
         elif not (isinstance(node, mwparserfromhell.nodes.Tag) and node.tag in ("ref", "sup")):
             pieces.append(mwparserfromhell.wikicode.Wikicode([node]).strip_code(collapse=False))
     return "".join(pieces).strip()
