@@ -24,6 +24,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from morphaudit.schema.inventory import dimension
 from morphaudit.schema.profile import known_languages, load_profile
+from morphaudit.schema.tokens import outer_slots
 from morphaudit.sources.wiktionary.html_sections import language_section
 from morphaudit.sources.wiktionary.page import Page, PageReader
 from morphaudit.sources.wiktionary.reading import ReadingBuilder
@@ -96,13 +97,13 @@ def _read(title: str, html: str, language: str) -> Analyses:
     PageReader(load_profile(_ISO[language])).read(page, builder)
     ours = defaultdict(list)
     for form, bundle in builder.finish().attestations.select("form", "features").iter_rows():
-        ours[form].append(set(bundle.split(";")))
+        ours[form].append(set(outer_slots(bundle)))
         # The other side gives a possessor's or an object's person and number as plain tags.
         if found := re.search(r"(?:PSS|ARG(?:AC|DA))(\d)([SP]?)", bundle):
-            rest = {tag for tag in bundle.split(";") if _axis(tag) not in ("person", "number")}
+            rest = {tag for tag in outer_slots(bundle) if _axis(tag) not in ("person", "number")}
             for number in {"S": ["SG"], "P": ["PL"], "": ["SG", "PL"]}[found[2]]:
                 ours[form].append(rest | {found[1], number})
-            ours[form].append(set(bundle.split(";")) | {found[1]})
+            ours[form].append(set(outer_slots(bundle)) | {found[1]})
     return ours
 
 

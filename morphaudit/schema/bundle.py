@@ -9,7 +9,6 @@ from math import prod
 
 from morphaudit.schema.inventory import AGREEMENT, PARTS_OF_SPEECH, contrast, dimension, standard
 from morphaudit.schema.tokens import CACHED_BUNDLES, tokens, words
-from morphaudit.schema.tokens import TAG as TAG
 
 MAX_LENGTH = 1000
 MAX_NESTING = 8

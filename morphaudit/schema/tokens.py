@@ -10,7 +10,7 @@ from functools import lru_cache
 CACHED_BUNDLES = 1 << 17
 _PUNCTUATION = frozenset("();,")
 _TOKEN = re.compile(r"(?:[^();,]+|\(non\))+|[();,]")
-TAG = re.compile(r"(?<![^;,(){}/+\s])(?!(?i:non[{)]))[^;,(){}/+\s]+")
+_TAG = re.compile(r"(?<![^;,(){}/+\s])(?!(?i:non[{)]))[^;,(){}/+\s]+")
 
 
 def tokens(text: str) -> list[str]:
@@ -45,11 +45,11 @@ def replace_slot(text: str, place: int, new: str) -> str:
 
 def tags(text: str) -> list[str]:
     """The tags as written, whatever their layer."""
-    return TAG.findall(text)
+    return _TAG.findall(text)
 
 
 def replace_tags(text: str, new: Mapping[str, str]) -> str:
-    return TAG.sub(lambda tag: new.get(tag[0], tag[0]), text)
+    return _TAG.sub(lambda tag: new.get(tag[0], tag[0]), text)
 
 
 def words(text: str) -> list[str]:

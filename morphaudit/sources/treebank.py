@@ -16,6 +16,7 @@ from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Source
 from morphaudit.schema.frames import ATTESTATIONS, FIELDS, by_distinct, conform
 from morphaudit.schema.profile import Profile, known_languages
+from morphaudit.schema.tokens import outer_slots
 from morphaudit.sources.compression import read_whole
 from morphaudit.sources.encodings import in_utf8
 from morphaudit.sources.unimorph.read import parse_dataset
@@ -163,7 +164,7 @@ def _bundle(iso: str, annotation: str) -> str:
     tags = [mapping["word-classes"][word_class]]
     for name, table in tables.items():
         options = filter(None, (table[value] for value in values.get(name, ())))
-        tags += "/".join(dict.fromkeys(options)).split(";")
+        tags += outer_slots("/".join(dict.fromkeys(options)))
     for layer, prefix in mapping["layers"].items():
         if f"Person[{layer}]" in values:
             letters = (

@@ -36,7 +36,7 @@ def ordered_map(function: Callable[[Item], Result], items: Iterator[Item]) -> It
     if len(first) <= _DONE_HERE or workers < 2 or multiprocessing.parent_process():
         yield from map(function, chain(first, items))
         return
-    import loky  # type: ignore[import-untyped, unused-ignore]
+    import loky
 
     # Only this process holds the writing end, so the pipe closes when it dies, however it dies.
     reader, writer = multiprocessing.Pipe(duplex=False)

@@ -16,6 +16,7 @@ from morphaudit.sources.wiktionary.json_lines import json_lines
 from morphaudit.sources.wiktionary.reading import FormRow, LexemeRow, Reading, ReadingBuilder
 from morphaudit.sources.wiktionary.tables.features import NOUNS
 from morphaudit.sources.wiktionary.terms import TERMS, QualifiedBundles, TermReader, is_form, joined
+from morphaudit.text.letters import without_accents
 
 MAX_LINE_BYTES = 64 << 20
 _MAX_ERROR_SHARE = 0.1  # of a table's forms; past it, the tags of the others are in doubt too
@@ -61,10 +62,6 @@ def read_kaikki(path: Path, profile: Profile, titles: Collection[str] | None = N
         raise InputError(f"{path}: cut off, or not JSON Lines: it ends in no whole entry") from None
     coverage.pages = len(reader.lexemes_on)
     return reader.builder.finish()
-
-
-def _without_marks(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
 def _listed_and_table_forms(entry: JsonObject) -> tuple[list[TaggedForm], list[list[TaggedForm]]]:
@@ -128,7 +125,7 @@ class _EntryReader:
         canonical = [form for form, tags in listed if "canonical" in tags]
         if self._profile.title_drops:
             return [form for form in canonical if self._profile.title_of(form) == word] or [word]
-        marked = [form for form in canonical if _without_marks(form) == _without_marks(word)]
+        marked = [form for form in canonical if without_accents(form) == without_accents(word)]
         in_tables = {form for table in tables for form, _ in table} if marked else ()
         return [form for form in marked if form in in_tables] or [word]
 
@@ -197,9 +194,9 @@ class _EntryReader:
 
 def _lost_its_title(forms: list[TaggedForm], word: str) -> bool:
     """Possessive and comparative tables come tagged as plain ones, but lack the word itself."""
-    cited = [_without_marks(form) for form, tags in forms if tags == ("nominative", "singular")]
+    cited = [without_accents(form) for form, tags in forms if tags == ("nominative", "singular")]
     has_plural = any(form == word and "plural" in tags for form, tags in forms)
-    return bool(cited) and _without_marks(word) not in cited and not has_plural
+    return bool(cited) and without_accents(word) not in cited and not has_plural
 
 
 def _lexeme(

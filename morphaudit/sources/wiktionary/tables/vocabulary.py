@@ -9,6 +9,7 @@ from functools import lru_cache
 from importlib.resources import files
 
 from morphaudit.schema.profile import Profile
+from morphaudit.schema.tokens import outer_slots
 from morphaudit.sources.wiktionary.tables.features import NON_FINITE, Tags, axis, on_axis
 from morphaudit.sources.wiktionary.tables.marked_text import NOTES, outside_words, plain
 
@@ -28,7 +29,7 @@ def _listed(text: str) -> list[str]:
 
 def _by_phrase(meanings: Mapping[str, str]) -> dict[str, Tags]:
     return {
-        phrase: frozenset(filter(None, meaning.split(";")))
+        phrase: frozenset(outer_slots(meaning))
         for meaning, phrases in meanings.items()
         for phrase in _listed(phrases)
     }
