@@ -14,7 +14,8 @@ from prefect.schedules import Cron
 from prefect.states import Completed, Failed
 from prefect.types.entrypoint import EntrypointType
 
-from morphaudit.curation.history.runs import FOLDER, History, has_news, new_errors
+from morphaudit.curation.expectations.run_records import has_any_news
+from morphaudit.curation.history.runs import FOLDER, History, new_errors
 from morphaudit.errors import InputError
 from morphaudit.flows import tasks
 from morphaudit.flows.one_run import audit_and_record
@@ -102,7 +103,7 @@ def _run(settings: Settings, accept: bool) -> State[Any]:
         if not released.passed:
             title = "The release gate failed, and nothing was published"
             _complain(title, *released.failures)
-            if has_news(run):
+            if has_any_news(run):
                 _tell(settings, title, released.failures)
             return Failed(name=GATE_FAILED, message=" ".join(released.failures[:20]))
         print(f"Release: {released.folder}", *map(printable, released.notes), sep="\n", flush=True)

@@ -11,6 +11,8 @@ from morphaudit.curation.history.runs import History, Inputs, Run
 from morphaudit.errors import InputError
 from morphaudit.flows import tasks
 from morphaudit.flows.runners import task_runner
+from morphaudit.reports.audit.terminal import proposed_suites
+from morphaudit.reports.wording import printable
 from morphaudit.sources.pull.dumps import pulled_dump
 from morphaudit.sources.pull.languages import Language
 from morphaudit.sources.wiktionary.dump_kinds import Format, recognise
@@ -20,6 +22,7 @@ from morphaudit.steps.audit.run import tell
 from morphaudit.steps.audit.targets import Request, make_plan
 from morphaudit.steps.scheduled import freshness, webhook
 from morphaudit.steps.scheduled.settings import Settings
+from morphaudit.steps.scheduled.suites import validate_suites
 from morphaudit.system.files import cache_folder
 from morphaudit.system.progress import progress
 
@@ -49,6 +52,7 @@ def audit_and_record(history: History, settings: Settings, accept: bool) -> Run:
         audited=[job.name for job in due],
         formerly={job.name: job.formerly for job in plan.jobs},
     )
+    validate_suites(history)
     tasks.report(settings.out, failures, plan.skipped)
     return run
 
@@ -81,6 +85,7 @@ def _pull(request: Request, language: Language) -> Plan:
 def _audit(jobs: Sequence[Job], inputs: dict[str, Inputs], settings: Settings) -> dict[str, str]:
     """Returns the failures."""
     shared, failures = {"cache": cache_folder().absolute()}, {}
+    new_suites: list[Path] = []
     largest_first = sorted(jobs, key=lambda job: -job.path.stat().st_size)
     shards = {path: _dump_files(path) for path in {p for j in jobs for p in j.sources.wiktionary}}
     with task_runner(settings) as runner, progress("Data sets", len(jobs)) as advance:
@@ -106,11 +111,15 @@ def _audit(jobs: Sequence[Job], inputs: dict[str, Inputs], settings: Settings) -
         for name in list(audits):
             try:
                 # Dask redoes a lost worker's tasks while we hold them.
-                tell(audits.pop(name).result())
+                notes, new_suite = audits.pop(name).result()
+                tell(notes)
+                new_suites += filter(None, [new_suite])
             except Exception as error:
                 reason = _explain(error)
                 failures[name] = reason if name in reason else f"{name}: {reason}"
             advance(1)
+    if new_suites:
+        print(printable(proposed_suites(settings.out, new_suites)), flush=True)
     return failures
 
 

@@ -11,7 +11,7 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 
-from morphaudit.curation.audit.folder import audit_folders, read_patterns
+from morphaudit.curation.audit.folder import read_patterns
 from morphaudit.curation.history.runs import History, Inputs, Run
 from morphaudit.errors import InputError
 from morphaudit.reports.history.news import dataset_markdown, run_markdown
@@ -71,17 +71,17 @@ def reparse(job: Job, shard: Path, cache: Path) -> None:
 
 
 @task(task_run_name="audit {job.name}", **_STEP)
-def audit(job: Job, inputs: Inputs, cache: Path) -> list[str]:
-    """Returns notes on what the folder held before."""
+def audit(job: Job, inputs: Inputs, cache: Path) -> tuple[list[str], Path | None]:
+    """Returns notes on what the folder held before, and the suite if one was proposed."""
     os.environ["MORPHAUDIT_CACHE"] = str(cache)
     if inputs["program"] != freshness.program_checksum():
         raise InputError("the worker runs another version of morphaudit than the flow")
     sweep(job.folder / "state")
-    summary, notes = audit_file(job)
+    summary, notes, new_suite = audit_file(job)
     freshness.stamp(job, inputs)
     key = "-".join(re.findall("[a-z0-9]+", f"morphaudit {job.name.lower()}"))
     create_markdown_artifact(dataset_markdown(summary, read_patterns(job.folder, 15)), key)
-    return notes
+    return notes, new_suite
 
 
 @task(task_run_name="report", **_STEP)
@@ -100,15 +100,9 @@ def report(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, str]) 
 
 @task(task_run_name="release", **_STEP)
 def release(audit_dir: Path, run: Run, settings: ScheduledRelease) -> "Released | None":
-    """Returns None where the newest release was made of the same inputs."""
-    from morphaudit.steps.release import run as steps
+    from morphaudit.steps.scheduled.release import release_if_changed
 
-    if others := [f.name for f in audit_folders(audit_dir) if f.name not in run["datasets"]]:
-        raise InputError(f"{audit_dir} also holds {', '.join(others)}; delete what is not audited")
-    if steps.same_inputs(audit_dir, settings.out):
-        return None
-    version = f"{run['time'][:10].replace('-', '.')}.{run['run']}"
-    return steps.release(audit_dir, settings.out, version, settings)
+    return release_if_changed(audit_dir, run, settings)
 
 
 def _overview(run: Run) -> list[dict[str, Any]]:

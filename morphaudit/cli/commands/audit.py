@@ -128,5 +128,7 @@ def run(args: argparse.Namespace) -> int:
     outcome.failures |= plan.failures
     if plan.failures and outcome.summaries:
         write_index(args.out, outcome)
-    print_outcome(args.out, outcome.summaries, outcome.failures, outcome.skipped)
+    print_outcome(
+        args.out, outcome.summaries, outcome.failures, outcome.skipped, outcome.new_suites
+    )
     return 2 if outcome.failures else 0

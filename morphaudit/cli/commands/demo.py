@@ -32,5 +32,7 @@ def run(args: argparse.Namespace) -> int:
     tell(plan.notes)
     outcome = audit_all(plan.jobs, args.out, {})
     outcome.failures |= plan.failures
-    print_outcome(args.out, outcome.summaries, outcome.failures, outcome.skipped)
+    print_outcome(
+        args.out, outcome.summaries, outcome.failures, outcome.skipped, outcome.new_suites
+    )
     return 2 if outcome.failures else 0

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -171,6 +172,16 @@ def load_input(folder: Path, summary: dict[str, Any]) -> Dataset:
     path = Path(summary["input"]["path"])
     reading = summary["input"].get("reading", FIRST_READING)
     return parse_dataset(_stored_input(folder), path, summary["lang"], summary["name"], reading)
+
+
+def read_back(content: bytes, given: Dataset) -> Dataset:
+    """The corrected bytes as a user's reader will see them. Unreadable, they have no rows."""
+    if given.layout.quoting == "all" and content != given.content:
+        given = replace(given, layout=replace(given.layout, quoting="none"))
+    try:
+        return parse_dataset(content, given.path, given.lang, given.name, given.reading)
+    except InputError:
+        return replace(given, content=content, rows=given.rows.clear(), headings={})
 
 
 def edited_parts(folder: Path) -> list[str]:

@@ -1,15 +1,14 @@
-"""The quality gate: a Great Expectations suite and checkpoint over each data set's figures."""
+"""The gate's limits on each data set's figures, as a suite of Great Expectations."""
 
-import logging
 import math
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from importlib import import_module
-from pathlib import Path
 from typing import Any, NamedTuple
 
+import polars as pl
+
+from morphaudit.curation.expectations.engine import Engine
 from morphaudit.curation.release.settings import ReleaseSettings
 
 NAME = "release-gate"
@@ -75,45 +74,28 @@ class Breach:
     limit: float
 
 
-def run_gate(
-    figures: Mapping[str, Mapping[str, float]], settings: ReleaseSettings, site: Path
-) -> list[Breach]:
-    """Runs the checkpoint on each data set's figures, and builds its Data Docs in `site`."""
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    import great_expectations as gx
-    import pandas as pd
-    from great_expectations.checkpoint.actions import UpdateDataDocsAction
-    from great_expectations.core import RunIdentifier
+class FiguresResult(NamedTuple):
+    breaches: list[Breach]
+    suite: Any  # this and the next are Great Expectations' own, for its Data Docs
+    validation: Any
 
-    # It would log a traceback before it raises an error, such as that of a full disk.
-    logging.getLogger("great_expectations.render.renderer.site_builder").disabled = True
-    context = _context(site)
-    asset = context.data_sources.add_pandas("release").add_dataframe_asset("figures")
-    validation = gx.ValidationDefinition(
-        name=NAME,
-        data=asset.add_batch_definition_whole_dataframe("datasets"),
-        suite=context.suites.add(gx.ExpectationSuite(NAME, _expectations(settings))),
-    )
-    checkpoint = gx.Checkpoint(
-        name=NAME,
-        validation_definitions=[context.validation_definitions.add(validation)],
-        actions=[UpdateDataDocsAction(name="docs")],
-        result_format={"result_format": "COMPLETE"},
-    )
-    table = pd.DataFrame(list(figures.values()), list(figures), list(CONDITIONS), dtype=float)
-    outcome = context.checkpoints.add(checkpoint).run(
-        batch_parameters={"dataframe": table},
-        run_id=RunIdentifier(NAME, datetime.fromtimestamp(0, UTC)),
-    )
-    (validated,) = outcome.run_results.values()
-    breaches = []
-    for result in (result for result in validated.results if not result.success):
+
+def judge_figures(
+    engine: Engine, figures: Mapping[str, Mapping[str, float]], settings: ReleaseSettings
+) -> FiguresResult:
+    names, suite = list(figures), engine.suite(NAME, _expectations(settings))
+    columns = {figure: [each.get(figure) for each in figures.values()] for figure in CONDITIONS}
+    table = pl.DataFrame(columns, dict.fromkeys(CONDITIONS, pl.Float64)).fill_null(math.nan)
+    validation = engine.validate(table, suite, every_row=True)
+    breaches: list[Breach] = []
+    for result in (result for result in validation.results if not result.success):
         figure = result.expectation_config.kwargs.get("column")
-        for name in result.result.get("unexpected_index_list") or [None]:
-            value = float(table[figure][name]) if name else math.nan
-            limit = CONDITIONS[figure].limit(settings) if figure else 0
-            breaches.append(Breach(name, figure or "datasets", value, limit))
-    return breaches
+        limit = CONDITIONS[figure].limit(settings) if figure else 0
+        rows = result.result.get("unexpected_index_list") or []
+        breaches += (Breach(names[row], figure, table[figure][row], limit) for row in rows)
+        if not rows:
+            breaches.append(Breach(None, figure or "datasets", math.nan, limit))
+    return FiguresResult(breaches, suite, validation)
 
 
 def _expectations(settings: ReleaseSettings) -> list[Any]:
@@ -128,25 +110,3 @@ def _expectations(settings: ReleaseSettings) -> list[Any]:
             expect.ExpectColumnValuesToBeBetween(column=figure, min_value=0, max_value=limit),
         ]
     return suite
-
-
-def _context(site: Path) -> Any:
-    import great_expectations as gx
-    from great_expectations.data_context.types import base
-
-    docs = {
-        "class_name": "SiteBuilder",
-        "show_how_to_buttons": False,
-        "store_backend": {
-            "class_name": "TupleFilesystemStoreBackend",
-            "base_directory": str(site.absolute()).replace("$", "\\$"),
-        },
-        "site_index_builder": {"class_name": "DefaultSiteIndexBuilder"},
-    }
-    config = base.DataContextConfig(
-        store_backend_defaults=base.InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
-        analytics_enabled=False,
-        progress_bars=base.ProgressBarsConfig(globally=False),
-        data_docs_sites={NAME: docs},
-    )
-    return gx.get_context(project_config=config, mode="ephemeral")

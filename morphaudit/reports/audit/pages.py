@@ -10,6 +10,7 @@ import polars as pl
 from morphaudit.curation.audit.folder import audit_folders, read_summary
 from morphaudit.curation.audit.recount import saved_counts
 from morphaudit.curation.audit.result import Audit
+from morphaudit.curation.expectations.run_records import DATA_DOCS
 from morphaudit.reports.audit.cell_diagram import cell_moves
 from morphaudit.reports.audit.coverage_table import compare_coverage
 from morphaudit.reports.audit.examples import example_paradigms, sample_rows
@@ -69,4 +70,5 @@ def index_page(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, st
         failures=failures,
         skipped=skipped,
         has_history=(out / "history.html").exists(),
+        data_docs=DATA_DOCS if (out / DATA_DOCS).is_dir() else None,
     )

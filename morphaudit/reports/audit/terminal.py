@@ -25,12 +25,15 @@ def print_outcome(
     summaries: Sequence[Summary],
     failures: Mapping[str, str],
     skipped: Mapping[Path, str],
+    new_suites: Sequence[Path],
 ) -> None:
     if len(summaries) <= _DETAILED_DATASETS:
         lines = [line for summary in summaries for line in _in_detail(summary, out)]
     else:
         lines = _in_brief(summaries)
     lines += _skips(skipped)
+    if new_suites:
+        lines.append(proposed_suites(out, new_suites))
     if summaries:
         lines.append(f"Report: {out / 'index.html'}")
     if any(summary["suggested"] for summary in summaries):
@@ -42,7 +45,13 @@ def print_outcome(
         print(f"morphaudit: {printable(message)}", file=sys.stderr)
 
 
-def _verdict(rows: int, flagged: int, applied: int, suggested: int) -> str:
+def proposed_suites(out: Path, paths: Sequence[Path]) -> str:
+    first, *others = paths
+    where = f"{out / '*' / first.name} ({len(paths):,} data sets)" if others else first
+    return f"Proposed expectations, yours to edit: {where}"
+
+
+def _totals(rows: int, flagged: int, applied: int, suggested: int) -> str:
     return (
         f"{flagged:,} of {counted(rows, 'row')} flagged ({percent(flagged, rows)}), "
         f"{counted(applied, 'fix', 'fixes')} made, {suggested:,} suggested"
@@ -56,7 +65,7 @@ def _figures(summaries: Sequence[Summary]) -> list[int]:
 
 def _in_detail(summary: Summary, out: Path) -> list[str]:
     language = f" ({summary['language']})" if summary["language"] else ""
-    lines = [f"{summary['name']}{language}: {_verdict(*_figures([summary]))}"]
+    lines = [f"{summary['name']}{language}: {_totals(*_figures([summary]))}"]
     patterns = read_patterns(out / summary["name"], _LISTED_PATTERNS)
     width = max(shutil.get_terminal_size().columns, 40) if sys.stdout.isatty() else sys.maxsize
     for pattern in patterns:
@@ -85,7 +94,7 @@ def _in_brief(summaries: Sequence[Summary]) -> list[str]:
     if more := len(summaries) - len(worst):
         most = counted(worst[-1]["flagged_rows"], "row")
         lines.append(f"and {more:,} more, each with at most {most} flagged")
-    lines += ["", f"{counted(len(summaries), 'data set')}: {_verdict(*_figures(summaries))}"]
+    lines += ["", f"{counted(len(summaries), 'data set')}: {_totals(*_figures(summaries))}"]
     if reviews := [summary["review"] for summary in summaries if "review" in summary]:
         lines.append(f"  Review: {review_state(*reviews)}")
     return lines

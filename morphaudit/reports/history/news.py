@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from morphaudit.curation.expectations.run_records import suite_news
 from morphaudit.curation.history.runs import Run, changes_of, first_audits, new_errors, renamed
 from morphaudit.reports.markdown import prose
 from morphaudit.reports.wording import counted, percent, printable
@@ -43,6 +44,8 @@ def headline(run: Run) -> str:
     work = f"{counted(audited, 'data set')} audited, {len(run['datasets']) - audited:,} unchanged"
     if run["failures"]:
         work += f", {len(run['failures']):,} failed"
+    if failing := sum(not each["passed"] for each in suite_news(run).values()):
+        work += f", {failing:,} with newly unmet expectations"
     kinds = Counter(change["kind"] for change in changes_of(run))
     news = ", ".join(f"{count:,} {KIND_LABELS[kind]}" for kind, count in kinds.items())
     if news:
@@ -121,6 +124,14 @@ def _sections(run: Run, text: Callable[[object], str]) -> dict[str, list[str]]:
         "Failing until fixed, rejected in review, or tolerated with --accept": [
             f"{text(name)}: {counted(count, 'new error')}"
             for name, count in new_errors(run).items()
+        ],
+        "Expectations not met (mend the data, edit expectations.json, or delete it)": [
+            f"{text(name)}: {text(failure)}"
+            for name, validation in suite_news(run).items()
+            for failure in validation["failures"]
+        ],
+        "Expectations met again": [
+            text(name) for name, validation in suite_news(run).items() if validation["passed"]
         ],
     }
     for change in changes_of(run):

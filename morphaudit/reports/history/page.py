@@ -1,16 +1,23 @@
 """The history page: what changed, and each data set's error rate over time."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from morphaudit.curation.expectations.run_records import (
+    DATA_DOCS,
+    KEPT_VALIDATIONS,
+    Validation,
+    has_any_news,
+    suite_news,
+    validations,
+)
 from morphaudit.curation.history.runs import (
     Run,
     changes_of,
     first_audits,
-    has_news,
     new_errors,
     renamed,
 )
@@ -51,13 +58,16 @@ class Plot:
 
 def history_page(runs: Sequence[Run]) -> str:
     latest = runs[-1]
-    earlier = [run for run in runs[:-1] if has_news(run)]
+    earlier = [run for run in runs[:-1] if has_any_news(run)]
     return render(
         "history/report.html",
         runs=runs,
         latest=latest,
         earlier=earlier[::-1][:MOST_RUNS],
         blocking=new_errors(latest),
+        data_docs=DATA_DOCS,
+        validations=validations(runs),
+        suite_news=suite_news,
         plots=_plots(runs),
         size=(WIDTH, HEIGHT),
         most_changes=MOST_CHANGES,
@@ -70,6 +80,12 @@ def history_page(runs: Sequence[Run]) -> str:
         what_became=what_became,
         is_mended=is_mended,
     )
+
+
+def data_docs_index(by_dataset: Mapping[str, Sequence[Validation]], run: Run) -> str:
+    """Data sets whose suites fail come first."""
+    ordered = dict(sorted(by_dataset.items(), key=lambda item: item[1][-1]["passed"]))
+    return render("history/data_docs.html", validations=ordered, run=run, kept=KEPT_VALIDATIONS)
 
 
 def _plots(runs: Sequence[Run]) -> list[Plot]:

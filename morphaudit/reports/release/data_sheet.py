@@ -39,7 +39,7 @@ _CONTENTS = """\
 | `log/` | each changed row: its old and new values, rule, evidence and who decided |
 | `findings/` | the findings that are still open |
 | `diff/` | the changes, grouped into patterns |
-| `gate/` | the quality gate's figures and Data Docs; open `index.html` |
+| `gate/` | the quality gate's figures, expectations and Data Docs; open `index.html` |
 | `LICENSE.md`, `upstream/` | licences and attribution; any notices of each repository |
 | `CITATION.cff`, `.zenodo.json`, `datapackage.json` | the release, described for catalogues |
 | `manifest.json` | inputs, settings and figures |

@@ -1,21 +1,18 @@
-"""The gate's verdict in sentences, and its Data Docs as pages that stand alone."""
+"""The gate's result in sentences, and the pages of a release's `gate/`."""
 
+import json
 import math
 from collections.abc import Mapping
 from pathlib import Path
 
-from markupsafe import Markup
-from selectolax.lexbor import LexborHTMLParser
-
-from morphaudit.curation.release.gate import CONDITIONS, WITHDRAWN, Breach
+from morphaudit.curation.expectations.suite_file import SUITE_FILE
+from morphaudit.curation.expectations.validate import SuiteResult
+from morphaudit.curation.release.gate import CONDITIONS, WITHDRAWN, Breach, FiguresResult
 from morphaudit.curation.release.settings import ReleaseSettings
 from morphaudit.reports.html import render
+from morphaudit.reports.release.data_docs import suite_page, validation_page
+from morphaudit.reports.release.suite_result import result_record
 from morphaudit.reports.wording import percent
-
-_PAGES = {
-    "validations": ("validation.html", "Validation result"),
-    "expectations": ("suite.html", "Expectation suite"),
-}
 
 
 def amount(figure: str, value: float) -> str:
@@ -41,40 +38,34 @@ def explain(breach: Breach, figures: Mapping[str, Mapping[str, float]], detail: 
     return f"{breach.dataset}: {fault}. {remedy}."
 
 
-def write_data_docs(
-    site: Path, folder: Path, figures: Mapping[str, Mapping[str, float]], settings: ReleaseSettings
+def write_gate_pages(
+    folder: Path,
+    figures: Mapping[str, Mapping[str, float]],
+    judged: FiguresResult,
+    suites: Mapping[str, tuple[str, SuiteResult]],
+    settings: ReleaseSettings,
 ) -> None:
-    """Great Expectations' pages, without the scripts and styles that they load from the web."""
-    folder.mkdir()
-    pages = {}
-    for part, (name, title) in _PAGES.items():
-        (built,) = (site / part).rglob("*.html")
-        content = _sections(built.read_text("utf-8"))
-        pages[name] = render("release/data_docs.html", title=title, content=content)
-    pages["index.html"] = render(
-        "release/gate.html",
-        figures=figures,
-        conditions=CONDITIONS,
-        settings=settings,
-        amount=amount,
-    )
-    for name, page in pages.items():
-        (folder / name).write_bytes(page.encode())
-
-
-def _sections(page: str) -> Markup:
-    """A page's content. Its ids and folded details hold random numbers and the time of day."""
-    tree = LexborHTMLParser(page)
-    tree.strip_tags(["script", "style", "img", "button"])
-    for selector in ('a[data-toggle="collapse"]', "div.collapse"):
-        while folded := tree.css_first(selector):
-            folded.decompose()
-    for link in tree.css(".ge-section a"):
-        link.unwrap()
-    for icon in tree.css("i.text-success"):
-        icon.replace_with("✓")
-    for node in tree.css(".ge-section, .ge-section *"):
-        for name in node.attributes.keys() - {"class", "hidden"}:
-            del node.attrs[name]
-    content = " ".join(section.html or "" for section in tree.css(".ge-section"))
-    return Markup(" ".join(content.split()))
+    """`suites` has each data set's folder within `folder`, and the result of its suite."""
+    links = {"Quality gate": "index.html"}
+    files = {
+        "validation.html": validation_page("Validation result", links, judged.validation),
+        "suite.html": suite_page("Expectation suite", links, judged.suite),
+        "index.html": render(
+            "release/gate.html",
+            figures=figures,
+            suites=suites,
+            conditions=CONDITIONS,
+            settings=settings,
+            amount=amount,
+        ),
+    }
+    links = {"Quality gate": "../index.html", SUITE_FILE: SUITE_FILE}
+    for name, (own, result) in suites.items():
+        (folder / own).mkdir(parents=True)
+        (folder / own / SUITE_FILE).write_bytes(result.suite)
+        record = json.dumps(result_record(result), ensure_ascii=False, indent=2)
+        files[f"{own}/result.json"] = f"{record}\n"
+        title = f"Expectations of {name}"
+        files[f"{own}/index.html"] = validation_page(title, links, result.validation, result)
+    for name, text in files.items():
+        (folder / name).write_bytes(text.encode(errors="backslashreplace"))

@@ -1,5 +1,6 @@
 """Puts a new audit in the place of the earlier ones, and keeps what is their users'."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
@@ -12,6 +13,7 @@ from morphaudit.curation.audit.folder import (
     is_ours,
 )
 from morphaudit.curation.audit.parts import parts_in
+from morphaudit.curation.expectations.suite_file import SUITE_FILE, has_suite, read_suite
 from morphaudit.errors import InputError
 from morphaudit.steps.audit.job import Job
 from morphaudit.system.files import (
@@ -41,9 +43,25 @@ def land(job: Job, staging: Path) -> list[str]:
         if own != job.folder:
             own.rename(job.folder)
             notes.insert(0, f"{own} is now {job.folder}, since its file has been renamed")
+        suite = read_suite(job.folder)
         swap_in(staging, job.folder, parts_in(job.folder))
+        # While the folder was brought up to date, `staging` stood in its place.
+        if read_suite(staging) not in (None, suite) and read_suite(job.folder) == suite:
+            (staging / SUITE_FILE).replace(job.folder / SUITE_FILE)
         sweep(job.folder, older_than=LONGEST_RUN_SECONDS)
         return notes + [note for twin in twins for note in _retire(twin, job)]
+
+
+def add_suite(folder: Path, proposal: Path) -> bool:
+    """Gives the folder a suite, unless it has one. Returns whether it did."""
+    with locked(folder.parent):
+        try:
+            os.link(proposal, folder / SUITE_FILE)  # unlike a rename, it never replaces a file
+        except OSError:
+            if has_suite(folder):
+                return False
+            proposal.rename(folder / SUITE_FILE)  # the file system has no links
+    return True
 
 
 def _refuse_others_files(job: Job, own: Path, staging: Path) -> None:
@@ -80,6 +98,10 @@ def _join_suggestions(own: Path, twins: list[Path], staging: Path) -> None:
 
 def _retire(twin: Path, job: Job) -> Iterator[str]:
     """Takes a second audit of the job's data set out of its folder, where all else stays."""
+    if has_suite(twin) and not has_suite(job.folder):
+        (twin / SUITE_FILE).rename(job.folder / SUITE_FILE)
+    elif not (job.folder / SUITE_FILE).is_symlink() and read_suite(twin) == read_suite(job.folder):
+        (twin / SUITE_FILE).unlink(missing_ok=True)
     with scratch_folder(twin.resolve().parent) as scratch:
         (staging := scratch / "folder").mkdir()
         edits = _keep_edits(twin, staging, twin)

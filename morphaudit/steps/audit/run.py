@@ -4,13 +4,15 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from morphaudit.curation.audit.coverage import coverage
 from morphaudit.curation.audit.folder import read_summary, save_audit
 from morphaudit.curation.audit.options import Options, write_options
 from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.corrections.selection import Apply
+from morphaudit.curation.expectations.propose import propose_suite
+from morphaudit.curation.expectations.suite_file import SUITE_FILE, has_suite
 from morphaudit.errors import InputError
 from morphaudit.reports.audit.pages import index_page, report_page
 from morphaudit.reports.html import is_our_page
@@ -22,7 +24,7 @@ from morphaudit.sources.unimorph.discovery import unpacked_name
 from morphaudit.steps.audit.earlier_options import continued
 from morphaudit.steps.audit.job import Job
 from morphaudit.steps.audit.outside_sources import SourcePaths, open_spell_checker, read_sources
-from morphaudit.steps.audit.replace_folder import Overtaken, land
+from morphaudit.steps.audit.replace_folder import Overtaken, add_suite, land
 from morphaudit.system.files import refuse_strangers, scratch_folder, whole_file
 from morphaudit.system.folder_swap import locked
 from morphaudit.system.progress import progress
@@ -38,6 +40,13 @@ class Outcome:
     summaries: list[dict[str, Any]] = field(default_factory=list)
     failures: dict[str, str] = field(default_factory=dict)  # data set -> why it wasn't audited
     skipped: Mapping[Path, str] = field(default_factory=dict)
+    new_suites: list[Path] = field(default_factory=list)
+
+
+class FileReport(NamedTuple):
+    summary: dict[str, Any]
+    notes: list[str]  # on what the folder held before
+    new_suite: Path | None  # where this audit proposed one
 
 
 def audit_dataset(
@@ -61,8 +70,8 @@ def audit_dataset(
     return audit
 
 
-def audit_file(job: Job) -> tuple[dict[str, Any], list[str]]:
-    """Audits one file into its folder. Returns its summary, and notes on what was there before."""
+def audit_file(job: Job) -> FileReport:
+    """Audits one file into its folder."""
     if not job.folder.is_dir():
         refuse_strangers([job.folder], "an audit")
     read_summary(job.folder)  # refuses a newer version's audit before the work is done
@@ -79,7 +88,11 @@ def audit_file(job: Job) -> tuple[dict[str, Any], list[str]]:
         (staging / "report.html").write_text(report_page(audit), "utf-8", "backslashreplace")
         write_options(options, staging, job.folder)
         save_audit(audit, staging)
-        return audit.summary, land(job, staging)
+        notes, new_suite = land(job, staging), None
+        if not has_suite(job.folder):
+            (proposal := scratch / SUITE_FILE).write_bytes(propose_suite(audit))
+            new_suite = job.folder / SUITE_FILE if add_suite(job.folder, proposal) else None
+    return FileReport(audit.summary, notes, new_suite)
 
 
 def tell(notes: Sequence[str]) -> None:
@@ -96,10 +109,11 @@ def write_index(out: Path, outcome: Outcome) -> None:
         staged.write_text(page, "utf-8", "backslashreplace")
 
 
-def _attempt(job: Job) -> tuple[dict[str, Any] | str, list[str]]:
-    """The summary, or why there is none, and the notes."""
+def _attempt(job: Job) -> tuple[FileReport | str, list[str]]:
+    """The report, or why there is none, and the notes."""
     try:
-        return audit_file(job)
+        report = audit_file(job)
+        return report, report.notes
     except Overtaken:
         plan = continued([job], job.out)
         result, notes = _attempt(plan.jobs[0]) if plan.jobs else (plan.failures.popitem()[1], [])
@@ -108,7 +122,7 @@ def _attempt(job: Job) -> tuple[dict[str, Any] | str, list[str]]:
         return str(error), []
 
 
-def _attempts(jobs: Sequence[Job]) -> Iterator[tuple[Job, tuple[dict[str, Any] | str, list[str]]]]:
+def _attempts(jobs: Sequence[Job]) -> Iterator[tuple[Job, tuple[FileReport | str, list[str]]]]:
     """Many small files are spread over the cores. A large one keeps them busy by itself."""
     small = [job for job in jobs if _is_small(job)]
     if len(small) < _WORTH_SPREADING:
@@ -132,7 +146,8 @@ def audit_all(jobs: Sequence[Job], out: Path, skipped: Mapping[Path, str]) -> Ou
             if isinstance(result, str):
                 outcome.failures[job.name] = result
             else:
-                outcome.summaries.append(result)
+                outcome.summaries.append(result.summary)
+                outcome.new_suites += filter(None, [result.new_suite])
             advance(1)
     if outcome.summaries:
         write_index(out, outcome)

@@ -11,8 +11,11 @@ from typing import Any
 from morphaudit import __version__
 from morphaudit.curation.audit.folder import audit_folders, decisions_path, read_summary
 from morphaudit.curation.audit.parts import read_seal
+from morphaudit.curation.expectations.engine import Engine
+from morphaudit.curation.expectations.suite_file import SUITE_FILE
+from morphaudit.curation.expectations.validate import run_suite, run_suite_file
 from morphaudit.curation.release import manifest as manifests
-from morphaudit.curation.release.gate import WITHDRAWN, run_gate
+from morphaudit.curation.release.gate import WITHDRAWN, judge_figures
 from morphaudit.curation.release.manifest import MANIFEST, Manifest, read_manifest
 from morphaudit.curation.release.metrics import gate_figures
 from morphaudit.curation.release.settings import ReleaseSettings
@@ -20,8 +23,9 @@ from morphaudit.errors import InputError
 from morphaudit.reports.diff.output import write_reports
 from morphaudit.reports.diff.summary import summarise, whole_report
 from morphaudit.reports.release.description import write_description
-from morphaudit.reports.release.gate_result import explain, write_data_docs
+from morphaudit.reports.release.gate_result import explain, write_gate_pages
 from morphaudit.reports.release.licence_terms import cautions
+from morphaudit.reports.release.suite_result import suite_failures, suite_warnings
 from morphaudit.reports.wording import decisions_unreached
 from morphaudit.steps.audit.find_folder import is_stale_twin
 from morphaudit.steps.audit.job import Saved
@@ -71,12 +75,20 @@ def release(
         raise InputError(f"{previous} holds no release")
 
     with _scratch(out) as scratch:
-        staging, site = scratch / "release", scratch / "site"
-        paths, staged = data_paths(summaries), []
+        staging, engine = scratch / "release", Engine()
+        paths, staged, suites = data_paths(summaries), [], {}
         with progress("Releasing", len(summaries)) as advance:
             for saved in audits:
-                data = paths[saved.summary["name"]]
-                staged.append(stage_dataset(saved, data, staging, decisions, settings))
+                name = saved.summary["name"]
+                each, rows, proposed = stage_dataset(
+                    saved, paths[name], staging, decisions, settings
+                )
+                staged.append(each)
+                suites[name] = (
+                    run_suite(engine, proposed, rows)
+                    if proposed
+                    else run_suite_file(engine, saved.folder / SUITE_FILE, rows)
+                )
                 advance(1)
         if _seals(audit_dir) != seals:
             raise InputError(f"{audit_dir} was audited again meanwhile; run the release again")
@@ -94,19 +106,26 @@ def release(
         pairs = _paired(earlier, manifest, audits)
         figures = _figures(pairs)
         causes = {(s.entry["name"], name): why for s in staged for name, why in s.causes.items()}
+        judged = judge_figures(engine, figures, settings)
         failures = [
             explain(breach, figures, causes.get((breach.dataset, breach.figure), ""))
-            for breach in run_gate(figures, settings, site)
+            for breach in judged.breaches
         ]
+        notes = _notes(staged)
+        for saved, (name, result) in zip(audits, suites.items(), strict=True):
+            if not figures[name]["is_empty"]:
+                failures += suite_failures(name, result, saved.folder / SUITE_FILE)
+            notes += suite_warnings(name, result)
         if not failures:
-            write_data_docs(site, staging / "gate", figures, settings)
+            results = {s.entry["name"]: (s.stem, suites[s.entry["name"]]) for s in staged}
+            write_gate_pages(staging / "gate", figures, judged, results, settings)
             report = whole_report("input", version, [each.diff for each in staged])
             write_reports(report, staging / "diff")
             if previous and earlier:
                 _compare_with(previous, earlier, manifest, pairs, staging)
             write_description(manifest, staging)
             _publish(staging, folder)
-    return Released(folder, manifest, failures, _notes(staged))
+    return Released(folder, manifest, failures, notes)
 
 
 def same_inputs(audit_dir: Path, out: Path, decisions: Path | None = None) -> Path | None:

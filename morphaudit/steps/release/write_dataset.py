@@ -10,11 +10,13 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.curation.audit.folder import load_audit
+from morphaudit.curation.audit.folder import load_audit, read_back
 from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.corrections.changes import row_changes
 from morphaudit.curation.decisions.apply import apply_decisions
 from morphaudit.curation.diff.compare import diff_rows
+from morphaudit.curation.expectations.propose import propose_suite
+from morphaudit.curation.expectations.suite_file import has_suite
 from morphaudit.curation.release.log import change_log, open_findings
 from morphaudit.curation.release.metrics import measure, open_errors, unaccounted
 from morphaudit.curation.release.settings import ReleaseSettings
@@ -27,7 +29,7 @@ from morphaudit.schema.enums import Action, Status
 from morphaudit.schema.frames import FIELDS, FINDINGS
 from morphaudit.sources.unimorph.discovery import dataset_name, table_name
 from morphaudit.sources.unimorph.licences import Terms, read_terms
-from morphaudit.sources.unimorph.read import parse_dataset, read_dataset
+from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.steps.audit.job import Saved, checkout_of
 from morphaudit.system.fingerprints import content_key
 from morphaudit.system.parquet import write_frame
@@ -43,6 +45,7 @@ class Staged:
     causes: dict[str, str]  # for some of the gate's figures, the rules behind them
     notes: list[str]
     review: Mapping[str, Any]  # as in an audit's summary
+    stem: str  # what its files are called
 
 
 def data_paths(summaries: Iterable[Mapping[str, Any]]) -> dict[str, str]:
@@ -78,13 +81,16 @@ def _unused(path: str, taken: Iterable[str]) -> str:
 
 def stage_dataset(
     saved: Saved, data: str, staging: Path, decisions: Path | None, settings: ReleaseSettings
-) -> Staged:
-    """Writes an audited data set, with `data` as its path."""
+) -> tuple[Staged, pl.DataFrame, bytes | None]:
+    """Writes an audited data set, with `data` as its path.
+
+    Also returns the released rows and, for a folder that has no suite, a proposed one.
+    """
     folder, summary, audit = saved.folder, saved.summary, load_audit(saved.folder)
     audit = replace(audit, apply=settings.apply or audit.apply)
     audit = apply_decisions(audit, decisions) if decisions else audit
     given, name = audit.dataset, summary["name"]
-    released = _read_back(b"".join(audit.rewrite.corrected()), given)
+    released = read_back(b"".join(audit.rewrite.corrected()), given)
     log = models.enforce(models.ChangeLog, change_log(audit))
     still_open = models.enforce(models.OpenFindings, open_findings(audit, log))
     errors = open_errors(audit, released, log)
@@ -148,22 +154,13 @@ def stage_dataset(
         "rows_lost": _by_rule(log.filter(pl.col("released_line").is_null())),
     }
     notes = _notes(audit, saved, entry["input"]["since_audit"])
-    return Staged(entry, diff, causes, notes, audit.summary.get("review", {}))
+    staged = Staged(entry, diff, causes, notes, audit.summary.get("review", {}), stem)
+    return staged, released.rows, None if has_suite(folder) else propose_suite(audit)
 
 
 def _place(staging: Path, path: str) -> Path:
     (staging / path).parent.mkdir(parents=True, exist_ok=True)
     return staging / path
-
-
-def _read_back(content: bytes, given: Dataset) -> Dataset:
-    """The corrected bytes as a user's reader will see them. Unreadable, they have no rows."""
-    if given.layout.quoting == "all" and content != given.content:
-        given = replace(given, layout=replace(given.layout, quoting="none"))
-    try:
-        return parse_dataset(content, given.path, given.lang, given.name, given.reading)
-    except InputError:
-        return replace(given, content=content, rows=given.rows.clear(), headings={})
 
 
 def _hand_edits(folder: Path, given: Dataset, released: Dataset) -> int:
@@ -175,7 +172,7 @@ def _hand_edits(folder: Path, given: Dataset, released: Dataset) -> int:
         saved = pl.read_ndjson((folder / "findings.jsonl").read_bytes(), schema=FINDINGS)
     except pl.exceptions.PolarsError as error:
         raise InputError(f"{folder} is damaged ({error}); run the audit again") from error
-    return unaccounted(given.rows, row_changes(given, saved), _read_back(content, given).rows)
+    return unaccounted(given.rows, row_changes(given, saved), read_back(content, given).rows)
 
 
 def _as_table(dataset: Dataset) -> pl.DataFrame:

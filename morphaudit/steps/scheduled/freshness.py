@@ -14,6 +14,7 @@ from typing import Any
 
 import morphaudit
 from morphaudit.curation.audit.parts import STAMP, parts_in
+from morphaudit.curation.expectations.suite_file import has_suite
 from morphaudit.curation.history.runs import Inputs
 from morphaudit.sources.unimorph.discovery import language_of
 from morphaudit.steps.audit.job import Job
@@ -75,7 +76,7 @@ def is_current(job: Job, inputs: Inputs) -> bool:
     stamp = _read_json(job.folder / STAMP)
     if not stamp or stamp["inputs"] != inputs or job.earlier != (job.name,):
         return False
-    return bool(stamp["outputs"] == _outputs(job.folder))
+    return has_suite(job.folder) and stamp["outputs"] == _outputs(job.folder)
 
 
 def stamp(job: Job, inputs: Inputs) -> None:

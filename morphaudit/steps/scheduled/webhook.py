@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from morphaudit.curation.history.runs import History, changes_of, has_news, new_errors
+from morphaudit.curation.expectations.run_records import has_any_news, suite_news
+from morphaudit.curation.history.runs import History, changes_of, new_errors
 from morphaudit.errors import InputError
 from morphaudit.reports.history.news import markdown_text, run_markdown
 from morphaudit.sources.pull.services import Services
@@ -29,7 +30,7 @@ def deliver(history: History, url: str, services: Services) -> None:
     delivered = int((history.folder / _DELIVERED).read_text())
     with Web(services) as web:
         for run in history.runs:
-            if run["run"] > delivered and has_news(run):
+            if run["run"] > delivered and has_any_news(run):
                 message = {
                     "text": run_markdown(run),
                     "run": run["run"],
@@ -37,6 +38,7 @@ def deliver(history: History, url: str, services: Services) -> None:
                     "changes": changes_of(run)[:_MOST_CHANGES],
                     "new_errors": new_errors(run),
                     "failures": run["failures"],
+                    "suites": {name: each["failures"] for name, each in suite_news(run).items()},
                 }
                 _post(web, url, message)
                 _mark(history, run["run"])

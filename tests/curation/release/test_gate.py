@@ -3,7 +3,8 @@ import math
 import polars as pl
 import pytest
 
-from morphaudit.curation.release.gate import CONDITIONS, run_gate
+from morphaudit.curation.expectations.engine import Engine
+from morphaudit.curation.release.gate import CONDITIONS, judge_figures
 from morphaudit.curation.release.manifest import version_order
 from morphaudit.curation.release.metrics import gate_figures, unaccounted
 from morphaudit.curation.release.settings import ReleaseSettings
@@ -13,28 +14,32 @@ SETTINGS = ReleaseSettings()
 AT_THE_LIMITS = {name: condition.limit(SETTINGS) for name, condition in CONDITIONS.items()}
 
 
-def test_figures_at_their_limits_pass(tmp_path):
-    assert run_gate({"fin": AT_THE_LIMITS}, SETTINGS, tmp_path) == []
+def run_gate(figures):
+    return judge_figures(Engine(), figures, SETTINGS).breaches
+
+
+def test_figures_at_their_limits_pass():
+    assert run_gate({"fin": AT_THE_LIMITS}) == []
 
 
 @pytest.mark.parametrize("excess", [0.001, math.inf, math.nan, None])
-def test_each_expectation_fails_by_itself(tmp_path, excess):
+def test_each_expectation_fails_by_itself(excess):
     figures = {"sound": AT_THE_LIMITS}
     for name, limit in AT_THE_LIMITS.items():
         figures[f"bad {name}"] = AT_THE_LIMITS | {name: excess and limit + excess}
-    breaches = run_gate(figures, SETTINGS, tmp_path)
+    breaches = run_gate(figures)
     assert sorted((each.dataset, each.figure) for each in breaches) == sorted(
         (f"bad {name}", name) for name in CONDITIONS
     )
     assert all(explain(each, figures).startswith(each.dataset) for each in breaches)
 
 
-def test_a_data_set_without_figures_fails_every_condition(tmp_path):
-    assert {each.figure for each in run_gate({"fin": {}}, SETTINGS, tmp_path)} == set(CONDITIONS)
+def test_a_data_set_without_figures_fails_every_condition():
+    assert {each.figure for each in run_gate({"fin": {}})} == set(CONDITIONS)
 
 
-def test_no_data_fails(tmp_path):
-    (breach,) = run_gate({}, SETTINGS, tmp_path)
+def test_no_data_fails():
+    (breach,) = run_gate({})
     assert "no figures" in explain(breach, {})
 
 

@@ -1,0 +1,182 @@
+"""Proposes a suite from an audit, without Great Expectations, which is slow to import.
+
+A suite describes the sound data: the rows as they are with the audit's fixes made. Yet any of those
+fixes may be left out of a release. So a suite allows only what the sound data has, names as
+exceptions the very words and bundles that would otherwise fail, and demands only what no fix can
+take away.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from morphaudit.curation.audit.result import Audit
+from morphaudit.curation.corrections.changes import fixed_rows
+from morphaudit.curation.corrections.selection import choose
+from morphaudit.curation.expectations.suite_file import Expectation, suite_bytes
+from morphaudit.curation.expectations.table import NO_LETTER, in_lower_case, letters_of, tags_of
+from morphaudit.schema import bundle
+from morphaudit.schema.enums import WRITING_CATEGORIES, Action, Change, Severity, Status
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+
+# A word class clearly has a cell if so many lemmas have it, and if they are such a share of those
+# that have its commonest cell.
+_FEWEST_LEMMAS = 3
+_SHARE_OF_COMMONEST = 0.25
+# New lemmas bring letters that a small data set has not needed yet. So where one of these ranges
+# has this share of the data's letters, all of it is allowed.
+_SHARE_OF_LETTERS = 0.05
+_BASIC_LETTERS = (
+    *("a-z", "α-ω", "а-я", "ա-ֆ", "ა-ჰ", "א-ת", "ء-ي"),
+    *("अ-ह", "অ-হ", "ਅ-ਹ", "અ-હ", "ଅ-ହ", "அ-ஹ", "అ-హ", "ಅ-ಹ", "അ-ഹ", "ཀ-ཨ"),
+    *("ሀ-ፚ", "ᐁ-ᙬ", "ぁ-ゖ", "ァ-ヺ", "一-鿿", "ꀀ-ꒌ", "가-힣"),
+)
+# Beyond so many forms, their lemmas are named as the exceptions, to keep the file readable.
+_MOST_FORMS = 50
+_IS_MISWRITTEN = pl.col("category").is_in(WRITING_CATEGORIES) & (
+    pl.col("severity") != Severity.INFO
+)
+
+
+def propose_suite(audit: Audit) -> bytes:
+    """The contents of `expectations.json`. They are the same whatever `--apply` is."""
+    rows = audit.dataset.rows.select("line", *FIELDS)
+    claims = (
+        audit.found if audit.decided is audit.found else pl.concat([audit.found, audit.decided])
+    )
+    claims = claims.filter(pl.col("action").is_not_null() | _IS_MISWRITTEN)
+    claims = claims.select("line", "action", *FIELDS, *NEW_FIELDS)
+    sound, lasting = _sound_rows(audit, rows), _lasting_places(rows, claims)
+    # All that a released row can hold beyond the sound data.
+    mended = (pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS)
+    doubtful = pl.concat([claims.select("line", *FIELDS), claims.select("line", *mended)])
+    expectations = [
+        _size(min(sound.height // 2, int(lasting["lemmas"].sum()))),
+        *_alphabet(sound, doubtful),
+        *_tags(sound, doubtful),
+        *_cells(lasting),
+    ]
+    return suite_bytes(audit.dataset.lang or "und", expectations)
+
+
+def _sound_rows(audit: Audit, rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows with every fix made. A miswritten field that has no fix is null."""
+    standing = audit.decided.filter(pl.col("status") != Status.REJECTED)
+    changes, change = fixed_rows(choose(standing, "all")), pl.col("change")
+    edited = changes.filter(change != Change.ADD)["line"].implode()
+    fixed = changes.filter(change != Change.DROP).select(
+        "line", *(pl.col(f"new_{name}").alias(name) for name in FIELDS)
+    )
+    unfixed = standing.filter(_IS_MISWRITTEN, pl.col("action").is_null())
+    return pl.concat([rows.filter(~pl.col("line").is_in(edited)), fixed]).select(
+        pl.when(~pl.col("line").is_in(unfixed.filter(field=name)["line"].implode())).then(name)
+        for name in FIELDS
+    )
+
+
+def _lasting_places(rows: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
+    """For each cell, its commonest bundle, and how many lemmas have it whichever fixes are made."""
+    old, new = (by_distinct(claims[name], bundle.cell) for name in ("features", "new_features"))
+    action, relabels = pl.col("action"), pl.lit(new.is_not_null() & new.ne_missing(old))
+    moves = (action == Action.REPLACE) & (relabels | pl.col("new_lemma").is_not_null())
+    leaving = claims.filter(moves | (action == Action.DROP))["line"].implode()
+    rows = rows.filter(~pl.col("line").is_in(leaving)).drop_nulls("features")
+    bundles = rows["features"].value_counts().sort("count", "features", descending=[True, False])
+    bundles = bundles.with_columns(cell=by_distinct(bundles["features"], bundle.cell))
+    commonest = bundles.select(pl.col("features").first().over("cell")).to_series()
+    return rows.group_by(pl.col("features").replace_strict(bundles["features"], commonest)).agg(
+        lemmas=pl.col("lemma").hash().n_unique()
+    )
+
+
+def _size(fewest: int) -> Expectation:
+    return {
+        "description": "The data set has a number of rows within its limits.",
+        "type": "expect_table_row_count_to_be_between",
+        "kwargs": {"min_value": max(fewest, 1)},
+    }
+
+
+def _alphabet(sound: pl.DataFrame, doubtful: pl.DataFrame) -> Iterator[Expectation]:
+    counts = _letter_counts(pl.concat([sound["lemma"].unique(), sound["form"]]))
+    least, ranges = _SHARE_OF_LETTERS * sum(counts.values()), []
+    for basic in _BASIC_LETTERS:
+        within = [letter for letter in counts if basic[0] <= letter <= basic[-1]]
+        if within and sum(counts[letter] for letter in within) >= least:
+            ranges.append(basic)
+            counts = {letter: count for letter, count in counts.items() if letter not in within}
+    if not (alphabet := "".join(sorted([*ranges, *counts]))):
+        return
+    lemmas, forms = (
+        doubtful.filter(letters_of(pl.col(name)).str.contains(f"[^{alphabet}]"))
+        for name in ("lemma", "form")
+    )
+    if forms["form"].n_unique() > _MOST_FORMS:
+        lemmas = pl.concat([lemmas, doubtful.filter(pl.col("line").is_in(forms["line"].implode()))])
+        forms = forms.clear()
+    exceptions = {"lemma": lemmas["lemma"].fill_null(""), "form": forms["form"]}
+    yield {
+        "description": "Lemmas and forms have only the letters of the alphabet.",
+        "type": "expect_column_values_to_match_regex",
+        "kwargs": {"column": "letters", "regex": f"^[{alphabet}]*$", **_other_than(exceptions)},
+    }
+
+
+def _letter_counts(words: pl.Series) -> dict[str, int]:
+    text = words.to_frame().select(in_lower_case(pl.first().str.join(" "))).item()
+    counts = np.bincount(np.frombuffer(text.encode("utf-32-le"), np.uint32))
+    characters = pl.Series([chr(code) for code in np.flatnonzero(counts)], dtype=pl.String)
+    letters = characters.filter(~characters.str.contains(NO_LETTER))
+    return {letter: int(counts[ord(letter)]) for letter in letters}
+
+
+def _tags(sound: pl.DataFrame, doubtful: pl.DataFrame) -> Iterator[Expectation]:
+    tags = {tag for text in sound["features"].unique().drop_nulls() for tag in tags_of(text)}
+    if not tags:
+        return
+    bundles = doubtful["features"].unique().drop_nulls()
+    exceptions = pl.Series([text for text in bundles if not tags.issuperset(tags_of(text))])
+    regex = f"^(({'|'.join(map(re.escape, sorted(tags)))})(;|$))*$"
+    yield {
+        "description": "Bundles have only the known tags.",
+        "type": "expect_column_values_to_match_regex",
+        "kwargs": {"column": "tags", "regex": regex, **_other_than({"cell": exceptions})},
+    }
+
+
+def _other_than(exceptions: Mapping[str, pl.Series]) -> dict[str, Any]:
+    """The condition that leaves out the rows with one of these values in that column."""
+    conditions = [
+        {
+            "type": "comparison",
+            "column": {"name": name},
+            "operator": "NOT_IN",
+            "parameter": sorted(set(values)),
+        }
+        for name, values in exceptions.items()
+        if len(values)
+    ]
+    if len(conditions) > 1:
+        return {"row_condition": {"type": "and", "conditions": conditions}}
+    return {"row_condition": conditions[0]} if conditions else {}
+
+
+def _cells(lasting: pl.DataFrame) -> Iterator[Expectation]:
+    lemmas = pl.col("lemmas")
+    clear = (
+        lasting.with_columns(word_class=by_distinct(lasting["features"], bundle.part_of_speech))
+        .drop_nulls("word_class")
+        .filter(
+            lemmas >= _FEWEST_LEMMAS,
+            lemmas >= _SHARE_OF_COMMONEST * lemmas.max().over("word_class"),
+        )
+    )
+    for word_class, cells in clear.group_by("word_class").agg("features").sort("word_class").rows():
+        yield {
+            "description": f"Word class {word_class} has each of its required cells.",
+            "type": "expect_column_distinct_values_to_contain_set",
+            "kwargs": {"column": "cell", "value_set": sorted(cells)},
+        }
