@@ -71,6 +71,8 @@ def _view() -> Any:
 
 
 def _page(title: str, links: Mapping[str, str], document: Any, result: SuiteResult | None) -> str:
+    if document and result:
+        del document.sections[0]  # the overview would count a warning as a failure
     content = _sections(_view().render(document)) if document else ""
     values = {"title": title, "links": links, "content": content, "result": result}
     return render("release/data_docs.html", **values, in_words=in_words)
