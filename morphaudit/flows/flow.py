@@ -44,7 +44,7 @@ def scheduled_audit(config: str, accept: bool = False) -> State[Any]:
     except (InputError, OSError) as error:
         _complain(*str(error).splitlines())
         if settings:
-            _tell(settings, "morphaudit could not finish a run", [str(error)])
+            _post_text(settings, "morphaudit could not finish a run", [str(error)])
         return Failed(name=INCOMPLETE, message=str(error))
 
 
@@ -104,10 +104,10 @@ def _run(settings: Settings, accept: bool) -> State[Any]:
             title = "The release gate failed, and nothing was published"
             _complain(title, *released.failures)
             if has_any_news(run):
-                _tell(settings, title, released.failures)
+                _post_text(settings, title, released.failures)
             return Failed(name=GATE_FAILED, message=" ".join(released.failures[:20]))
         print(f"Release: {released.folder}", *map(printable, released.notes), sep="\n", flush=True)
-        _tell(settings, f"Release {released.folder.name}", released.notes)
+        _post_text(settings, f"Release {released.folder.name}", released.notes)
     return Completed(message=headline(run))
 
 
@@ -116,7 +116,7 @@ def _complain(*messages: str) -> None:
         print(f"morphaudit: {printable(message)}", file=sys.stderr, flush=True)
 
 
-def _tell(settings: Settings, title: str, lines: Sequence[str]) -> None:
+def _post_text(settings: Settings, title: str, lines: Sequence[str]) -> None:
     services = settings.request.services
     if settings.webhook and not services.offline:
-        webhook.tell(settings.webhook, services, title, lines)
+        webhook.post_text(settings.webhook, services, title, lines)

@@ -16,10 +16,10 @@ from morphaudit.reports.wording import printable
 from morphaudit.sources.pull.dumps import pulled_dump
 from morphaudit.sources.pull.languages import Language
 from morphaudit.sources.wiktionary.dump_kinds import Format, recognise
-from morphaudit.steps.audit.earlier_options import Plan
+from morphaudit.steps.audit.earlier_options import AuditPlan
 from morphaudit.steps.audit.job import Job
-from morphaudit.steps.audit.run import tell
-from morphaudit.steps.audit.targets import Request, make_plan
+from morphaudit.steps.audit.run import print_notes
+from morphaudit.steps.audit.targets import AuditRequest, make_plan
 from morphaudit.steps.scheduled import freshness, webhook
 from morphaudit.steps.scheduled.settings import Settings
 from morphaudit.steps.scheduled.suites import validate_suites
@@ -30,7 +30,7 @@ from morphaudit.system.progress import progress
 def audit_and_record(history: History, settings: Settings, accept: bool) -> Run:
     request, failures = _with_dumps(settings)
     plan = make_plan(request, _pull)
-    tell(plan.notes)
+    print_notes(plan.notes)
     failures |= plan.failures
 
     fingerprints = freshness.Fingerprints()
@@ -57,7 +57,7 @@ def audit_and_record(history: History, settings: Settings, accept: bool) -> Run:
     return run
 
 
-def _with_dumps(settings: Settings) -> tuple[Request, dict[str, str]]:
+def _with_dumps(settings: Settings) -> tuple[AuditRequest, dict[str, str]]:
     """Where a newer dump can't be had, the one in the cache serves, and the run says so."""
     request, failures, paths = settings.request, {}, []
     for kind in dict.fromkeys(settings.dumps):
@@ -72,7 +72,7 @@ def _with_dumps(settings: Settings) -> tuple[Request, dict[str, str]]:
     return replace(request, sources=replace(request.sources, wiktionary=wiktionary)), failures
 
 
-def _pull(request: Request, language: Language) -> Plan:
+def _pull(request: AuditRequest, language: Language) -> AuditPlan:
     """Runs in the flow's own process, so that requests go one at a time and no token travels."""
     try:
         return tasks.pull(request, language)
@@ -112,7 +112,7 @@ def _audit(jobs: Sequence[Job], inputs: dict[str, Inputs], settings: Settings) -
             try:
                 # Dask redoes a lost worker's tasks while we hold them.
                 notes, new_suite = audits.pop(name).result()
-                tell(notes)
+                print_notes(notes)
                 new_suites += filter(None, [new_suite])
             except Exception as error:
                 reason = _explain(error)

@@ -20,17 +20,17 @@ from morphaudit.sources.pull import dumps
 from morphaudit.sources.pull.languages import Language
 from morphaudit.sources.pull.services import Services
 from morphaudit.sources.pull.web import Unavailable
-from morphaudit.steps.audit.earlier_options import Plan
+from morphaudit.steps.audit.earlier_options import AuditPlan
 from morphaudit.steps.audit.job import Job
 from morphaudit.steps.audit.outside_sources import SourcePaths, read_sources
-from morphaudit.steps.audit.run import Outcome, audit_file, write_index
-from morphaudit.steps.audit.targets import Request, plan_language
+from morphaudit.steps.audit.run import PlanResult, audit_file, write_index
+from morphaudit.steps.audit.targets import AuditRequest, plan_language
 from morphaudit.steps.scheduled import freshness
 from morphaudit.steps.scheduled.settings import ScheduledRelease
 from morphaudit.system.files import sweep, whole_files
 
 if TYPE_CHECKING:
-    from morphaudit.steps.release.run import Released
+    from morphaudit.steps.release.run import ReleaseResult
 
 
 def _may_pass(_task: object, _run: object, state: State[Any]) -> bool:
@@ -49,7 +49,7 @@ _STEP: dict[str, Any] = {
 
 
 @task(task_run_name="pull {language}", **_STEP)
-def pull(request: Request, language: Language) -> Plan:
+def pull(request: AuditRequest, language: Language) -> AuditPlan:
     return plan_language(request, language)
 
 
@@ -93,13 +93,13 @@ def report(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, str]) 
         for name, text in pages.items():
             (staging / name).write_text(text, "utf-8", "backslashreplace")
     if run["datasets"]:
-        write_index(out, Outcome([], dict(failures), skipped))
+        write_index(out, PlanResult([], dict(failures), skipped))
         create_table_artifact(_overview(run), "morphaudit-languages")
     create_markdown_artifact(run_markdown(run), "morphaudit-news")
 
 
 @task(task_run_name="release", **_STEP)
-def release(audit_dir: Path, run: Run, settings: ScheduledRelease) -> "Released | None":
+def release(audit_dir: Path, run: Run, settings: ScheduledRelease) -> "ReleaseResult | None":
     from morphaudit.steps.scheduled.release import release_if_changed
 
     return release_if_changed(audit_dir, run, settings)

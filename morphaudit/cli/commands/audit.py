@@ -99,7 +99,7 @@ def run(args: argparse.Namespace) -> int:
     from morphaudit.sources.pull.services import load_services
     from morphaudit.steps.audit.outside_sources import SourcePaths
     from morphaudit.steps.audit.run import audit_all, write_index
-    from morphaudit.steps.audit.targets import Request, make_plan
+    from morphaudit.steps.audit.targets import AuditRequest, make_plan
 
     datasets, paths = _sorted_paths(args)
     sources = SourcePaths(
@@ -110,7 +110,7 @@ def run(args: argparse.Namespace) -> int:
     )
     services = load_services(offline=args.offline)
     plan = make_plan(
-        Request(
+        AuditRequest(
             datasets,
             args.out,
             args.lang,

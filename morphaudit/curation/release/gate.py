@@ -14,7 +14,7 @@ from morphaudit.curation.release.settings import ReleaseSettings
 NAME = "release-gate"
 
 
-class Condition(NamedTuple):
+class Figure(NamedTuple):
     meaning: str
     setting: str | None  # None where the limit is always 0
     remedy: str
@@ -25,49 +25,49 @@ class Condition(NamedTuple):
 
 _DROPS = "Reject the fixes that drop too much in `morphaudit review`"
 _SHRUNK = "See what went with `morphaudit diff`, and audit the whole data"
-CONDITIONS = {
-    "is_empty": Condition("data sets with no rows", None, "Take it out of the audit folder"),
-    "unaccounted_rows": Condition(
+FIGURES = {
+    "is_empty": Figure("data sets with no rows", None, "Take it out of the audit folder"),
+    "unaccounted_rows": Figure(
         "rows that the log does not account for",
         None,
         "Run the audit again; if they stay, look for an edit that makes a row blank or a comment",
     ),
-    "hand_edits": Condition(
+    "hand_edits": Figure(
         "rows edited by hand in the audit's corrected.tsv",
         None,
         "Only logged changes are released: make them in `morphaudit review`, and audit again",
     ),
-    "open_errors": Condition(
+    "open_errors": Figure(
         "open format or schema errors",
         "max_open_errors",
         "Fix, drop or reject them in `morphaudit review`",
     ),
-    "rows_lost": Condition("share of the input's rows lost", "max_rows_lost", _DROPS),
-    "lemmas_lost": Condition("share of the input's lemmas lost", "max_lemmas_lost", _DROPS),
-    "cells_lost": Condition("share of the input's cells lost", "max_cells_lost", _DROPS),
+    "rows_lost": Figure("share of the input's rows lost", "max_rows_lost", _DROPS),
+    "lemmas_lost": Figure("share of the input's lemmas lost", "max_lemmas_lost", _DROPS),
+    "cells_lost": Figure("share of the input's cells lost", "max_cells_lost", _DROPS),
     **{
-        f"{name}_shrinkage": Condition(
+        f"{name}_shrinkage": Figure(
             f"share of the previous release's {name} missing", "max_shrinkage", _SHRUNK
         )
         for name in ("rows", "lemmas", "cells")
     },
-    "new_errors": Condition(
+    "new_errors": Figure(
         "format or schema errors beyond the previous release's",
         "max_new_errors",
         "Fix, drop or reject them in `morphaudit review`",
     ),
-    "flagged_rise": Condition(
+    "flagged_rise": Figure(
         "rise in the share of rows with open findings",
         "max_flagged_rise",
         "Decide the new findings in `morphaudit review`",
     ),
 }
 # The figures of a data set that the previous release had and this one lacks.
-WITHDRAWN = dict.fromkeys(CONDITIONS, 0.0) | {"rows_shrinkage": 1.0}
+WITHDRAWN = dict.fromkeys(FIGURES, 0.0) | {"rows_shrinkage": 1.0}
 
 
 @dataclass(frozen=True)
-class Breach:
+class ExceededLimit:
     dataset: str | None  # None where there is no data set at all
     figure: str
     value: float  # NaN where it could not be measured
@@ -75,7 +75,7 @@ class Breach:
 
 
 class FiguresResult(NamedTuple):
-    breaches: list[Breach]
+    exceeded: list[ExceededLimit]
     suite: Any  # this and the next are Great Expectations' own, for its Data Docs
     validation: Any
 
@@ -84,18 +84,18 @@ def judge_figures(
     engine: Engine, figures: Mapping[str, Mapping[str, float]], settings: ReleaseSettings
 ) -> FiguresResult:
     names, suite = list(figures), engine.suite(NAME, _expectations(settings))
-    columns = {figure: [each.get(figure) for each in figures.values()] for figure in CONDITIONS}
-    table = pl.DataFrame(columns, dict.fromkeys(CONDITIONS, pl.Float64)).fill_null(math.nan)
+    columns = {figure: [each.get(figure) for each in figures.values()] for figure in FIGURES}
+    table = pl.DataFrame(columns, dict.fromkeys(FIGURES, pl.Float64)).fill_null(math.nan)
     validation = engine.validate(table, suite, every_row=True)
-    breaches: list[Breach] = []
+    exceeded: list[ExceededLimit] = []
     for result in (result for result in validation.results if not result.success):
         figure = result.expectation_config.kwargs.get("column")
-        limit = CONDITIONS[figure].limit(settings) if figure else 0
+        limit = FIGURES[figure].limit(settings) if figure else 0
         rows = result.result.get("unexpected_index_list") or []
-        breaches += (Breach(names[row], figure, table[figure][row], limit) for row in rows)
+        exceeded += (ExceededLimit(names[row], figure, table[figure][row], limit) for row in rows)
         if not rows:
-            breaches.append(Breach(None, figure or "datasets", math.nan, limit))
-    return FiguresResult(breaches, suite, validation)
+            exceeded.append(ExceededLimit(None, figure or "datasets", math.nan, limit))
+    return FiguresResult(exceeded, suite, validation)
 
 
 def _expectations(settings: ReleaseSettings) -> list[Any]:
@@ -103,7 +103,7 @@ def _expectations(settings: ReleaseSettings) -> list[Any]:
 
     # A range check passes on NaN and on an empty table, so each is ruled out by itself.
     suite: list[Any] = [expect.ExpectTableRowCountToBeBetween(min_value=1)]
-    for figure, condition in CONDITIONS.items():
+    for figure, condition in FIGURES.items():
         limit = condition.limit(settings)
         suite += [
             expect.ExpectColumnValuesToNotBeNull(column=figure),

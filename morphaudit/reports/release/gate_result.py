@@ -7,7 +7,7 @@ from pathlib import Path
 
 from morphaudit.curation.expectations.suite_file import SUITE_FILE
 from morphaudit.curation.expectations.validate import SuiteResult
-from morphaudit.curation.release.gate import CONDITIONS, WITHDRAWN, Breach, FiguresResult
+from morphaudit.curation.release.gate import FIGURES, WITHDRAWN, ExceededLimit, FiguresResult
 from morphaudit.curation.release.settings import ReleaseSettings
 from morphaudit.reports.html import render
 from morphaudit.reports.release.data_docs import suite_page, validation_page
@@ -16,26 +16,28 @@ from morphaudit.reports.wording import percent
 
 
 def amount(figure: str, value: float) -> str:
-    return percent(value) if "share" in CONDITIONS[figure].meaning else f"{value:,.0f}"
+    return percent(value) if "share" in FIGURES[figure].meaning else f"{value:,.0f}"
 
 
-def explain(breach: Breach, figures: Mapping[str, Mapping[str, float]], detail: str = "") -> str:
+def explain(
+    excess: ExceededLimit, figures: Mapping[str, Mapping[str, float]], detail: str = ""
+) -> str:
     """What is wrong and what to do about it."""
-    if breach.dataset is None:
-        return f"The gate found no figures to judge ({breach.figure}). Run the audit again."
-    condition = CONDITIONS[breach.figure]
-    if math.isnan(breach.value):
-        return f"{breach.dataset}: the {condition.meaning} could not be measured. Audit it again."
-    value, limit = (amount(breach.figure, each) for each in (breach.value, breach.limit))
+    if excess.dataset is None:
+        return f"The gate found no figures to judge ({excess.figure}). Run the audit again."
+    condition = FIGURES[excess.figure]
+    if math.isnan(excess.value):
+        return f"{excess.dataset}: the {condition.meaning} could not be measured. Audit it again."
+    value, limit = (amount(excess.figure, each) for each in (excess.value, excess.limit))
     fault = f"{condition.meaning}: {value}{detail and f' ({detail})'}, and the limit is {limit}"
     remedy = condition.remedy
-    if figures[breach.dataset] == WITHDRAWN:
+    if figures[excess.dataset] == WITHDRAWN:
         fault, remedy = "it is in the previous release and not in this one", "Audit it too"
-    elif breach.figure == "is_empty":
+    elif excess.figure == "is_empty":
         fault = "no row is left"
     if condition.setting:
         remedy += f", or raise --{condition.setting.replace('_', '-')}"
-    return f"{breach.dataset}: {fault}. {remedy}."
+    return f"{excess.dataset}: {fault}. {remedy}."
 
 
 def write_gate_pages(
@@ -54,7 +56,7 @@ def write_gate_pages(
             "release/gate.html",
             figures=figures,
             suites=suites,
-            conditions=CONDITIONS,
+            conditions=FIGURES,
             settings=settings,
             amount=amount,
         ),

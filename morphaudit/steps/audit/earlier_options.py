@@ -13,8 +13,8 @@ from morphaudit.curation.audit.folder import decisions_used
 from morphaudit.curation.audit.options import DECISIONS_FILE
 from morphaudit.errors import InputError
 from morphaudit.sources.unimorph.discovery import language_of
-from morphaudit.steps.audit.find_folder import place
-from morphaudit.steps.audit.job import Job, Saved, saved_audits
+from morphaudit.steps.audit.find_folder import find_folders
+from morphaudit.steps.audit.job import Job, SavedAudit, saved_audits
 from morphaudit.steps.audit.outside_sources import SourcePaths, source_files
 
 _NAMED_DATASETS = 5
@@ -22,19 +22,19 @@ _AFRESH = "or go on without by adding --afresh"
 
 
 @dataclass
-class Plan:
+class AuditPlan:
     jobs: list[Job] = field(default_factory=list)
     skipped: dict[Path, str] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)  # language or data set -> why
     notes: list[str] = field(default_factory=list)
 
 
-def continued(jobs: Sequence[Job], out: Path) -> Plan:
+def with_earlier_options(jobs: Sequence[Job], out: Path) -> AuditPlan:
     """The jobs as they follow on from the audits in `out`. One that would lose something fails."""
-    plan, audits = Plan(), saved_audits(out)
+    plan, audits = AuditPlan(), saved_audits(out)
     concerned: defaultdict[str, list[str]] = defaultdict(list)
     shared = _shared_decisions(audits, out)
-    for asked, (placed, earlier) in zip(jobs, place(jobs, audits), strict=True):
+    for asked, (placed, earlier) in zip(jobs, find_folders(jobs, audits), strict=True):
         job = placed
         try:
             for old in earlier:
@@ -58,13 +58,13 @@ def continued(jobs: Sequence[Job], out: Path) -> Plan:
     return plan
 
 
-def _shared_decisions(audits: Sequence[Saved], out: Path) -> Path | None:
+def _shared_decisions(audits: Sequence[SavedAudit], out: Path) -> Path | None:
     """The one file that the folder was audited with, which review and release use for all of it."""
     used = {path for old in audits if (path := decisions_used(old.folder, old.summary))}
     return next((path for path in used if len(used) == 1 and path.exists()), None)
 
 
-def _inherit(job: Job, old: Saved) -> Job:
+def _inherit(job: Job, old: SavedAudit) -> Job:
     if job.keep != "nothing" and not job.decisions:
         decisions = decisions_used(old.folder, old.summary)
         if decisions and not decisions.exists():
@@ -83,7 +83,7 @@ def _inherit(job: Job, old: Saved) -> Job:
     return _with_sources(job, old)
 
 
-def _with_sources(job: Job, old: Saved) -> Job:
+def _with_sources(job: Job, old: SavedAudit) -> Job:
     named = job.sources.by_role
     if job.chose_wiktionary and not job.sample:
         named["wiktionary"] = ()
@@ -113,11 +113,11 @@ def _is_there(role: str, path: Path) -> bool:
     return all(file.exists() for file in source_files(SourcePaths.from_roles({role: [path]})))
 
 
-def _evidence(old: Saved) -> list[dict[str, Any]]:
+def _evidence(old: SavedAudit) -> list[dict[str, Any]]:
     return list(old.summary.get("evidence", []))
 
 
-def _notes(asked: Job, job: Job, earlier: Sequence[Saved]) -> Iterator[str]:
+def _notes(asked: Job, job: Job, earlier: Sequence[SavedAudit]) -> Iterator[str]:
     before = set(_as_options(asked))
     default = (job.out / DECISIONS_FILE).resolve()
     unremarkable = {f"--decisions {default}", f"--lang {language_of(job.path)}"}
@@ -138,7 +138,7 @@ def _notes(asked: Job, job: Job, earlier: Sequence[Saved]) -> Iterator[str]:
         yield f"now audited without {' '.join(dict.fromkeys(dropped))}"
 
 
-def _dropped_sources(job: Job, old: Saved) -> Iterator[str]:
+def _dropped_sources(job: Job, old: SavedAudit) -> Iterator[str]:
     for role, paths in job.sources.by_role.items():
         if places := [path for path in (old.options.sources or {}).get(role, []) if path]:
             now = {path.resolve() for path in paths}

@@ -20,16 +20,16 @@ from morphaudit.curation.audit.parts import SUMMARY
 from morphaudit.errors import InputError
 from morphaudit.schema.dataset import Dataset
 from morphaudit.sources.unimorph.discovery import dataset_name, language_of
-from morphaudit.steps.audit.job import Job, Saved, checkout_of
+from morphaudit.steps.audit.job import Job, SavedAudit, checkout_of
 from morphaudit.system.files import is_inside
 
 _SHARED_WHEN_MOVED = 0.5  # of the forms of the larger version
 
 
 @dataclass(eq=False)
-class _Claimant:
+class _FileToAudit:
     job: Job
-    folders: list[Saved] = field(default_factory=list)
+    folders: list[SavedAudit] = field(default_factory=list)
 
     @cached_property
     def file(self) -> Path | None:
@@ -51,28 +51,30 @@ class _Content:
     forms: pl.Series
 
 
-def place(jobs: Sequence[Job], audits: Sequence[Saved]) -> list[tuple[Job, list[Saved]]]:
+def find_folders(
+    jobs: Sequence[Job], audits: Sequence[SavedAudit]
+) -> list[tuple[Job, list[SavedAudit]]]:
     """Each job under the name of its folder, with the earlier audits of its data set."""
-    claimants = [_Claimant(_buffered(job) if audits else job) for job in jobs]
-    asking = {new.job.name: new for new in claimants}
+    files = [_FileToAudit(_buffered(job) if audits else job) for job in jobs]
+    asking = {new.job.name: new for new in files}
     # A folder that the user has renamed or copied is theirs.
     free = [each for each in audits if each.folder.name in {each.summary["name"], *asking}]
     free.sort(key=lambda each: -(each.folder / SUMMARY).stat().st_mtime_ns)
     stored = cache(lambda each: _describe(lambda: load_input(each.folder, each.summary)))
 
-    def is_own_file(new: _Claimant, old: Saved) -> bool:
+    def is_own_file(new: _FileToAudit, old: SavedAudit) -> bool:
         """With `ron` and `ron@REF` in one run, the folder `ron` follows the former."""
         namesake = asking.get(old.folder.name, new)
         return _is_same_file(new, old) and (namesake is new or not _is_other_commit(namesake, old))
 
-    def is_copy(new: _Claimant, old: Saved) -> bool:
+    def is_copy(new: _FileToAudit, old: SavedAudit) -> bool:
         return (
             _same_file_name(new.job, old)
             and _same_language(new, old)
             and new.content.rows == stored(old).rows != 0
         )
 
-    def is_edited_and_moved(new: _Claimant, old: Saved) -> bool:
+    def is_edited_and_moved(new: _FileToAudit, old: SavedAudit) -> bool:
         # A flow's settings list all its data, so they no longer name the file of a free folder.
         is_succeeded = new.job.keep == "decisions" and _same_file_name(new.job, old)
         if not (_same_language(new, old) and (is_succeeded or _is_vacated(new, old))):
@@ -81,32 +83,34 @@ def place(jobs: Sequence[Job], audits: Sequence[Saved]) -> list[tuple[Job, list[
         shared = now.is_in(then.implode()).sum()
         return bool(shared > _SHARED_WHEN_MOVED * max(len(now), len(then)))
 
-    def is_twin(new: _Claimant, old: Saved) -> bool:
+    def is_duplicate(new: _FileToAudit, old: SavedAudit) -> bool:
         if new.job.origin or old.source.get("commit"):  # two refs may name one commit
             return False
         return (
             _is_same_file(new, old)
-            or any(is_stale_twin(old, own) for own in new.folders)
+            or any(is_older_duplicate(old, own) for own in new.folders)
             or (_same_language(new, old) and _is_moved(new, old))
         )
 
-    def claim(belongs: Callable[[_Claimant, Saved], bool], among: list[_Claimant]) -> None:
+    def assign(
+        belongs: Callable[[_FileToAudit, SavedAudit], bool], among: list[_FileToAudit]
+    ) -> None:
         for namesakes in (True, False):
             for new in among:
                 for old in list(free):
-                    may_claim = not new.folders or belongs is is_twin
+                    may_take = not new.folders or belongs is is_duplicate
                     is_turn = (old.folder.name == new.job.name) == namesakes
-                    if may_claim and is_turn and belongs(new, old):
+                    if may_take and is_turn and belongs(new, old):
                         new.folders.append(old)
                         free.remove(old)
 
     for belongs in (is_own_file, _is_other_commit, _is_moved, is_copy, is_edited_and_moved):
-        claim(belongs, [new for new in claimants if not new.folders])
-    claim(is_twin, claimants)
-    return _named(claimants, audits)
+        assign(belongs, [new for new in files if not new.folders])
+    assign(is_duplicate, files)
+    return _named(files, audits)
 
 
-def is_stale_twin(old: Saved, new: Saved) -> bool:
+def is_older_duplicate(old: SavedAudit, new: SavedAudit) -> bool:
     """Whether two audits are of one file, or `old` is of the same data before it was moved."""
     if old.source.get("commit") or new.source.get("commit") or not (old.file and new.file):
         return False
@@ -131,15 +135,15 @@ def _describe(read: Callable[[], Dataset]) -> _Content:
     return _Content(hashlib.sha256(dataset.content).hexdigest(), int(rows), forms)
 
 
-def _is_same_file(new: _Claimant, old: Saved) -> bool:
+def _is_same_file(new: _FileToAudit, old: SavedAudit) -> bool:
     return new.file is not None and new.file == old.file
 
 
-def _is_other_commit(new: _Claimant, old: Saved) -> bool:
+def _is_other_commit(new: _FileToAudit, old: SavedAudit) -> bool:
     return _upstream_now(new.job, old) == new.job.path
 
 
-def _upstream_now(job: Job, old: Saved) -> Path | None:
+def _upstream_now(job: Job, old: SavedAudit) -> Path | None:
     """Where a pulled audit's file would be in the job's checkout, if that is of its language."""
     if not job.origin or job.lang != old.summary["lang"]:
         return None
@@ -148,7 +152,7 @@ def _upstream_now(job: Job, old: Saved) -> Path | None:
     return now / path.relative_to(then) if then and now else None
 
 
-def _is_vacated(new: _Claimant, old: Saved) -> bool:
+def _is_vacated(new: _FileToAudit, old: SavedAudit) -> bool:
     """A pulled file is still upstream when the cache has been pruned."""
     if old.source.get("commit"):
         path = _upstream_now(new.job, old)
@@ -156,26 +160,26 @@ def _is_vacated(new: _Claimant, old: Saved) -> bool:
     return old.file is None or not old.file.is_file()
 
 
-def _is_moved(new: _Claimant, old: Saved) -> bool:
+def _is_moved(new: _FileToAudit, old: SavedAudit) -> bool:
     return _is_vacated(new, old) and new.content.sha256 == old.source["sha256"]
 
 
-def _same_language(new: _Claimant, old: Saved) -> bool:
+def _same_language(new: _FileToAudit, old: SavedAudit) -> bool:
     return new.lang is None or old.summary["lang"] in (None, new.lang)
 
 
-def _same_file_name(job: Job, old: Saved) -> bool:
+def _same_file_name(job: Job, old: SavedAudit) -> bool:
     return dataset_name(job.path) == dataset_name(Path(old.source["path"]))
 
 
 def _named(
-    claimants: Sequence[_Claimant], audits: Sequence[Saved]
-) -> list[tuple[Job, list[Saved]]]:
+    files: Sequence[_FileToAudit], audits: Sequence[SavedAudit]
+) -> list[tuple[Job, list[SavedAudit]]]:
     """A data set keeps its folder's name until its file is renamed, whatever else is audited."""
     taken = {each.folder.name.casefold() for each in audits}
-    wanted = {new.job.name.casefold() for new in claimants}
+    wanted = {new.job.name.casefold() for new in files}
     placed = []
-    for new in claimants:
+    for new in files:
         job = new.job
         new.folders.sort(key=lambda old: old.folder.name != job.name)
         own = new.folders[0] if new.folders else None

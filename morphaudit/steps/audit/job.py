@@ -67,7 +67,7 @@ class Job:
 
 
 @dataclass(frozen=True, eq=False)
-class Saved:
+class SavedAudit:
     """An audit in the output folder."""
 
     folder: Path
@@ -87,13 +87,13 @@ class Saved:
         return dict(self.summary["input"])
 
 
-def saved_audits(out: Path, pattern: str = "*") -> list[Saved]:
+def saved_audits(out: Path, pattern: str = "*") -> list[SavedAudit]:
     recover(out)
     audits = []
     for folder in sorted(out.glob(pattern)):
         with suppress(InputError):  # a newer version's audit is refused if it is in the way
             if summary := read_summary(folder):
-                audits.append(Saved(folder, summary))
+                audits.append(SavedAudit(folder, summary))
     return audits
 
 

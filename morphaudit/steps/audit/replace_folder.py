@@ -27,19 +27,21 @@ from morphaudit.system.files import (
 from morphaudit.system.folder_swap import link, locked, swap_in
 
 
-class Overtaken(InputError):
+class FolderChangedError(InputError):
     """Another run has written to the folder since this one looked at it."""
 
 
-def land(job: Job, staging: Path) -> list[str]:
+def replace_folder(job: Job, staging: Path) -> list[str]:
     """Returns what the user should know of it."""
     with locked(job.out), uninterrupted():
         if job.expected not in (None, job.occupant()):
-            raise Overtaken(f"another run wrote to {job.folder} meanwhile; audit {job.path} again")
-        own, *twins = [job.out / name for name in job.earlier or [job.name]]
+            raise FolderChangedError(
+                f"another run wrote to {job.folder} meanwhile; audit {job.path} again"
+            )
+        own, *duplicates = [job.out / name for name in job.earlier or [job.name]]
         _refuse_others_files(job, own, staging)
         notes = _keep_edits(own, staging, job.folder) if is_ours(own) else []
-        _join_suggestions(own, twins, staging)
+        _join_suggestions(own, duplicates, staging)
         if own != job.folder:
             own.rename(job.folder)
             notes.insert(0, f"{own} is now {job.folder}, since its file has been renamed")
@@ -49,7 +51,7 @@ def land(job: Job, staging: Path) -> list[str]:
         if read_suite(staging) not in (None, suite) and read_suite(job.folder) == suite:
             (staging / SUITE_FILE).replace(job.folder / SUITE_FILE)
         sweep(job.folder, older_than=LONGEST_RUN_SECONDS)
-        return notes + [note for twin in twins for note in _retire(twin, job)]
+        return notes + [note for duplicate in duplicates for note in _retire(duplicate, job)]
 
 
 def add_suite(folder: Path, proposal: Path) -> bool:
@@ -89,26 +91,28 @@ def _keep_edits(folder: Path, staging: Path, shown_as: Path) -> list[str]:
     return notes
 
 
-def _join_suggestions(own: Path, twins: list[Path], staging: Path) -> None:
-    queues = [path for each in (own, *twins) if (path := each / SUGGESTIONS_FILE).is_file()]
+def _join_suggestions(own: Path, duplicates: list[Path], staging: Path) -> None:
+    queues = [path for each in (own, *duplicates) if (path := each / SUGGESTIONS_FILE).is_file()]
     if any(path.parent != own for path in queues):
         lines = dict.fromkeys(line for path in queues for line in path.read_bytes().splitlines())
         (staging / SUGGESTIONS_FILE).write_bytes(b"".join(line + b"\n" for line in lines if line))
 
 
-def _retire(twin: Path, job: Job) -> Iterator[str]:
+def _retire(duplicate: Path, job: Job) -> Iterator[str]:
     """Takes a second audit of the job's data set out of its folder, where all else stays."""
-    if has_suite(twin) and not has_suite(job.folder):
-        (twin / SUITE_FILE).rename(job.folder / SUITE_FILE)
-    elif not (job.folder / SUITE_FILE).is_symlink() and read_suite(twin) == read_suite(job.folder):
-        (twin / SUITE_FILE).unlink(missing_ok=True)
-    with scratch_folder(twin.resolve().parent) as scratch:
+    if has_suite(duplicate) and not has_suite(job.folder):
+        (duplicate / SUITE_FILE).rename(job.folder / SUITE_FILE)
+    elif not (job.folder / SUITE_FILE).is_symlink() and read_suite(duplicate) == read_suite(
+        job.folder
+    ):
+        (duplicate / SUITE_FILE).unlink(missing_ok=True)
+    with scratch_folder(duplicate.resolve().parent) as scratch:
         (staging := scratch / "folder").mkdir()
-        edits = _keep_edits(twin, staging, twin)
-        swap_in(staging, twin, [*parts_in(twin), SUGGESTIONS_FILE, SUGGESTIONS_LOCK])
-    for folder in (twin / "state", twin):
+        edits = _keep_edits(duplicate, staging, duplicate)
+        swap_in(staging, duplicate, [*parts_in(duplicate), SUGGESTIONS_FILE, SUGGESTIONS_LOCK])
+    for folder in (duplicate / "state", duplicate):
         with suppress(OSError):
             folder.rmdir()
-    left = "; your own files are still there" if twin.exists() else ""
-    yield f"{twin} held an older audit of {job.path}, which {job.folder} replaces{left}"
+    left = "; your own files are still there" if duplicate.exists() else ""
+    yield f"{duplicate} held an older audit of {job.path}, which {job.folder} replaces{left}"
     yield from edits

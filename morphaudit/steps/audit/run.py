@@ -21,10 +21,10 @@ from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import without_empty_fixes
 from morphaudit.sources.unimorph.discovery import unpacked_name
-from morphaudit.steps.audit.earlier_options import continued
+from morphaudit.steps.audit.earlier_options import with_earlier_options
 from morphaudit.steps.audit.job import Job
 from morphaudit.steps.audit.outside_sources import SourcePaths, open_spell_checker, read_sources
-from morphaudit.steps.audit.replace_folder import Overtaken, add_suite, land
+from morphaudit.steps.audit.replace_folder import FolderChangedError, add_suite, replace_folder
 from morphaudit.system.files import refuse_strangers, scratch_folder, whole_file
 from morphaudit.system.folder_swap import locked
 from morphaudit.system.progress import progress
@@ -36,14 +36,14 @@ _WORTH_SPREADING = 10
 
 
 @dataclass
-class Outcome:
+class PlanResult:
     summaries: list[dict[str, Any]] = field(default_factory=list)
     failures: dict[str, str] = field(default_factory=dict)  # data set -> why it wasn't audited
     skipped: Mapping[Path, str] = field(default_factory=dict)
     new_suites: list[Path] = field(default_factory=list)
 
 
-class FileReport(NamedTuple):
+class JobResult(NamedTuple):
     summary: dict[str, Any]
     notes: list[str]  # on what the folder held before
     new_suite: Path | None  # where this audit proposed one
@@ -70,7 +70,7 @@ def audit_dataset(
     return audit
 
 
-def audit_file(job: Job) -> FileReport:
+def audit_file(job: Job) -> JobResult:
     """Audits one file into its folder."""
     if not job.folder.is_dir():
         refuse_strangers([job.folder], "an audit")
@@ -88,19 +88,19 @@ def audit_file(job: Job) -> FileReport:
         (staging / "report.html").write_text(report_page(audit), "utf-8", "backslashreplace")
         write_options(options, staging, job.folder)
         save_audit(audit, staging)
-        notes, new_suite = land(job, staging), None
+        notes, new_suite = replace_folder(job, staging), None
         if not has_suite(job.folder):
             (proposal := scratch / SUITE_FILE).write_bytes(propose_suite(audit))
             new_suite = job.folder / SUITE_FILE if add_suite(job.folder, proposal) else None
-    return FileReport(audit.summary, notes, new_suite)
+    return JobResult(audit.summary, notes, new_suite)
 
 
-def tell(notes: Sequence[str]) -> None:
+def print_notes(notes: Sequence[str]) -> None:
     for note in notes:
         print(f"morphaudit: {printable(note)}", file=sys.stderr)
 
 
-def write_index(out: Path, outcome: Outcome) -> None:
+def write_index(out: Path, outcome: PlanResult) -> None:
     index = out / "index.html"
     if not is_our_page(index):
         refuse_strangers([index], "an audit")
@@ -109,20 +109,20 @@ def write_index(out: Path, outcome: Outcome) -> None:
         staged.write_text(page, "utf-8", "backslashreplace")
 
 
-def _attempt(job: Job) -> tuple[FileReport | str, list[str]]:
-    """The report, or why there is none, and the notes."""
+def _attempt(job: Job) -> tuple[JobResult | str, list[str]]:
+    """The result, or why there is none, and the notes."""
     try:
-        report = audit_file(job)
-        return report, report.notes
-    except Overtaken:
-        plan = continued([job], job.out)
+        done = audit_file(job)
+        return done, done.notes
+    except FolderChangedError:
+        plan = with_earlier_options([job], job.out)
         result, notes = _attempt(plan.jobs[0]) if plan.jobs else (plan.failures.popitem()[1], [])
         return result, plan.notes + notes
     except InputError as error:
         return str(error), []
 
 
-def _attempts(jobs: Sequence[Job]) -> Iterator[tuple[Job, tuple[FileReport | str, list[str]]]]:
+def _attempts(jobs: Sequence[Job]) -> Iterator[tuple[Job, tuple[JobResult | str, list[str]]]]:
     """Many small files are spread over the cores. A large one keeps them busy by itself."""
     small = [job for job in jobs if _is_small(job)]
     if len(small) < _WORTH_SPREADING:
@@ -137,12 +137,12 @@ def _is_small(job: Job) -> bool:
     return job.path.is_file() and not is_packed and job.path.stat().st_size < _SMALL_BYTES
 
 
-def audit_all(jobs: Sequence[Job], out: Path, skipped: Mapping[Path, str]) -> Outcome:
+def audit_all(jobs: Sequence[Job], out: Path, skipped: Mapping[Path, str]) -> PlanResult:
     """Audits each file. One that can't be read is named in the outcome and stops no other."""
-    outcome = Outcome(skipped=skipped)
+    outcome = PlanResult(skipped=skipped)
     with progress("Data sets", len(jobs)) as advance:
         for job, (result, notes) in _attempts(jobs):
-            tell(notes)
+            print_notes(notes)
             if isinstance(result, str):
                 outcome.failures[job.name] = result
             else:

@@ -13,14 +13,14 @@ from morphaudit.schema.profile import known_languages
 from morphaudit.sources.pull.languages import ALL, Language, is_pulled
 from morphaudit.sources.pull.services import Services
 from morphaudit.sources.unimorph.discovery import discover, language_of
-from morphaudit.steps.audit.earlier_options import Plan, continued
+from morphaudit.steps.audit.earlier_options import AuditPlan, with_earlier_options
 from morphaudit.steps.audit.job import Job, Keep, saved_audits
 from morphaudit.steps.audit.outside_sources import SourcePaths, source_files
 from morphaudit.system.progress import progress
 
 
 @dataclass(frozen=True)
-class Request:
+class AuditRequest:
     """What `audit` is asked to do, by its options or by a settings file."""
 
     datasets: Sequence[str]
@@ -76,13 +76,15 @@ def classify(text: str, base: Path) -> Path | Language | None:
     return language
 
 
-def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None = None) -> Plan:
+def make_plan(
+    request: AuditRequest, pull: Callable[[AuditRequest, Language], AuditPlan] | None = None
+) -> AuditPlan:
     """A language that can't be pulled is named among the failures, and stops no other."""
     for path in (*source_files(request.sources), *filter(None, [request.decisions])):
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
     targets = [classify(text, request.base) for text in request.datasets]
-    plan = Plan()
+    plan = AuditPlan()
     if paths := [target for target in targets if isinstance(target, Path)]:
         found = discover(paths)
         plan.skipped |= found.skipped
@@ -108,9 +110,9 @@ def make_plan(request: Request, pull: Callable[[Request, Language], Plan] | None
     plan.jobs = [job for job in plan.jobs if job.name not in excluded]
     if not plan.jobs and not plan.failures:
         raise InputError(f"no inflection file in {', '.join(request.datasets)}")
-    going_on = continued(plan.jobs, request.out)
+    going_on = with_earlier_options(plan.jobs, request.out)
     failures, notes = plan.failures | going_on.failures, plan.notes + going_on.notes
-    return Plan(going_on.jobs, plan.skipped, failures, notes)
+    return AuditPlan(going_on.jobs, plan.skipped, failures, notes)
 
 
 def _languages(targets: Sequence[Path | Language | None], services: Services) -> list[Language]:
@@ -123,7 +125,7 @@ def _languages(targets: Sequence[Path | Language | None], services: Services) ->
     return languages
 
 
-def plan_language(request: Request, language: Language) -> Plan:
+def plan_language(request: AuditRequest, language: Language) -> AuditPlan:
     """Pulls a language and, unless Wiktionary is named or a dump has tables, a sample of pages."""
     from morphaudit.sources.pull.dumps import KINDS, pulled_dump
     from morphaudit.sources.pull.github import pull_language
@@ -133,8 +135,10 @@ def plan_language(request: Request, language: Language) -> Plan:
     try:
         found = discover([checkout.folder])
     except InputError:
-        return Plan(skipped={checkout.folder: "a repository with no inflection file"})
-    plan = Plan(skipped=found.skipped, notes=[f"{language}: {why}" for why in checkout.missing])
+        return AuditPlan(skipped={checkout.folder: "a repository with no inflection file"})
+    plan = AuditPlan(
+        skipped=found.skipped, notes=[f"{language}: {why}" for why in checkout.missing]
+    )
     sources = request.sources_for(language.iso)
     size, chose_wiktionary = request.sample, not sources.wiktionary
     if chose_wiktionary:
@@ -156,7 +160,7 @@ def plan_language(request: Request, language: Language) -> Plan:
     return plan
 
 
-def _earlier_sample(request: Request, language: Language) -> int | None:
+def _earlier_sample(request: AuditRequest, language: Language) -> int | None:
     """The size of sample that the language was audited with; 0 if it had a Wiktionary named."""
     audits = saved_audits(request.out, f"{language.iso}*") if request.keep == "all" else []
     for options in (old.options for old in audits if old.source.get("commit")):
@@ -169,7 +173,7 @@ def _prefixed(name: str, language: Language) -> str:
     return name if name.startswith(language.iso) else f"{language.iso}-{name}"
 
 
-def _merge(plan: Plan, pulled: Plan, language: Language) -> None:
+def _merge(plan: AuditPlan, pulled: AuditPlan, language: Language) -> None:
     taken = {job.name.casefold() for job in plan.jobs}
     suffix = re.sub(r"[^\w.]+", "-", language.ref or "pulled")
     for job in pulled.jobs:

@@ -27,10 +27,10 @@ from morphaudit.reports.release.gate_result import explain, write_gate_pages
 from morphaudit.reports.release.licence_terms import cautions
 from morphaudit.reports.release.suite_result import suite_failures, suite_warnings
 from morphaudit.reports.wording import decisions_unreached
-from morphaudit.steps.audit.find_folder import is_stale_twin
-from morphaudit.steps.audit.job import Saved
+from morphaudit.steps.audit.find_folder import is_older_duplicate
+from morphaudit.steps.audit.job import SavedAudit
 from morphaudit.steps.diff import diff_files
-from morphaudit.steps.release.write_dataset import Staged, data_paths, stage_dataset
+from morphaudit.steps.release.write_dataset import WrittenDataset, data_paths, write_dataset
 from morphaudit.system.files import checksum, scratch_folder
 from morphaudit.system.progress import progress
 
@@ -38,12 +38,12 @@ Entry = dict[str, Any]  # a data set in a manifest
 Pair = tuple[Entry | None, Entry | None]
 
 
-class VersionExists(InputError):
+class VersionExistsError(InputError):
     """The version has been released already."""
 
 
 @dataclass(frozen=True)
-class Released:
+class ReleaseResult:
     folder: Path  # exists only if the gate passed
     manifest: Manifest
     failures: list[str]  # what failed the gate, and what to do about it
@@ -61,7 +61,7 @@ def release(
     settings: ReleaseSettings | None = None,
     decisions: Path | None = None,
     previous: Path | None = None,
-) -> Released:
+) -> ReleaseResult:
     """Writes `out/version` if the gate passes. `previous` defaults to the version before it."""
     settings = settings or ReleaseSettings()
     folder = _new_folder(out, version)
@@ -80,7 +80,7 @@ def release(
         with progress("Releasing", len(summaries)) as advance:
             for saved in audits:
                 name = saved.summary["name"]
-                each, rows, proposed = stage_dataset(
+                each, rows, proposed = write_dataset(
                     saved, paths[name], staging, decisions, settings
                 )
                 staged.append(each)
@@ -108,8 +108,8 @@ def release(
         causes = {(s.entry["name"], name): why for s in staged for name, why in s.causes.items()}
         judged = judge_figures(engine, figures, settings)
         failures = [
-            explain(breach, figures, causes.get((breach.dataset, breach.figure), ""))
-            for breach in judged.breaches
+            explain(excess, figures, causes.get((excess.dataset, excess.figure), ""))
+            for excess in judged.exceeded
         ]
         notes = _notes(staged)
         for saved, (name, result) in zip(audits, suites.items(), strict=True):
@@ -125,7 +125,7 @@ def release(
                 _compare_with(previous, earlier, manifest, pairs, staging)
             write_description(manifest, staging)
             _publish(staging, folder)
-    return Released(folder, manifest, failures, notes)
+    return ReleaseResult(folder, manifest, failures, notes)
 
 
 def same_inputs(audit_dir: Path, out: Path, decisions: Path | None = None) -> Path | None:
@@ -161,21 +161,21 @@ def _new_folder(out: Path, version: str) -> Path:
     return folder
 
 
-def _exists(folder: Path) -> VersionExists:
-    return VersionExists(f"{folder} exists, and is never written over; choose another version")
+def _exists(folder: Path) -> VersionExistsError:
+    return VersionExistsError(f"{folder} exists, and is never written over; choose another version")
 
 
 def _seals(audit_dir: Path) -> list[dict[str, str]]:
     return [read_seal(folder) for folder in audit_folders(audit_dir)]
 
 
-def _audits(audit_dir: Path) -> list[Saved]:
-    audits = [Saved(folder, read_summary(folder) or {}) for folder in audit_folders(audit_dir)]
+def _audits(audit_dir: Path) -> list[SavedAudit]:
+    audits = [SavedAudit(folder, read_summary(folder) or {}) for folder in audit_folders(audit_dir)]
     for one, other in permutations(audits, 2):
         both = f"{one.folder} and {other.folder} are audits of one data set"
         if one.summary["name"] == other.summary["name"]:
             raise InputError(f"{both}; remove one")
-        if is_stale_twin(one, other):
+        if is_older_duplicate(one, other):
             raise InputError(f"{both}; remove one, or audit {other.file} again")
     return audits
 
@@ -213,7 +213,9 @@ def _scratch(out: Path) -> Iterator[Path]:
                 folder.rmdir()
 
 
-def _paired(earlier: Manifest | None, manifest: Manifest, audits: Sequence[Saved]) -> list[Pair]:
+def _paired(
+    earlier: Manifest | None, manifest: Manifest, audits: Sequence[SavedAudit]
+) -> list[Pair]:
     """Each data set's entries in the previous release and in this one, whatever its name was."""
     left = list(earlier["datasets"]) if earlier else []
     formerly = {saved.summary["name"]: saved.options.formerly for saved in audits}
@@ -265,7 +267,7 @@ def _publish(staging: Path, folder: Path) -> None:
         raise
 
 
-def _notes(staged: Sequence[Staged]) -> list[str]:
+def _notes(staged: Sequence[WrittenDataset]) -> list[str]:
     notes = [
         f"{each.entry['name']}: {note}"
         for each in staged

@@ -30,7 +30,7 @@ from morphaudit.schema.frames import FIELDS, FINDINGS
 from morphaudit.sources.unimorph.discovery import dataset_name, table_name
 from morphaudit.sources.unimorph.licences import Terms, read_terms
 from morphaudit.sources.unimorph.read import read_dataset
-from morphaudit.steps.audit.job import Saved, checkout_of
+from morphaudit.steps.audit.job import SavedAudit, checkout_of
 from morphaudit.system.fingerprints import content_key
 from morphaudit.system.parquet import write_frame
 
@@ -39,7 +39,7 @@ _NAMED_RULES = 4
 
 
 @dataclass(frozen=True)
-class Staged:
+class WrittenDataset:
     entry: dict[str, Any]  # for the manifest
     diff: Summary
     causes: dict[str, str]  # for some of the gate's figures, the rules behind them
@@ -79,9 +79,9 @@ def _unused(path: str, taken: Iterable[str]) -> str:
     return path
 
 
-def stage_dataset(
-    saved: Saved, data: str, staging: Path, decisions: Path | None, settings: ReleaseSettings
-) -> tuple[Staged, pl.DataFrame, bytes | None]:
+def write_dataset(
+    saved: SavedAudit, data: str, staging: Path, decisions: Path | None, settings: ReleaseSettings
+) -> tuple[WrittenDataset, pl.DataFrame, bytes | None]:
     """Writes an audited data set, with `data` as its path.
 
     Also returns the released rows and, for a folder that has no suite, a proposed one.
@@ -154,7 +154,7 @@ def stage_dataset(
         "rows_lost": _by_rule(log.filter(pl.col("released_line").is_null())),
     }
     notes = _notes(audit, saved, entry["input"]["since_audit"])
-    staged = Staged(entry, diff, causes, notes, audit.summary.get("review", {}), stem)
+    staged = WrittenDataset(entry, diff, causes, notes, audit.summary.get("review", {}), stem)
     return staged, released.rows, None if has_suite(folder) else propose_suite(audit)
 
 
@@ -201,7 +201,7 @@ def _setting(values: Mapping[str, Any], dataset: Dataset) -> Any:
     return values.get(dataset.name) or values.get(dataset.lang or "")
 
 
-def _since_audit(saved: Saved) -> str:
+def _since_audit(saved: SavedAudit) -> str:
     """Whether the input is `unchanged`, `changed` or `gone`."""
     if saved.file is None or not saved.file.is_file():
         return "gone"
@@ -233,7 +233,7 @@ def _by_rule(rows: pl.DataFrame) -> str:
     return ", ".join(named + ["…"] * (counts.height > _NAMED_RULES))
 
 
-def _notes(audit: Audit, saved: Saved, since_audit: str) -> list[str]:
+def _notes(audit: Audit, saved: SavedAudit, since_audit: str) -> list[str]:
     notes = []
     if since_audit != "unchanged":
         state = "has changed since the audit" if since_audit == "changed" else "is gone"

@@ -8,7 +8,7 @@ from morphaudit.curation.audit.folder import audit_folders
 from morphaudit.curation.history.runs import FOLDER, Run
 from morphaudit.curation.release.manifest import releases_in
 from morphaudit.errors import InputError
-from morphaudit.steps.release.run import Released, release, same_inputs
+from morphaudit.steps.release.run import ReleaseResult, release, same_inputs
 from morphaudit.steps.scheduled.settings import ScheduledRelease
 from morphaudit.steps.scheduled.suites import suite_inputs
 from morphaudit.system.files import whole_file
@@ -17,7 +17,9 @@ from morphaudit.system.fingerprints import digest
 _FAILED_GATE = "failed-gate.json"
 
 
-def release_if_changed(audit_dir: Path, run: Run, settings: ScheduledRelease) -> Released | None:
+def release_if_changed(
+    audit_dir: Path, run: Run, settings: ScheduledRelease
+) -> ReleaseResult | None:
     """Returns None where the newest release was made of the same inputs.
 
     A gate that failed is run again only once something that it judges has changed.
@@ -34,7 +36,7 @@ def release_if_changed(audit_dir: Path, run: Run, settings: ScheduledRelease) ->
     inputs = digest((datasets, settings.model_dump_json(), releases_in(settings.out)))
     note = audit_dir / FOLDER / _FAILED_GATE
     with suppress(FileNotFoundError, ValueError, LookupError):
-        return Released(settings.out / version, {}, json.loads(note.read_bytes())[inputs], [])
+        return ReleaseResult(settings.out / version, {}, json.loads(note.read_bytes())[inputs], [])
     attempt = release(audit_dir, settings.out, version, settings)
     if attempt.passed:
         note.unlink(missing_ok=True)

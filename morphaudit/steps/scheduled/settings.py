@@ -30,7 +30,7 @@ from morphaudit.errors import InputError
 from morphaudit.schema.language_codes import iso_code
 from morphaudit.sources.pull.services import Services, is_web_address, load_services
 from morphaudit.steps.audit.outside_sources import SourcePaths, hunspell_files
-from morphaudit.steps.audit.targets import Request, classify, located
+from morphaudit.steps.audit.targets import AuditRequest, classify, located
 
 FORMAT_VERSION = 1
 _PLAIN_WORDS = {
@@ -65,11 +65,11 @@ Existing = Annotated[Located, AfterValidator(_existing)]
 Code = Annotated[str, AfterValidator(iso_code)]
 
 
-class Table(BaseModel):
+class SettingsTable(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_min_length=1)
 
 
-class SourceSettings(Table):
+class SourceSettings(SettingsTable):
     wiktionary: Annotated[list[Existing], _ONE_OR_MORE] = []
     treebank: Annotated[list[Existing], _ONE_OR_MORE] = []
     reference: Annotated[list[Existing], _ONE_OR_MORE] = []
@@ -204,8 +204,8 @@ class Settings(SourceSettings):
         return self
 
     @property
-    def request(self) -> Request:
-        return Request(
+    def request(self) -> AuditRequest:
+        return AuditRequest(
             self.datasets,
             self.out,
             self.lang,

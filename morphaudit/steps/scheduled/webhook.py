@@ -44,7 +44,7 @@ def deliver(history: History, url: str, services: Services) -> None:
                 _mark(history, run["run"])
 
 
-def tell(url: str, services: Services, title: str, lines: Sequence[str]) -> None:
+def post_text(url: str, services: Services, title: str, lines: Sequence[str]) -> None:
     """One try at what the history doesn't hold: a run that broke down, or a release."""
     text = f"# {title}\n\n" + "".join(f"- {markdown_text(line)}\n" for line in lines[:20])
     with suppress(InputError), Web(services) as web:

@@ -4,18 +4,18 @@ import polars as pl
 import pytest
 
 from morphaudit.curation.expectations.engine import Engine
-from morphaudit.curation.release.gate import CONDITIONS, judge_figures
+from morphaudit.curation.release.gate import FIGURES, judge_figures
 from morphaudit.curation.release.manifest import version_order
 from morphaudit.curation.release.metrics import gate_figures, unaccounted
 from morphaudit.curation.release.settings import ReleaseSettings
 from morphaudit.reports.release.gate_result import explain
 
 SETTINGS = ReleaseSettings()
-AT_THE_LIMITS = {name: condition.limit(SETTINGS) for name, condition in CONDITIONS.items()}
+AT_THE_LIMITS = {name: condition.limit(SETTINGS) for name, condition in FIGURES.items()}
 
 
 def run_gate(figures):
-    return judge_figures(Engine(), figures, SETTINGS).breaches
+    return judge_figures(Engine(), figures, SETTINGS).exceeded
 
 
 def test_figures_at_their_limits_pass():
@@ -27,20 +27,20 @@ def test_each_expectation_fails_by_itself(excess):
     figures = {"sound": AT_THE_LIMITS}
     for name, limit in AT_THE_LIMITS.items():
         figures[f"bad {name}"] = AT_THE_LIMITS | {name: excess and limit + excess}
-    breaches = run_gate(figures)
-    assert sorted((each.dataset, each.figure) for each in breaches) == sorted(
-        (f"bad {name}", name) for name in CONDITIONS
+    exceeded = run_gate(figures)
+    assert sorted((each.dataset, each.figure) for each in exceeded) == sorted(
+        (f"bad {name}", name) for name in FIGURES
     )
-    assert all(explain(each, figures).startswith(each.dataset) for each in breaches)
+    assert all(explain(each, figures).startswith(each.dataset) for each in exceeded)
 
 
 def test_a_data_set_without_figures_fails_every_condition():
-    assert {each.figure for each in run_gate({"fin": {}})} == set(CONDITIONS)
+    assert {each.figure for each in run_gate({"fin": {}})} == set(FIGURES)
 
 
 def test_no_data_fails():
-    (breach,) = run_gate({})
-    assert "no figures" in explain(breach, {})
+    (excess,) = run_gate({})
+    assert "no figures" in explain(excess, {})
 
 
 def metrics(**values):
@@ -67,7 +67,7 @@ def metrics(**values):
 )
 def test_only_what_is_worse_than_before_counts(now, worse):
     figures = gate_figures(now, metrics())
-    assert list(figures) == list(CONDITIONS)
+    assert list(figures) == list(FIGURES)
     assert {name: value for name, value in figures.items() if value} == pytest.approx(worse)
 
 

@@ -13,7 +13,7 @@ import pytest
 from morphaudit.curation.audit.folder import audit_folders, edited_parts, load_audit
 from morphaudit.curation.audit.parts import READABLE
 from morphaudit.steps.audit.run import audit_all
-from morphaudit.steps.audit.targets import Request, make_plan
+from morphaudit.steps.audit.targets import AuditRequest, make_plan
 from morphaudit.steps.release import run as release
 from morphaudit.system import folder_swap
 from tests.support.project import OTHER_WORDS, WORDS, contents, nouns
@@ -133,7 +133,7 @@ def test_a_folder_that_is_a_link_stays_one(project):
 def test_a_run_that_was_overtaken_follows_on_from_the_other(project):
     project.write("hun/train.tsv")
     project.write("ron/train.tsv", nouns(OTHER_WORDS))
-    slow = [make_plan(Request([f"{iso}/train.tsv"], project.out)) for iso in ("ron", "hun")]
+    slow = [make_plan(AuditRequest([f"{iso}/train.tsv"], project.out)) for iso in ("ron", "hun")]
     project.audit("hun/train.tsv", "--reference", project.write("a.tsv"))
     for plan in slow:
         assert not audit_all(plan.jobs, project.out, {}).failures
@@ -146,9 +146,9 @@ def test_a_release_that_an_audit_overtakes_is_refused(project, monkeypatch):
         project.audit(project.write("ron.tsv", nouns(WORDS[1:])))
         return real(*args)
 
-    real = release.stage_dataset
+    real = release.write_dataset
     project.audit(project.write("ron.tsv"))
-    monkeypatch.setattr(release, "stage_dataset", stage)
+    monkeypatch.setattr(release, "write_dataset", stage)
     assert "audited again meanwhile" in project.release().err
     assert not Path("releases").exists()
 
