@@ -13,6 +13,7 @@ from xopen import xopen
 
 from morphaudit.curation.audit import parts, unsealed
 from morphaudit.curation.audit.options import DECISIONS_FILE, read_options
+from morphaudit.curation.audit.recount import Record, recounted
 from morphaudit.curation.audit.result import FORMAT, FORMAT_VERSION, Audit
 from morphaudit.errors import InputError
 from morphaudit.schema.dataset import Dataset, Source
@@ -140,13 +141,13 @@ def _load(folder: Path, sealed: dict[str, str]) -> Audit:
             models.enforce(models.Attestations, source.attestations)
         dataset = load_input(folder, summary)
         audit = Audit(dataset, found, found, sources, summary["speller"], summary["apply"])
-        if summary.get("sealed"):
-            names = [name for name in sealed if name != parts.CORRECTED]
-            strays = parts.altered(folder, sealed, names) if sealed else [parts.SEAL]
-            fault = f"the checksum differs for {', '.join(strays)}" if strays else None
-        else:
-            pair = unsealed.mismatch(folder, summary, audit)
-            fault = pair and " does not match ".join(pair)
+    if summary.get("sealed"):
+        names = [name for name in sealed if name != parts.CORRECTED]
+        strays = parts.altered(folder, sealed, names) if sealed else [parts.SEAL]
+        fault = f"the checksum differs for {', '.join(strays)}" if strays else None
+    else:
+        pair = unsealed.mismatch(folder, summary, audit)
+        fault = pair and " does not match ".join(pair)
     if fault:
         raise InputError(
             f"the parts of {folder} do not belong together ({fault}); run the audit again"
@@ -203,3 +204,10 @@ def read_patterns(folder: Path, count: int) -> list[dict[str, Any]]:
     """A saved audit's first patterns, which are its largest."""
     with (folder / "patterns.jsonl").open("rb") as lines:
         return [json.loads(line) for line in islice(lines, count)]
+
+
+def saved_counts(folder: Path, summary: Record, most: int) -> tuple[Record, list[Record]]:
+    """The summary and the largest patterns of a folder, as they are counted today."""
+    if summary["format_version"] == 1:
+        return recounted(folder, summary, most)
+    return summary, read_patterns(folder, most)

@@ -1,4 +1,4 @@
-"""Today's counts for an audit's folder of any version."""
+"""Reads an audit's lists of findings and patterns back, and counts those of version 1 anew."""
 
 from pathlib import Path
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.audit.counts import pattern_counts, totals, with_settled
-from morphaudit.curation.audit.folder import read_patterns
 from morphaudit.curation.audit.patterns import largest_first
 from morphaudit.errors import InputError
 from morphaudit.schema.enums import Action
@@ -15,13 +14,11 @@ from morphaudit.schema.frames import FINDINGS, NEW_FIELDS
 Record = dict[str, Any]
 
 
-def saved_counts(folder: Path, summary: Record, most: int) -> tuple[Record, list[Record]]:
+def recounted(folder: Path, summary: Record, most: int) -> tuple[Record, list[Record]]:
     """The folder's summary and its largest patterns.
 
     Version 1 counted findings as rows, and the fixes of dropped rows as awaiting review.
     """
-    if summary["format_version"] > 1:
-        return summary, read_patterns(folder, most)
     columns = ("line", "lemma", "pattern", "category", "field", "severity", "status")
     findings = read_columns(folder / "findings.jsonl", *columns, "action", *NEW_FIELDS, "applied")
     findings = with_settled(findings, findings.filter("applied", action=Action.DROP)["line"])

@@ -6,12 +6,11 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from morphaudit.curation.audit.parts import ATTESTATIONS, FOUND, INPUT, PATCH, SUMMARY
+from morphaudit.curation.audit.recount import read_columns
 from morphaudit.curation.audit.result import Audit
 from morphaudit.schema.enums import Change, Status
-from morphaudit.schema.frames import FIELDS, FINDINGS
+from morphaudit.schema.frames import FIELDS
 
 _CLAIM = ("line", *FIELDS, "rule", "pattern", "message", "action")
 
@@ -23,7 +22,7 @@ def mismatch(folder: Path, summary: dict[str, Any], audit: Audit) -> tuple[str, 
     for number, source in enumerate(summary["sources"]):
         if audit.sources[number].attestations.height != source["attestations"]:
             return ATTESTATIONS.format(number), SUMMARY
-    listed = _records(folder / "findings.jsonl", (*_CLAIM, "applied", "status"))
+    listed = read_columns(folder / "findings.jsonl", *_CLAIM, "applied", "status")
     if (listed.height, listed["applied"].sum()) != (summary["findings"], summary["applied"]):
         return "findings.jsonl", SUMMARY
     # Review may reject findings, edit their fixes and add its own, but it leaves open ones alone.
@@ -46,11 +45,6 @@ def mismatch(folder: Path, summary: dict[str, Any], audit: Audit) -> tuple[str, 
         ):
             return PATCH, "findings.jsonl"
     return None
-
-
-def _records(path: Path, keys: tuple[str, ...]) -> pl.DataFrame:
-    schema, content = {key: FINDINGS[key] for key in keys}, path.read_bytes()
-    return pl.read_ndjson(content, schema=schema) if content else pl.DataFrame(schema=schema)
 
 
 def _patch_lines(patch: bytes) -> list[tuple[int, bytes, bytes]]:

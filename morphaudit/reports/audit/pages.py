@@ -7,8 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.curation.audit.folder import audit_folders, read_summary
-from morphaudit.curation.audit.recount import saved_counts
+from morphaudit.curation.audit.folder import audit_folders, read_summary, saved_counts
 from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.expectations.run_records import DATA_DOCS
 from morphaudit.reports.audit.cell_diagram import cell_moves

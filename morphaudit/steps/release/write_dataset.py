@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.audit.folder import load_audit, read_back
+from morphaudit.curation.audit.recount import read_columns
 from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.corrections.changes import row_changes
 from morphaudit.curation.decisions.apply import apply_decisions
@@ -168,10 +169,7 @@ def _hand_edits(folder: Path, given: Dataset, released: Dataset) -> int:
     corrected = folder / "corrected.tsv"
     if not corrected.exists() or (content := corrected.read_bytes()) == released.content:
         return 0
-    try:
-        saved = pl.read_ndjson((folder / "findings.jsonl").read_bytes(), schema=FINDINGS)
-    except pl.exceptions.PolarsError as error:
-        raise InputError(f"{folder} is damaged ({error}); run the audit again") from error
+    saved = read_columns(folder / "findings.jsonl", *FINDINGS)
     return unaccounted(given.rows, row_changes(given, saved), read_back(content, given).rows)
 
 
