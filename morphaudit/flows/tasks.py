@@ -1,10 +1,9 @@
 """The pipeline's steps as Prefect tasks. Only paths and settings pass between them."""
 
-import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from prefect import task
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
@@ -12,25 +11,20 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 
 from morphaudit.curation.audit.folder import read_patterns
-from morphaudit.curation.history.runs import History, Inputs, Run
+from morphaudit.curation.history.runs import Inputs, Run
 from morphaudit.errors import InputError
 from morphaudit.reports.history.news import dataset_markdown, run_markdown
-from morphaudit.reports.history.page import history_page
-from morphaudit.sources.pull import dumps
 from morphaudit.sources.pull.languages import Language
 from morphaudit.sources.pull.services import Services
 from morphaudit.sources.pull.web import Unavailable
 from morphaudit.steps.audit.earlier_options import AuditPlan
 from morphaudit.steps.audit.job import Job
-from morphaudit.steps.audit.outside_sources import SourcePaths, read_sources
-from morphaudit.steps.audit.run import PlanResult, audit_file, write_index
 from morphaudit.steps.audit.targets import AuditRequest, plan_language
-from morphaudit.steps.scheduled import freshness
+from morphaudit.steps.release.run import ReleaseResult
+from morphaudit.steps.scheduled import jobs
+from morphaudit.steps.scheduled.release import release_if_changed
+from morphaudit.steps.scheduled.run import write_pages
 from morphaudit.steps.scheduled.settings import ScheduledRelease
-from morphaudit.system.files import sweep, whole_files
-
-if TYPE_CHECKING:
-    from morphaudit.steps.release.run import ReleaseResult
 
 
 def _may_pass(_task: object, _run: object, state: State[Any]) -> bool:
@@ -55,30 +49,18 @@ def pull(request: AuditRequest, language: Language) -> AuditPlan:
 
 @task(task_run_name="pull Wiktionary ({kind})", **_STEP)
 def pull_dump(kind: str, services: Services) -> Path:
-    if services.offline:
-        return dumps.cached_dump(kind)
-    dump = dumps.find_dump(kind, services)
-    if not dump.entry.exists():
-        print(dump.description, flush=True)
-    return dumps.pull_dump(dump, services)
+    return jobs.newest_dump(kind, services)
 
 
 @task(task_run_name="re-parse {shard.name} for {job.name}", **_STEP)
 def reparse(job: Job, shard: Path, cache: Path) -> None:
-    """Reads one file of Wiktionary into the cache of readings, where the audit finds it."""
-    os.environ["MORPHAUDIT_CACHE"] = str(cache)  # a worker's own default may lie elsewhere
-    read_sources(SourcePaths(wiktionary=(shard,)), job.read())
+    jobs.read_shard(job, shard, cache)
 
 
 @task(task_run_name="audit {job.name}", **_STEP)
 def audit(job: Job, inputs: Inputs, cache: Path) -> tuple[list[str], Path | None]:
     """Returns notes on what the folder held before, and the suite if one was proposed."""
-    os.environ["MORPHAUDIT_CACHE"] = str(cache)
-    if inputs["program"] != freshness.program_checksum():
-        raise InputError("the worker runs another version of morphaudit than the flow")
-    sweep(job.folder / "state")
-    summary, notes, new_suite = audit_file(job)
-    freshness.stamp(job, inputs)
+    summary, notes, new_suite = jobs.audit_job(job, inputs, cache)
     key = "-".join(re.findall("[a-z0-9]+", f"morphaudit {job.name.lower()}"))
     create_markdown_artifact(dataset_markdown(summary, read_patterns(job.folder, 15)), key)
     return notes, new_suite
@@ -86,22 +68,14 @@ def audit(job: Job, inputs: Inputs, cache: Path) -> tuple[list[str], Path | None
 
 @task(task_run_name="report", **_STEP)
 def report(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, str]) -> None:
-    history = History(out)
-    run = history.runs[-1]
-    with whole_files(out) as staging:
-        pages = {"history.html": history_page(history.runs), "history.md": run_markdown(run)}
-        for name, text in pages.items():
-            (staging / name).write_text(text, "utf-8", "backslashreplace")
+    run = write_pages(out, failures, skipped)
     if run["datasets"]:
-        write_index(out, PlanResult([], dict(failures), skipped))
         create_table_artifact(_overview(run), "morphaudit-languages")
     create_markdown_artifact(run_markdown(run), "morphaudit-news")
 
 
 @task(task_run_name="release", **_STEP)
-def release(audit_dir: Path, run: Run, settings: ScheduledRelease) -> "ReleaseResult | None":
-    from morphaudit.steps.scheduled.release import release_if_changed
-
+def release(audit_dir: Path, run: Run, settings: ScheduledRelease) -> ReleaseResult | None:
     return release_if_changed(audit_dir, run, settings)
 
 

@@ -127,7 +127,7 @@ def run(args: argparse.Namespace) -> int:
     outcome = audit_all(plan.jobs, args.out, plan.skipped)
     outcome.failures |= plan.failures
     if plan.failures and outcome.summaries:
-        write_index(args.out, outcome)
+        write_index(args.out, outcome.failures, outcome.skipped)
     print_outcome(
         args.out, outcome.summaries, outcome.failures, outcome.skipped, outcome.new_suites
     )

@@ -97,15 +97,15 @@ def audit_file(job: Job) -> JobResult:
 
 def print_notes(notes: Sequence[str]) -> None:
     for note in notes:
-        print(f"morphaudit: {printable(note)}", file=sys.stderr)
+        print(f"morphaudit: {printable(note)}", file=sys.stderr, flush=True)
 
 
-def write_index(out: Path, outcome: PlanResult) -> None:
+def write_index(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, str]) -> None:
     index = out / "index.html"
     if not is_our_page(index):
         refuse_strangers([index], "an audit")
     with locked(out), whole_file(index) as staged:
-        page = index_page(out, outcome.failures, outcome.skipped)
+        page = index_page(out, failures, skipped)
         staged.write_text(page, "utf-8", "backslashreplace")
 
 
@@ -150,5 +150,5 @@ def audit_all(jobs: Sequence[Job], out: Path, skipped: Mapping[Path, str]) -> Pl
                 outcome.new_suites += filter(None, [result.new_suite])
             advance(1)
     if outcome.summaries:
-        write_index(out, outcome)
+        write_index(out, outcome.failures, skipped)
     return outcome

@@ -5,11 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from morphaudit.curation.audit.folder import audit_folders
+from morphaudit.curation.expectations.run_records import has_any_news
 from morphaudit.curation.history.runs import FOLDER, Run
 from morphaudit.curation.release.manifest import releases_in
 from morphaudit.errors import InputError
+from morphaudit.reports.wording import printable
+from morphaudit.steps.audit.run import print_notes
 from morphaudit.steps.release.run import ReleaseResult, release, same_inputs
-from morphaudit.steps.scheduled.settings import ScheduledRelease
+from morphaudit.steps.scheduled import webhook
+from morphaudit.steps.scheduled.settings import ScheduledRelease, Settings
 from morphaudit.steps.scheduled.suites import suite_inputs
 from morphaudit.system.files import whole_file
 from morphaudit.system.fingerprints import digest
@@ -44,3 +48,14 @@ def release_if_changed(
         with whole_file(note) as staged:
             staged.write_text(json.dumps({inputs: attempt.failures}))
     return attempt
+
+
+def announce_release(result: ReleaseResult, run: Run, settings: Settings) -> None:
+    if result.passed:
+        print(f"Release: {result.folder}", *map(printable, result.notes), sep="\n", flush=True)
+        webhook.post_text(settings, f"Release {result.folder.name}", result.notes)
+        return
+    title = "The release gate failed, and nothing was published"
+    print_notes([title, *result.failures])
+    if has_any_news(run):
+        webhook.post_text(settings, title, result.failures)

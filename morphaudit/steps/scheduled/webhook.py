@@ -8,8 +8,8 @@ from morphaudit.curation.expectations.run_records import has_any_news, suite_new
 from morphaudit.curation.history.runs import History, changes_of, new_errors
 from morphaudit.errors import InputError
 from morphaudit.reports.history.news import markdown_text, run_markdown
-from morphaudit.sources.pull.services import Services
 from morphaudit.sources.pull.web import Web, host
+from morphaudit.steps.scheduled.settings import Settings
 from morphaudit.system.files import whole_file
 
 _DELIVERED = "delivered.json"  # the number of the last run that the webhook has heard of
@@ -25,8 +25,11 @@ def subscribe(history: History, wanted: bool) -> None:
         _mark(history, history.runs[-1]["run"] if history.runs else 0)
 
 
-def deliver(history: History, url: str, services: Services) -> None:
+def deliver(history: History, settings: Settings) -> None:
     """Sends the news that hasn't been sent, also that of a run which was killed or not heard."""
+    url, services = settings.webhook, settings.request.services
+    if not url or services.offline:
+        return
     delivered = int((history.folder / _DELIVERED).read_text())
     with Web(services) as web:
         for run in history.runs:
@@ -44,8 +47,11 @@ def deliver(history: History, url: str, services: Services) -> None:
                 _mark(history, run["run"])
 
 
-def post_text(url: str, services: Services, title: str, lines: Sequence[str]) -> None:
+def post_text(settings: Settings, title: str, lines: Sequence[str]) -> None:
     """One try at what the history doesn't hold: a run that broke down, or a release."""
+    url, services = settings.webhook, settings.request.services
+    if not url or services.offline:
+        return
     text = f"# {title}\n\n" + "".join(f"- {markdown_text(line)}\n" for line in lines[:20])
     with suppress(InputError), Web(services) as web:
         _post(web, url, {"text": text})
