@@ -34,8 +34,8 @@ _BASIC_LETTERS = (
     *("अ-ह", "অ-হ", "ਅ-ਹ", "અ-હ", "ଅ-ହ", "அ-ஹ", "అ-హ", "ಅ-ಹ", "അ-ഹ", "ཀ-ཨ"),
     *("ሀ-ፚ", "ᐁ-ᙬ", "ぁ-ゖ", "ァ-ヺ", "一-鿿", "ꀀ-ꒌ", "가-힣"),
 )
-# Beyond so many forms, their lemmas are named as the exceptions, to keep the file readable.
-_MOST_FORMS = 50
+# A stray letter that stands in more words than this is not worth a list of exceptions.
+_MOST_EXCEPTIONS = 50
 _IS_MISWRITTEN = pl.col("category").is_in(WRITING_CATEGORIES) & (
     pl.col("severity") != Severity.INFO
 )
@@ -55,7 +55,7 @@ def propose_suite(audit: Audit) -> bytes:
     doubtful = pl.concat([claims.select("line", *FIELDS), claims.select("line", *mended)])
     expectations = [
         _size(min(sound.height // 2, int(lasting["lemmas"].sum()))),
-        *_alphabet(sound, doubtful),
+        *_letters(sound, doubtful),
         *_tags(sound, doubtful),
         *_cells(lasting),
     ]
@@ -100,29 +100,45 @@ def _size(fewest: int) -> Expectation:
     }
 
 
-def _alphabet(sound: pl.DataFrame, doubtful: pl.DataFrame) -> Iterator[Expectation]:
-    counts = _letter_counts(pl.concat([sound["lemma"].unique(), sound["form"]]))
+def _letters(sound: pl.DataFrame, doubtful: pl.DataFrame) -> Iterator[Expectation]:
+    if not (alphabet := _alphabet(pl.concat([sound["lemma"].unique(), sound["form"]]))):
+        return
+    strays = {name: _outside(alphabet, doubtful[name].unique()) for name in ("lemma", "form")}
+    counts = _letter_counts(pl.concat(strays.values()))
+    common = [letter for letter, count in counts.items() if count > _MOST_EXCEPTIONS]
+    tolerated = "".join(_outside(alphabet, pl.Series(common, dtype=pl.String)))
+    alphabet += tolerated
+    exceptions = {name: _outside(alphabet, words) for name, words in strays.items()}
+    yield {
+        "description": "Lemmas and forms have only the letters of the alphabet.",
+        "type": "expect_column_values_to_match_regex",
+        "kwargs": {"column": "letters", "regex": f"^[{alphabet}]*$", **_other_than(exceptions)},
+    }
+    if tolerated:
+        yield {
+            "description": "Lemmas and forms have none of the letters that are only tolerated.",
+            "type": "expect_column_values_to_not_match_regex",
+            "severity": "warning",
+            "kwargs": {"column": "letters", "regex": f"[{tolerated}]"},
+        }
+
+
+def _alphabet(words: pl.Series) -> str:
+    """As it stands between the brackets of a regex."""
+    counts = _letter_counts(words)
     least, ranges = _SHARE_OF_LETTERS * sum(counts.values()), []
     for basic in _BASIC_LETTERS:
         within = [letter for letter in counts if basic[0] <= letter <= basic[-1]]
         if within and sum(counts[letter] for letter in within) >= least:
             ranges.append(basic)
             counts = {letter: count for letter, count in counts.items() if letter not in within}
-    if not (alphabet := "".join(sorted([*ranges, *counts]))):
-        return
-    lemmas, forms = (
-        doubtful.filter(letters_of(pl.col(name)).str.contains(f"[^{alphabet}]"))
-        for name in ("lemma", "form")
+    return "".join(sorted([*ranges, *counts]))
+
+
+def _outside(alphabet: str, words: pl.Series) -> pl.Series:
+    return (
+        words.to_frame().filter(letters_of(pl.first()).str.contains(f"[^{alphabet}]")).to_series()
     )
-    if forms["form"].n_unique() > _MOST_FORMS:
-        lemmas = pl.concat([lemmas, doubtful.filter(pl.col("line").is_in(forms["line"].implode()))])
-        forms = forms.clear()
-    exceptions = {"lemma": lemmas["lemma"].fill_null(""), "form": forms["form"]}
-    yield {
-        "description": "Lemmas and forms have only the letters of the alphabet.",
-        "type": "expect_column_values_to_match_regex",
-        "kwargs": {"column": "letters", "regex": f"^[{alphabet}]*$", **_other_than(exceptions)},
-    }
 
 
 def _letter_counts(words: pl.Series) -> dict[str, int]:

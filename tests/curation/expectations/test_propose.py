@@ -55,11 +55,14 @@ def test_it_describes_the_sound_data_and_names_the_exceptions():
     assert propose_suite(replace(checked(text), apply="none")) == suite
 
 
-def test_many_exceptions_are_named_by_their_lemma(engine):
-    forms = "".join(f"lup\tlup\u0430{'i' * n}\tN;PL\n" for n in range(60))
-    audit = checked(nouns() + forms)
-    assert kwargs(suite := propose_suite(audit))[1]["row_condition"]["parameter"] == ["lup"]
-    assert run_suite(engine, suite, audit.dataset.rows).passed
+def test_a_stray_letter_in_many_words_is_a_warning_and_no_list(engine):
+    audit = checked(nouns() + "".join(f"lup\tlup\u0430{'i' * n}\tN;PL\n" for n in range(60)))
+    suite = propose_suite(audit)
+    result = run_suite(engine, suite, audit.dataset.rows)
+    assert result.passed and b"row_condition" not in suite
+    assert [each.departure.named for each in result.unmet] == [
+        ("а (U+0430 CYRILLIC SMALL LETTER A)",)
+    ]
 
 
 @pytest.mark.parametrize(
