@@ -16,11 +16,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.reports.audit.terminal import print_outcome
     from morphaudit.steps.audit.earlier_options import with_earlier_options
     from morphaudit.steps.audit.job import Job
     from morphaudit.steps.audit.outside_sources import SourcePaths
-    from morphaudit.steps.audit.run import audit_all, print_notes
+    from morphaudit.steps.audit.run import run_plan
 
     example = Path(str(files("morphaudit") / "example"))
     print("The example is illustrative: written for this demo, with errors of UniMorph's kinds.")
@@ -28,11 +27,4 @@ def run(args: argparse.Namespace) -> int:
     sources = SourcePaths(wiktionary=(example / "wiktionary.ndjson",))
     datasets = sorted(example.glob("*.tsv"))
     jobs = [Job(path.stem, path, args.out, path.stem, sources) for path in datasets]
-    plan = with_earlier_options(jobs, args.out)
-    print_notes(plan.notes)
-    outcome = audit_all(plan.jobs, args.out, {})
-    outcome.failures |= plan.failures
-    print_outcome(
-        args.out, outcome.summaries, outcome.failures, outcome.skipped, outcome.new_suites
-    )
-    return 2 if outcome.failures else 0
+    return 2 if run_plan(with_earlier_options(jobs, args.out), args.out) else 0

@@ -1,7 +1,6 @@
 """Turn an audit and its decisions into a versioned release, if it passes the quality gate."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -81,27 +80,13 @@ def _settings(args: argparse.Namespace) -> "ReleaseSettings":
 
 
 def run(args: argparse.Namespace) -> int:
-    from morphaudit.reports.release.licence_terms import licence_names
-    from morphaudit.reports.wording import counted, printable
+    from morphaudit.reports.release.terminal import print_failures, print_release
     from morphaudit.steps.release.run import release
 
-    done = release(
-        args.audit, args.out, args.version, _settings(args), args.decisions, args.previous
-    )
-    if not done.passed:
-        print("morphaudit: the gate failed, and nothing was published.", file=sys.stderr)
-        for failure in done.failures:
-            print(f"  {printable(failure)}", file=sys.stderr)
+    settings = _settings(args)
+    result = release(args.audit, args.out, args.version, settings, args.decisions, args.previous)
+    if not result.passed:
+        print_failures(result.failures)
         return 1
-    lines = []
-    for entry in done.manifest["datasets"]:
-        counts = entry["metrics"]
-        made = ", ".join(f"{counts[n]:,} {n}" for n in ("changed", "dropped", "merged", "added"))
-        rows = counted(counts["rows"], "row")
-        lines.append(f"{entry['name']}: {rows} ({made}); licence {licence_names(entry)}")
-    lines += (f"Note: {note}" for note in done.notes)
-    previous = done.manifest["previous"]
-    against = f", also against {previous['version']}" if previous else ""
-    lines.append(f"The gate passed{against}. Release: {done.folder}")
-    print(*map(printable, lines), sep="\n")
+    print_release(result.folder, result.manifest, result.notes)
     return 0

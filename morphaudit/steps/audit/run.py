@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,13 +14,14 @@ from morphaudit.curation.expectations.propose import propose_suite
 from morphaudit.curation.expectations.suite_file import SUITE_FILE, has_suite
 from morphaudit.errors import InputError
 from morphaudit.reports.audit.pages import index_page, report_page
+from morphaudit.reports.audit.terminal import print_outcome
 from morphaudit.reports.html import is_our_page
 from morphaudit.reports.wording import printable
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import without_empty_fixes
 from morphaudit.sources.unimorph.discovery import unpacked_name
-from morphaudit.steps.audit.earlier_options import with_earlier_options
+from morphaudit.steps.audit.earlier_options import AuditPlan, with_earlier_options
 from morphaudit.steps.audit.job import Job
 from morphaudit.steps.audit.outside_sources import SourcePaths, open_spell_checker, read_sources
 from morphaudit.steps.audit.replace_folder import FolderChangedError, add_suite, replace_folder
@@ -33,14 +33,6 @@ from morphaudit.validators.run import validate
 
 _SMALL_BYTES = 50 << 20
 _WORTH_SPREADING = 10
-
-
-@dataclass
-class PlanResult:
-    summaries: list[dict[str, Any]] = field(default_factory=list)
-    failures: dict[str, str] = field(default_factory=dict)  # data set -> why it wasn't audited
-    skipped: Mapping[Path, str] = field(default_factory=dict)
-    new_suites: list[Path] = field(default_factory=list)
 
 
 class JobResult(NamedTuple):
@@ -137,18 +129,24 @@ def _is_small(job: Job) -> bool:
     return job.path.is_file() and not is_packed and job.path.stat().st_size < _SMALL_BYTES
 
 
-def audit_all(jobs: Sequence[Job], out: Path, skipped: Mapping[Path, str]) -> PlanResult:
-    """Audits each file. One that can't be read is named in the outcome and stops no other."""
-    outcome = PlanResult(skipped=skipped)
-    with progress("Data sets", len(jobs)) as advance:
-        for job, (result, notes) in _attempts(jobs):
+def run_plan(plan: AuditPlan, out: Path) -> dict[str, str]:
+    """Audits each file and prints a summary. One that can't be read stops no other.
+
+    Returns, by data set, why it was not audited.
+    """
+    print_notes(plan.notes)
+    results, failures = [], {}
+    with progress("Data sets", len(plan.jobs)) as advance:
+        for job, (result, notes) in _attempts(plan.jobs):
             print_notes(notes)
             if isinstance(result, str):
-                outcome.failures[job.name] = result
+                failures[job.name] = result
             else:
-                outcome.summaries.append(result.summary)
-                outcome.new_suites += filter(None, [result.new_suite])
+                results.append(result)
             advance(1)
-    if outcome.summaries:
-        write_index(out, outcome.failures, skipped)
-    return outcome
+    failures |= plan.failures
+    if results:
+        write_index(out, failures, plan.skipped)
+    new_suites = [each.new_suite for each in results if each.new_suite]
+    print_outcome(out, [each.summary for each in results], failures, plan.skipped, new_suites)
+    return failures

@@ -12,7 +12,7 @@ import pytest
 
 from morphaudit.curation.audit.folder import audit_folders, edited_parts, load_audit
 from morphaudit.curation.audit.parts import READABLE
-from morphaudit.steps.audit.run import audit_all
+from morphaudit.steps.audit.run import run_plan
 from morphaudit.steps.audit.targets import AuditRequest, make_plan
 from morphaudit.steps.release import run as release
 from morphaudit.system import folder_swap
@@ -136,7 +136,7 @@ def test_a_run_that_was_overtaken_follows_on_from_the_other(project):
     slow = [make_plan(AuditRequest([f"{iso}/train.tsv"], project.out)) for iso in ("ron", "hun")]
     project.audit("hun/train.tsv", "--reference", project.write("a.tsv"))
     for plan in slow:
-        assert not audit_all(plan.jobs, project.out, {}).failures
+        assert not run_plan(plan, project.out)
     assert [project.summary(name)["lang"] for name in project.folders] == ["ron", "hun"]
     assert len(project.summary("train")["sources"]) == 1
 
