@@ -30,7 +30,8 @@ from morphaudit.reports.wording import decisions_unreached
 from morphaudit.steps.audit.find_folder import is_older_duplicate
 from morphaudit.steps.audit.job import SavedAudit
 from morphaudit.steps.diff import diff_files
-from morphaudit.steps.release.write_dataset import WrittenDataset, data_paths, write_dataset
+from morphaudit.steps.release.file_names import data_paths
+from morphaudit.steps.release.write_dataset import WrittenDataset, write_dataset
 from morphaudit.system.files import checksum, scratch_folder
 from morphaudit.system.progress import progress
 

@@ -1,9 +1,6 @@
 """Writes one audited data set into a release that is being staged."""
 
-import hashlib
-import re
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,18 +18,15 @@ from morphaudit.curation.expectations.suite_file import has_suite
 from morphaudit.curation.release.log import change_log, open_findings
 from morphaudit.curation.release.metrics import measure, open_errors, unaccounted
 from morphaudit.curation.release.settings import ReleaseSettings
-from morphaudit.errors import InputError
 from morphaudit.reports.diff.summary import Summary, summarise
 from morphaudit.reports.wording import counted, review_state
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.enums import Action, Status
+from morphaudit.schema.enums import Status
 from morphaudit.schema.frames import FIELDS, FINDINGS
-from morphaudit.sources.unimorph.discovery import dataset_name, table_name
-from morphaudit.sources.unimorph.licences import Terms, read_terms
-from morphaudit.sources.unimorph.read import read_dataset
-from morphaudit.steps.audit.job import SavedAudit, checkout_of
-from morphaudit.system.fingerprints import content_key
+from morphaudit.steps.audit.job import SavedAudit
+from morphaudit.steps.release.file_names import file_stem, portable
+from morphaudit.steps.release.manifest_entry import manifest_entry, upstream_terms
 from morphaudit.system.parquet import write_frame
 
 _ROW_GROUP = 250_000
@@ -47,37 +41,6 @@ class WrittenDataset:
     notes: list[str]
     review: Mapping[str, Any]  # as in an audit's summary
     stem: str  # what its files are called
-
-
-def data_paths(summaries: Iterable[Mapping[str, Any]]) -> dict[str, str]:
-    """Each data set's path in the release: `data/ron/ron`, as in a checkout of UniMorph."""
-    paths: dict[str, str] = {}
-    # The first of several namesakes has its file's name, and keeps its path when others join it.
-    for summary in sorted(summaries, key=lambda s: s["name"] != dataset_name(_path(s))):
-        lang = summary["lang"] or "und"
-        name = table_name(_path(summary))
-        name = lang if name.lower() in (f"{lang}.tsv", f"{lang}.txt") else name
-        path = f"data/{lang}/{_portable(name)}"
-        if path.lower() in map(str.lower, paths.values()):
-            path = f"data/{lang}/{_portable(summary['name'])}"
-        paths[summary["name"]] = _unused(path, paths.values())
-    return paths
-
-
-def _path(summary: Mapping[str, Any]) -> Path:
-    return Path(summary["input"]["path"])
-
-
-def _portable(name: str) -> str:
-    """A file name that checksum lists, file patterns and every file system take as it is."""
-    return re.sub(r"[^\w.@+'-]|\.(?=\.)|^\.", "_", name) or "data"
-
-
-def _unused(path: str, taken: Iterable[str]) -> str:
-    used = set(map(str.lower, taken))
-    while path.lower() in used:
-        path += "_"
-    return path
 
 
 def write_dataset(
@@ -96,9 +59,7 @@ def write_dataset(
     still_open = models.enforce(models.OpenFindings, open_findings(audit, log))
     errors = open_errors(audit, released, log)
 
-    lang, file = data.split("/")[1:]
-    stem = file if file.startswith(lang) else f"{lang}-{file}"
-    stem = _unused(stem, (path.stem for path in staging.glob("log/*")))
+    stem = file_stem(data, (path.stem for path in staging.glob("log/*")))
     files = {"data": data, "parquet": f"parquet/{stem}.parquet"}
     files |= {"log": f"log/{stem}.jsonl", "findings": f"findings/{stem}.jsonl"}
     _place(staging, data).write_bytes(released.content)
@@ -107,48 +68,16 @@ def write_dataset(
         with _place(staging, files[role]).open("wb") as stream:
             records.write_ndjson(stream)
 
-    source = summary["input"]
-    repository = _setting(settings.upstream, given) or checkout_of(given.path, source)
-    terms = read_terms(saved.options.input or given.path, given.lang, repository)
-    if _setting(settings.upstream, given) and not terms.notices:
-        raise InputError(f"{repository} has no README or licence file")
-    notices = {f"upstream/{stem}/{_portable(n)}": text for n, text in terms.notices.items()}
+    terms = upstream_terms(saved, given, settings)
+    notices = {f"upstream/{stem}/{portable(n)}": text for n, text in terms.notices.items()}
     for path, content in notices.items():
         _place(staging, path).write_bytes(content)
-    declared = _setting(settings.licenses, given)
+
     metrics = measure(given.rows, released.rows, log, still_open)
-    entry = {
-        "name": name,
-        "lang": given.lang,
-        "language": summary["language"],
-        "files": files,
-        "columns": _plain_columns(released),
-        "input": {
-            "name": given.path.name,
-            **{key: source.get(key) for key in ("sha256", "repository", "commit")},
-            "since_audit": _since_audit(saved),
-        },
-        "evidence": summary.get("evidence", []),
-        "sources": [
-            {key: each[key] for key in ("name", "kind", "lemmas_covered")}
-            for each in summary["sources"]
-        ],
-        "audited_with": summary["morphaudit"],
-        "apply": audit.apply,
-        "review": {
-            "reviewers": audit.decided["decided_by"].drop_nulls().unique().sort().to_list(),
-            "changes": metrics["reviewed_changes"],
-        },
-        "license": {
-            "names": [declared] if declared else list(terms.licences),
-            "declared": bool(declared),
-            "statements": list(terms.statements),
-            "notices": list(notices),
-        },
-        "wiktionary": _wiktionary(audit, terms),
-        "metrics": metrics
-        | {"open_errors": errors.height, "hand_edits": _hand_edits(folder, given, released)},
-    }
+    metrics |= {"open_errors": errors.height, "hand_edits": _hand_edits(folder, given, released)}
+    entry = manifest_entry(
+        saved, audit, released, settings, files=files, terms=terms, notices=notices, metrics=metrics
+    )
     diff = summarise(name, diff_rows(given.rows, released.rows))
     causes = {
         "open_errors": _by_rule(errors),
@@ -176,53 +105,6 @@ def _hand_edits(folder: Path, given: Dataset, released: Dataset) -> int:
 def _as_table(dataset: Dataset) -> pl.DataFrame:
     extra = ["extra"] if (dataset.rows["extra"].fill_null("") != "").any() else []
     return models.enforce(models.ReleasedRows, dataset.rows.select(*FIELDS, *extra).rechunk())
-
-
-def _plain_columns(dataset: Dataset) -> list[str] | None:
-    """The file's columns, where any reader of tab-separated text gets exactly its rows."""
-    rows, columns = dataset.rows, dataset.layout.columns
-    awkward = pl.col(FIELDS).str.contains('^[" ]|[\r\0\ufffd]').fill_null(True)
-    content = dataset.content
-    is_plain = (
-        list(columns.values()) == [0, 1, 2]
-        and not dataset.headings
-        and dataset.layout.quoting == "none"
-        and content.count(b"\t") == 2 * rows.height
-        and not (content.startswith((b"#", b"\xef\xbb\xbf")) or b"\n#" in content)
-        and not re.search(rb"\n[^\S\r\n]", content)
-        and not rows.select(pl.any_horizontal(awkward).any()).item()
-    )
-    return list(columns) if is_plain else None
-
-
-def _setting(values: Mapping[str, Any], dataset: Dataset) -> Any:
-    return values.get(dataset.name) or values.get(dataset.lang or "")
-
-
-def _since_audit(saved: SavedAudit) -> str:
-    """Whether the input is `unchanged`, `changed` or `gone`."""
-    if saved.file is None or not saved.file.is_file():
-        return "gone"
-    audited = saved.source["sha256"]
-    with suppress(InputError):
-        if content_key(saved.file) == audited:
-            return "unchanged"
-        if hashlib.sha256(read_dataset(saved.file).content).hexdigest() == audited:
-            return "unchanged"
-    return "changed"
-
-
-def _wiktionary(audit: Audit, terms: Terms) -> dict[str, Any]:
-    taken = audit.findings.filter(
-        "applied",
-        pl.col("page").is_not_null(),
-        pl.coalesce("new_form", "new_lemma").is_not_null(),
-    )
-    return {
-        "upstream": any(b"wiktionary" in text.lower() for text in terms.notices.values()),
-        "consulted": any(source.kind == "wiktionary" for source in audit.sources),
-        "rows": taken.select("line", pl.when(action=Action.ADD).then("new_form")).n_unique(),
-    }
 
 
 def _by_rule(rows: pl.DataFrame) -> str:
