@@ -40,7 +40,7 @@ def departure(
     unexpected = result.get("partial_unexpected_list") or []
     if indices := result.get("partial_unexpected_index_list"):
         examples = table[indices[:_EXAMPLES]].select("line", *FIELDS).rows()
-        values = () if column in FIELDS else _offending(expectation, unexpected)
+        values = () if column in (None, *FIELDS) else _offending(expectation, unexpected)
         return Departure("found", values, rows=result["unexpected_count"], examples=tuple(examples))
     if unexpected:
         unlisted = result.get("unexpected_count", len(unexpected)) - len(unexpected)

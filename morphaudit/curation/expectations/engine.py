@@ -1,5 +1,6 @@
 """Great Expectations, set up so that it sends nothing, draws nothing and stores nothing."""
 
+import logging
 import os
 import warnings
 from collections.abc import Sequence
@@ -19,6 +20,8 @@ class Engine:
         import great_expectations as gx
         from great_expectations.data_context.types import base
 
+        # It logs a traceback beside each error that it returns, and we report those in words.
+        logging.getLogger("great_expectations").setLevel(logging.CRITICAL + 1)
         config = base.DataContextConfig(
             store_backend_defaults=base.InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
             analytics_enabled=False,

@@ -132,7 +132,8 @@ def _alphabet(words: pl.Series) -> str:
         if within and sum(counts[letter] for letter in within) >= least:
             ranges.append(basic)
             counts = {letter: count for letter, count in counts.items() if letter not in within}
-    return "".join(sorted([*ranges, *counts]))
+    # A mark would join the letter before it, to the eye or in an editor, so marks come first.
+    return "".join(sorted([*ranges, *counts], key=lambda each: (each[0].isalpha(), each)))
 
 
 def _outside(alphabet: str, words: pl.Series) -> pl.Series:

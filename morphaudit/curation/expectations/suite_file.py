@@ -52,7 +52,7 @@ def parse_suite(content: bytes) -> list[Expectation]:
         raise SuiteError("its brackets are nested too deeply") from None
     match suite:
         case {"meta": {"format_version": version}} if version != FORMAT_VERSION:
-            raise SuiteError(f"its format_version, {version}, needs a newer morphaudit")
+            raise SuiteError(f"its format_version is {version!r}, and this morphaudit reads only 1")
         case {"expectations": list(expectations)}:
             return expectations
     raise SuiteError('it has no list called "expectations"')

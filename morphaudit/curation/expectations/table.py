@@ -24,7 +24,8 @@ def suite_table(rows: pl.DataFrame) -> pl.DataFrame:
 
 def tags_of(features: str) -> list[str]:
     """A bundle's tags in today's spelling, from all its layers."""
-    return sorted(set(bundle.TAG.findall(bundle.cell(features))))
+    slots = (slot for level in bundle.levels(bundle.cell(features)) for slot in level)
+    return sorted({tag for slot in slots for tag in slot.tags})
 
 
 def letters_of(words: pl.Expr) -> pl.Expr:

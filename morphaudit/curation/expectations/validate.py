@@ -35,14 +35,11 @@ class SuiteResult:
         return not self.error and not any(each.is_failure for each in self.unmet)
 
 
-def run_suite_file(engine: Engine, path: Path, rows: pl.DataFrame) -> SuiteResult:
+def run_suite(engine: Engine, suite: Path | bytes, rows: pl.DataFrame) -> SuiteResult:
     try:
-        return run_suite(engine, path.read_bytes(), rows)
+        content = suite.read_bytes() if isinstance(suite, Path) else suite
     except OSError as error:
         return SuiteResult(b"", error=f"it can't be read: {error.strerror}")
-
-
-def run_suite(engine: Engine, content: bytes, rows: pl.DataFrame) -> SuiteResult:
     try:
         written = dict(enumerate(parse_suite(content), 1))
         expectations = {number: _built(number, each) for number, each in written.items()}

@@ -62,6 +62,8 @@ def _hidden(value: Any, key: str = "") -> Any:
         return {name: _hidden(each, name) for name, each in value.items()}
     if isinstance(value, list | tuple):
         return [_hidden(each) for each in value]
+    if isinstance(value, float):
+        return float(value)  # the renderer fails on NumPy's floats
     return value.translate(_HIDE) if isinstance(value, str) and key != "operator" else value
 
 

@@ -13,7 +13,7 @@ from morphaudit.curation.audit.folder import audit_folders, decisions_path, read
 from morphaudit.curation.audit.parts import read_seal
 from morphaudit.curation.expectations.engine import Engine
 from morphaudit.curation.expectations.suite_file import SUITE_FILE
-from morphaudit.curation.expectations.validate import run_suite, run_suite_file
+from morphaudit.curation.expectations.validate import run_suite
 from morphaudit.curation.release import manifest as manifests
 from morphaudit.curation.release.gate import WITHDRAWN, judge_figures
 from morphaudit.curation.release.manifest import MANIFEST, Manifest, read_manifest
@@ -85,11 +85,7 @@ def release(
                     saved, paths[name], staging, decisions, settings
                 )
                 staged.append(each)
-                suites[name] = (
-                    run_suite(engine, proposed, rows)
-                    if proposed
-                    else run_suite_file(engine, saved.folder / SUITE_FILE, rows)
-                )
+                suites[name] = run_suite(engine, proposed or saved.folder / SUITE_FILE, rows)
                 advance(1)
         if _seals(audit_dir) != seals:
             raise InputError(f"{audit_dir} was audited again meanwhile; run the release again")

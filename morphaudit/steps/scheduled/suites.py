@@ -14,7 +14,7 @@ from morphaudit.curation.expectations.run_records import (
     validations,
 )
 from morphaudit.curation.expectations.suite_file import SUITE_FILE, read_suite
-from morphaudit.curation.expectations.validate import SuiteResult, run_suite_file
+from morphaudit.curation.expectations.validate import SuiteResult, run_suite
 from morphaudit.curation.history.runs import History
 from morphaudit.reports.history.page import data_docs_index
 from morphaudit.reports.release.data_docs import validation_page
@@ -39,7 +39,7 @@ def validate_suites(history: History) -> None:
         with progress("Expectations", len(due)) as advance:
             for name in due:
                 folder, page = history.out / name, f"{run['run']}-{name}.html"
-                result = run_suite_file(engine, folder / SUITE_FILE, _corrected_rows(folder))
+                result = run_suite(engine, folder / SUITE_FILE, _corrected_rows(folder))
                 title = f"Expectations of {name} in run {run['run']}"
                 links = {"All results": "index.html"}
                 _write(docs / page, validation_page(title, links, result.validation, result))

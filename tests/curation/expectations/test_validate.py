@@ -61,7 +61,10 @@ def test_the_table_is_as_the_manual_has_it():
             expect("column_unique_value_count_to_be_between", column="lemma", min_value=1000),
             "expected at least 1,000, but found 2.",
         ),
-        (expect("compound_columns_to_be_unique", column_list=["lemma", "lemma"]), None),
+        (
+            expect("column_proportion_of_unique_values_to_be_between", column="lemma", min_value=1),
+            "expected at least 1, but found 0.6667.",
+        ),
         (expect("column_pair_values_to_be_equal", column_A="lemma", column_B="form"), "in 3 rows"),
         (expect("column_values_to_be_unique", column="lemma"), "in 2 rows: line 3"),
         (expect("table_columns_to_match_set", column_set=["lemma"]), "found"),
@@ -71,9 +74,8 @@ def test_a_failure_says_what_departs(engine, expectation, words):
     result = run_suite(engine, suite(expectation), ROWS)
     assert not result.passed
     assert "failed" in validation_page("ron", {}, result.validation, result)
-    if words:
-        (unmet,) = result.unmet
-        assert in_words(unmet).startswith("Expectation 2, “expect_") and words in in_words(unmet)
+    (unmet,) = result.unmet
+    assert in_words(unmet).startswith("Expectation 2, “expect_") and words in in_words(unmet)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +87,7 @@ def test_a_failure_says_what_departs(engine, expectation, words):
         (suite().replace(b"1\n", b'9, "min_value": 1'), '"min_value" twice'),
         (suite().replace(b"ron", b"r\xe9"), "line 2 is not UTF-8"),
         (b"[]", 'no list called "expectations"'),
-        (b'{"meta": {"format_version": 2}, "expectations": []}', "newer morphaudit"),
+        (b'{"meta": {"format_version": 2}, "expectations": []}', "format_version is 2"),
         (suite("text"), 'expectation 2: it needs a "type"'),
         (suite(expect("nothing")), "expectation 2: Great Expectations has no type expect_nothing"),
         (suite(expect(REGEX, column="fom", regex=".")), "2: there is no column fom; use lemma"),
