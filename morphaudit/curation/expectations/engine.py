@@ -19,9 +19,12 @@ class Engine:
         os.environ["GX_ANALYTICS_ENABLED"] = "false"
         import great_expectations as gx
         from great_expectations.data_context.types import base
+        from great_expectations.execution_engine import pandas_execution_engine
 
         # It logs a traceback beside each error that it returns, and we report those in words.
         logging.getLogger("great_expectations").setLevel(logging.CRITICAL + 1)
+        # Below this size it would hash each table twice, for a fingerprint that nothing reads.
+        pandas_execution_engine.HASH_THRESHOLD = 0
         config = base.DataContextConfig(
             store_backend_defaults=base.InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
             analytics_enabled=False,
@@ -54,8 +57,8 @@ class Engine:
 
 
 def _for_pandas(column: pl.Series) -> Any:
-    """Equal texts share one Python string, or else a large table would not fit in memory."""
-    if column.dtype != pl.String:
+    """Where a few texts recur, as cells do, they share their Python strings, to save memory."""
+    if column.dtype != pl.String or 2 * column.n_unique() > len(column):
         return column.to_numpy()
     distinct = column.unique()
     places = column.cast(pl.Enum(distinct)).to_physical().to_numpy()

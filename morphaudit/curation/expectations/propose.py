@@ -143,7 +143,7 @@ def _outside(alphabet: str, words: pl.Series) -> pl.Series:
 
 
 def _letter_counts(words: pl.Series) -> dict[str, int]:
-    text = words.to_frame().select(in_lower_case(pl.first().str.join(" "))).item()
+    text = words.to_frame().select(in_lower_case(pl.first()).str.join("")).item()
     counts = np.bincount(np.frombuffer(text.encode("utf-32-le"), np.uint32))
     characters = pl.Series([chr(code) for code in np.flatnonzero(counts)], dtype=pl.String)
     letters = characters.filter(~characters.str.contains(NO_LETTER))
