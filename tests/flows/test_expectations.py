@@ -50,6 +50,8 @@ def test_a_failing_suite_is_news_once_and_the_data_docs_grow(project, cli, upstr
     assert all(page in (DOCS / "index.html").read_text() for page in pages)
     for name in ("index.html", "history.html"):
         assert 'href="history/data-docs/index.html"' in Path("out", name).read_text()
+    (DOCS / "1-ita.html").unlink()
+    assert "Expectations" not in run() and validated() == {"ita": True}
     SUITE.write_text("{")
     assert "not valid JSON" in run()
     SUITE.unlink()

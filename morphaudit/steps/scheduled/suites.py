@@ -32,7 +32,10 @@ def validate_suites(history: History) -> None:
     due = [
         name
         for name, entry in run["datasets"].items()
-        if entry["audited"] or name not in last or last[name]["inputs"] != inputs[name]
+        if entry["audited"]
+        or name not in last
+        or last[name]["inputs"] != inputs[name]
+        or not (docs / last[name]["page"]).exists()
     ]
     if due:
         engine, suites = Engine(), {}

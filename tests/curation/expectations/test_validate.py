@@ -144,3 +144,8 @@ def test_data_and_descriptions_stay_text_in_the_data_docs(engine):
     texts = [cell.text().strip() for cell in page.css("td")]
     assert MARKUP in texts
     assert all(any(f"{word} {MARKUP}" in text for text in texts) for word in ("No", "In"))
+
+
+def test_a_maintainer_may_expect_nothing(engine):
+    result = run_suite(engine, b'{"expectations": []}', ROWS)
+    assert result.passed and "passed" in validation_page("ron", {}, result.validation, result)
