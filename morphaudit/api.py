@@ -137,7 +137,7 @@ def evaluate(
 
     `predictions` is one system's, or several by name, or several files. `audit` is an audit, or
     its folder, of the gold or of data that holds it; without one, the gold and `train` are audited
-    with no outside source. `train` is evidence of the patterns that the language has.
+    with no outside source. `train` is evidence of how the language inflects.
     """
     dataset = _dataset(gold, "gold", lang)
     if isinstance(predictions, pl.DataFrame):

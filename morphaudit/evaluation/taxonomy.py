@@ -105,4 +105,4 @@ def _classification(
         model, form, features = found.example
         reason = f"Follows {model} → {form} ({features}): {found.edit}."
         return "allomorphy", found.kind, reason, model, form, features
-    return "silly", "unattested", "No attested pattern gives this form.", None, None, None
+    return "silly", "unattested", "No attested edit gives this form.", None, None, None

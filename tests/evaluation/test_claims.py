@@ -46,7 +46,7 @@ def test_a_tie_is_called_one(said, nouns):
 
 def test_one_faultless_system_is_compared_with_no_other(said, nouns):
     text = said(nouns, one=nouns)
-    for claim in ("ranking", "Overlap", "total counts", "seem silly", "Patterns are attested"):
+    for claim in ("ranking", "Overlap", "total counts", "seem silly", "Edits are attested"):
         assert claim not in text
     assert "Only an outside source could show" in text
 

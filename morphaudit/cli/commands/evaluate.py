@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "train",
         ["gold", "predictions"],
         metavar="FILE",
-        help="training data, as evidence of the language's patterns; may be repeated",
+        help="training data, as evidence of how the language inflects; may be repeated",
     )
     parser.add_argument(
         "--suggest",

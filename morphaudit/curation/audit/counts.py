@@ -30,10 +30,10 @@ def with_settled(findings: pl.DataFrame, dropped: pl.Series) -> pl.DataFrame:
     """
     line, field = pl.col("line"), pl.col("field")
     is_target = pl.col("category").is_in(TARGET_CATEGORIES)
-    verdict = pl.col("applied") & is_target & (pl.col("action") == Action.REPLACE)
+    corrects = pl.col("applied") & is_target & (pl.col("action") == Action.REPLACE)
     replaced = pl.any_horizontal(
         (field == name)
-        & line.is_in(line.filter(verdict, pl.col(f"new_{name}").is_not_null()).implode())
+        & line.is_in(line.filter(corrects, pl.col(f"new_{name}").is_not_null()).implode())
         for name in FIELDS
     )
     # A new bundle may keep a tag that a row rule objects to and has no fix for.

@@ -37,7 +37,7 @@ class Step:
         kept = kept.sort("severity", "turn", maintain_order=True)
         self._kept = kept.filter(_PLACE < _MOST_LISTED)
 
-    def finish(self, verdict: str) -> Iterator[str]:
+    def finish(self, total: str) -> Iterator[str]:
         """Writes the summary, and gives the lines for the log."""
         is_shown = (_PLACE < ANNOTATIONS) & (pl.col("turn") < (self._limit or ANNOTATIONS))
         shown, rest = self._kept.filter(is_shown), self._kept.filter(~is_shown).head(_MOST_LISTED)
@@ -47,7 +47,7 @@ class Step:
             place = Path(each["file"]), each["line"]
             yield annotation(LEVELS[each["severity"]], *place, each["rule"], sentence(each))
         with self._summary.open("ab") as stream:
-            lines = ["", "### morphaudit check", "", prose(verdict), ""]
+            lines = ["", "### morphaudit check", "", prose(total), ""]
             if rest.height:
                 room = SUMMARY_BYTES - _SPARE_BYTES - stream.tell()
                 lines += _listing(rest, others, room)

@@ -29,8 +29,8 @@ def closing_lines(
         more = f" and {len(skipped) - _NAMED_SKIPS:,} more" if len(skipped) > _NAMED_SKIPS else ""
         yield printable(f"Skipped, as they hold no inflections: {names}{more}")
     found = [counted(counts[name], noun) for name, noun in NOUNS.items() if counts[name]]
-    verdict = f": {', '.join(found) or 'no faults'}" if files else ""
-    yield f"Checked {counted(rows, 'row')} in {counted(files, 'file')}{verdict}."
+    total = f": {', '.join(found) or 'no faults'}" if files else ""
+    yield f"Checked {counted(rows, 'row')} in {counted(files, 'file')}{total}."
 
 
 def _grouped(findings: pl.DataFrame, limit: int) -> Iterator[dict[str, Any]]:

@@ -26,8 +26,8 @@ FILES = (HTML_FILE, MARKDOWN_FILE, JSON_FILE, SUGGESTIONS_FILE)
 _WORDS = ("lemma", "features", "gold", "prediction", "corrected", "form")
 _MEANINGS = {
     "target": "The audit finds the gold wrong or incomplete, whatever the system said.",
-    "silly": "No pattern in the evidence gives the form.",
-    "allomorphy": "A pattern of the language, applied to a lemma or a cell that doesn't take it.",
+    "silly": "No edit in the evidence gives the form.",
+    "allomorphy": "The language inflects in this way, but not for this lemma or this cell.",
     "spelling": "The right form, but for a convention of spelling.",
 }
 

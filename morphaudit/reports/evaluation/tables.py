@@ -227,4 +227,4 @@ def basis(evaluation: Evaluation) -> Iterator[str]:
         advice = ""
         if summary["evidence_rows"] < _FEW_ROWS and scores["silly"].sum():
             advice = " With so few, errors may seem silly that more data would explain (--train)."
-        yield f"Patterns are attested by {counted(summary['evidence_rows'], 'row')}.{advice}"
+        yield f"Edits are attested by {counted(summary['evidence_rows'], 'row')}.{advice}"
