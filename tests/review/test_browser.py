@@ -64,7 +64,7 @@ def download(page, name):
     return started.value.path().read_bytes()
 
 
-def test_the_queue_is_settled_from_the_keyboard_with_an_exception(project, visit):
+def test_the_queue_is_resolved_from_the_keyboard_with_an_exception(project, visit):
     page = visit()
     expect(page.locator(".queue .cause > a")).to_have_text([SWAPPED, "A case of typo."])
     press(page, "Enter", "j", "r")
@@ -74,7 +74,7 @@ def test_the_queue_is_settled_from_the_keyboard_with_an_exception(project, visit
     expect(page.get_by_role("status")).to_contain_text(
         "3 rows, and kept 1 exception of yours. Saved"
     )
-    expect(page.locator("#progress")).to_contain_text("4 of 5 settled")
+    expect(page.locator("#progress")).to_contain_text("4 of 5 resolved")
     press(page, "Shift+D")
     expect(page.locator(".queue .states")).to_have_text(["3 accepted 1 rejected", "deferred"])
     assert project.audit().relabelled == [lemma for lemma in ALL if lemma != refused]

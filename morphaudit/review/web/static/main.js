@@ -21,8 +21,8 @@ function drawFrame(overview) {
   session.overview = overview;
   const { progress, stale } = overview;
   const total = Object.values(progress).reduce((sum, count) => sum + count);
-  const settled = `Findings: ${thousands(progress.accepted + progress.rejected)} of ${thousands(total)} settled`;
-  fill(byId("progress"), h("span.quiet", settled), progressBar(progress));
+  const resolved = `Findings: ${thousands(progress.accepted + progress.rejected)} of ${thousands(total)} resolved`;
+  fill(byId("progress"), h("span.quiet", resolved), progressBar(progress));
   fill(byId("stale-count"), stale > 0 && ` (${thousands(stale)})`);
   byId("reviewer").value ||= sessionStorage.reviewer || overview.reviewer;
   if (document.activeElement !== search) search.value = parameters().get("q") ?? "";

@@ -46,7 +46,7 @@ export function queue(data) {
     content: [
       h("h1", counted(data.pattern_count, "pattern"), " ", h("span.quiet", counted(data.count, "finding"))),
       open + joinedSince + disputed + deferred === 0 && accepted > 0 &&
-        h("p.notice", "All is settled. Run the audit again to apply the decisions, or ", h("a", { href: "/share" }, "take the patches"), "."),
+        h("p.notice", "All is resolved. Run the audit again to apply the decisions, or ", h("a", { href: "/share" }, "take the patches"), "."),
       lemmas.length > 0 && h("p.found", "Paradigms: ", joined(lemmas.map(lemmaLink), " ")),
       patterns.length === 0 && h("p.quiet", isFiltered() ? "No finding passes these filters." : "The audit found nothing. Search for a lemma to correct it yourself."),
       list(patterns.filter((pattern) => !notes.includes(pattern))),
