@@ -14,6 +14,7 @@ from morphaudit.curation.history.runs import History, new_errors
 from morphaudit.errors import InputError
 from morphaudit.flows import tasks
 from morphaudit.flows.audits import run_audits
+from morphaudit.flows.cron import is_cron
 from morphaudit.reports.history.news import headline
 from morphaudit.reports.wording import counted
 from morphaudit.steps.audit.run import print_notes
@@ -33,7 +34,7 @@ def scheduled_audit(config: str, accept: bool = False) -> State[Any]:
     """Audits what has changed, by a settings file. `accept` tolerates the errors now present."""
     settings = None
     try:
-        settings = read_settings(Path(config))
+        settings = read_settings(Path(config), is_cron)
         with only_run_in(settings.out):
             return _run(settings, accept)
     except (InputError, OSError) as error:

@@ -14,7 +14,7 @@ from morphaudit.curation.audit.folder import read_patterns
 from morphaudit.curation.history.runs import Inputs, Run
 from morphaudit.errors import InputError
 from morphaudit.reports.history.news import dataset_markdown, run_markdown
-from morphaudit.sources.pull.languages import Language
+from morphaudit.sources.pull.languages import LanguageRef
 from morphaudit.sources.pull.services import Services
 from morphaudit.sources.pull.web import Unavailable
 from morphaudit.steps.audit.earlier_options import AuditPlan
@@ -43,7 +43,7 @@ _STEP: dict[str, Any] = {
 
 
 @task(task_run_name="pull {language}", **_STEP)
-def pull(request: AuditRequest, language: Language) -> AuditPlan:
+def pull(request: AuditRequest, language: LanguageRef) -> AuditPlan:
     return plan_language(request, language)
 
 

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 import polars as pl
 from pydantic import Field
 
-from morphaudit.curation.decisions.file import Record
-from morphaudit.curation.decisions.journal import FixEdit, decision
+from morphaudit.curation.decisions.file_format import Record
 from morphaudit.curation.decisions.keys import OWN_FIX, ROW
+from morphaudit.curation.decisions.record import FixEdit, decision
 from morphaudit.curation.decisions.verdicts import Verdicts
 from morphaudit.errors import InputError
 from morphaudit.review.filters import Filters, StrictModel

@@ -10,7 +10,7 @@ from morphaudit.curation.corrections.safeguards import safeguarded
 from morphaudit.curation.decisions.agreement import shared_answers
 from morphaudit.curation.decisions.changed_rows import CurrentRows
 from morphaudit.curation.decisions.dataset_decisions import DatasetDecisions
-from morphaudit.curation.decisions.file import DecisionLog
+from morphaudit.curation.decisions.file_format import DecisionLog
 from morphaudit.curation.decisions.stale import IS_KEPT, with_keys
 from morphaudit.curation.decisions.verdicts import Verdicts, with_statuses
 from morphaudit.errors import InputError

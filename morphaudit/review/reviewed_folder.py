@@ -8,9 +8,9 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.audit.folder import SUGGESTIONS_FILE, audit_folders
-from morphaudit.curation.decisions.file import Record
-from morphaudit.curation.decisions.journal import Journal
+from morphaudit.curation.decisions.file_format import Record
 from morphaudit.curation.decisions.matching import by_origin
+from morphaudit.curation.decisions.record import DecisionsFile
 from morphaudit.curation.decisions.verdicts import not_undone
 from morphaudit.errors import InputError
 from morphaudit.review.reviewed_dataset import ReviewedDataset
@@ -22,7 +22,7 @@ class ReviewedFolder:
 
     def __init__(self, out: Path, decisions: Path, reviewer: str) -> None:
         self.out, self.reviewer = out, reviewer
-        self.decisions_file = Journal(decisions)
+        self.decisions_file = DecisionsFile(decisions)
         self._open()
 
     def _audit_stamp(self) -> str:
@@ -45,7 +45,7 @@ class ReviewedFolder:
     def refresh(self) -> None:
         """Follows a new audit, and decisions that git or another process has brought."""
         if not self.decisions_file.is_current:
-            self.decisions_file = Journal(self.decisions_file.path)
+            self.decisions_file = DecisionsFile(self.decisions_file.path)
             self.in_force = not_undone(self.decisions_file.log.decisions)
             for reviewed in self.datasets.values():
                 reviewed.read_decisions(self.decisions_file.log, self.in_force)

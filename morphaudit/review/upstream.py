@@ -20,7 +20,7 @@ from morphaudit.review.reviewed_dataset import ReviewedDataset
 from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.schema.enums import Action, Category, Change, Scope, Status
 from morphaudit.schema.frames import FIELDS, among
-from morphaudit.sources.unimorph.discovery import unpacked_name
+from morphaudit.sources.compression import unpacked_name
 
 PAGES_FILE = "wiktionary-pages.md"
 _EXAMPLES = 10

@@ -8,7 +8,7 @@ from morphaudit.curation.corrections.conversion import Conversion, Target, conve
 from morphaudit.curation.corrections.rewrite import Rewrite
 from morphaudit.errors import InputError
 from morphaudit.schema.frames import FIELDS
-from morphaudit.sources.unimorph.discovery import refuse_other_formats
+from morphaudit.sources.unimorph.names import refuse_other_formats
 from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.system.files import whole_files
 

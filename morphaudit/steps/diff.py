@@ -14,9 +14,10 @@ from morphaudit.errors import InputError
 from morphaudit.reports.diff.output import REPORT_FILES, write_reports
 from morphaudit.reports.diff.summary import FORMAT, Summary, summarise, whole_report
 from morphaudit.schema.frames import ROWS
-from morphaudit.sources.unimorph.discovery import dataset_name, discover
+from morphaudit.sources.unimorph.discovery import discover
+from morphaudit.sources.unimorph.names import dataset_name
 from morphaudit.sources.unimorph.read import read_dataset
-from morphaudit.system.files import refuse_strangers, whole_files
+from morphaudit.system.files import refuse_foreign_files, whole_files
 from morphaudit.system.progress import progress
 
 CHANGES_FILE = "changes.jsonl"
@@ -33,7 +34,7 @@ def compare(old: Path, new: Path, out: Path | None = None) -> Summary:
     pairs = pair_files(old, new)
     if out is None:
         return _compare(old, new, pairs, None)
-    _refuse_strangers(out)
+    _refuse_foreign_files(out)
     with whole_files(out, filter(None, (path for pair in pairs for path in pair[1:]))) as staging:
         report = _compare(old, new, pairs, staging / CHANGES_FILE)
         write_reports(report, staging)
@@ -80,10 +81,10 @@ def _is_empty(path: Path) -> bool:
     return path.is_file() and path.stat().st_size == 0
 
 
-def _refuse_strangers(out: Path) -> None:
+def _refuse_foreign_files(out: Path) -> None:
     *_, ours = (out / name for name in REPORT_FILES)
     if not (ours.is_file() and FORMAT.encode() in ours.read_bytes()):
-        refuse_strangers((out / name for name in (*REPORT_FILES, CHANGES_FILE)), "a diff")
+        refuse_foreign_files((out / name for name in (*REPORT_FILES, CHANGES_FILE)), "a diff")
 
 
 def _labels(old: Path, new: Path) -> tuple[str, str]:

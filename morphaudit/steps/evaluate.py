@@ -26,9 +26,9 @@ from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.frames import FIELDS, FINDINGS
 from morphaudit.sources.compression import read_whole
-from morphaudit.sources.unimorph.discovery import dataset_name
+from morphaudit.sources.unimorph.names import dataset_name
 from morphaudit.sources.unimorph.read import parse_dataset, read_dataset
-from morphaudit.system.files import refuse_strangers, whole_file, whole_files
+from morphaudit.system.files import refuse_foreign_files, whole_file, whole_files
 from morphaudit.validators.run import validate
 
 MAX_SYSTEMS = 100
@@ -148,7 +148,7 @@ def check_output_folder(out: Path) -> None:
         with (out / JSON_FILE).open("rb") as earlier:
             if FORMAT.encode() in earlier.read(100):
                 return
-    refuse_strangers((out / name for name in FILES), "an evaluation")
+    refuse_foreign_files((out / name for name in FILES), "an evaluation")
 
 
 def save_evaluation(evaluation: Evaluation, out: Path, inputs: Sequence[Path]) -> None:

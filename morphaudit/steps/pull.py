@@ -7,7 +7,7 @@ from typing import NamedTuple
 from morphaudit.errors import InputError
 from morphaudit.sources.pull.dumps import Dump, cached_dump, find_dump, pull_dump
 from morphaudit.sources.pull.github import Checkout, list_languages, pull_language
-from morphaudit.sources.pull.languages import ALL, Language
+from morphaudit.sources.pull.languages import ALL, LanguageRef
 from morphaudit.sources.pull.sample import pull_sample
 from morphaudit.sources.pull.services import Services
 from morphaudit.sources.unimorph.discovery import discover
@@ -23,7 +23,7 @@ class PullFailure(NamedTuple):
 
 def pull_languages(
     names: Iterable[str], sample: int | None, services: Services
-) -> Iterator[tuple[Language, Checkout | PageSample | PullFailure]]:
+) -> Iterator[tuple[LanguageRef, Checkout | PageSample | PullFailure]]:
     """Yields each download as it ends. A language that fails stops no other."""
     for language in _languages(names, services):
         try:
@@ -37,10 +37,10 @@ def pull_languages(
             yield language, PullFailure(str(error))
 
 
-def _languages(names: Iterable[str], services: Services) -> list[Language]:
+def _languages(names: Iterable[str], services: Services) -> list[LanguageRef]:
     languages = []
     for name in names:
-        if not (language := Language.parse(name)):
+        if not (language := LanguageRef.parse(name)):
             raise InputError(f"{name!r} is not an ISO 639-3 code, such as ron or ron@master")
         languages += list_languages(services) if language.iso == ALL else [language]
     return list(dict.fromkeys(languages))

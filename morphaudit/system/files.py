@@ -59,7 +59,7 @@ def uninterrupted() -> Iterator[None]:
             signal.raise_signal(number)
 
 
-def sweep(*folders: Path, older_than: float = 0) -> None:
+def remove_old_scratch(*folders: Path, older_than: float = 0) -> None:
     """Removes the scratch folders that killed runs left, so many seconds ago or more."""
     for scratch in (path for folder in folders for path in folder.glob(f"{_SCRATCH}*")):
         with suppress(OSError):
@@ -73,7 +73,7 @@ def scratch_folder(folder: Path) -> Iterator[Path]:
     if folder.is_file():
         raise InputError(f"{folder} is a file, not a folder")
     folder.mkdir(parents=True, exist_ok=True)
-    sweep(folder, older_than=LONGEST_RUN_SECONDS)
+    remove_old_scratch(folder, older_than=LONGEST_RUN_SECONDS)
     try:
         scratch = tempfile.TemporaryDirectory(dir=folder, prefix=_SCRATCH)
     except OSError as error:
@@ -119,7 +119,7 @@ def whole_file(target: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
         yield scratch / target.name
 
 
-def refuse_strangers(targets: Iterable[Path], maker: str) -> None:
+def refuse_foreign_files(targets: Iterable[Path], maker: str) -> None:
     """For a folder that `maker`, such as "an audit", did not write: its files are someone's."""
     for target in targets:
         if target.exists():

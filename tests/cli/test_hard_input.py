@@ -17,7 +17,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from morphaudit.sources.compression import read_whole
-from morphaudit.sources.wiktionary.dump_kinds import recognise
+from morphaudit.sources.wiktionary.dump_kinds import find_dumps
 from morphaudit.system.files import checksum, scratch_folder
 from morphaudit.system.fingerprints import content_key
 from morphaudit.system.parquet import write_frame
@@ -49,7 +49,7 @@ def test_any_name_serves_for_inputs_outputs_and_the_cache(cli, tmp_path, monkeyp
     for place, count in ((folder, 3), (folder / "releases/1", 1)):
         checked = json.loads(cli("check", place, "--format", "json").out)
         assert (checked["files"], checked["unreadable"]) == (count, {})
-    assert folder / "queue.xlsx" not in recognise(folder)
+    assert folder / "queue.xlsx" not in find_dumps(folder)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")

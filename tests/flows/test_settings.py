@@ -1,5 +1,6 @@
 import pytest
 
+from morphaudit.flows.cron import is_cron
 from morphaudit.steps.scheduled.settings import read_settings
 
 # As the first release reads it. Later releases must read it too, so never edit it.
@@ -36,7 +37,7 @@ def test_reads_version_1_with_paths_from_the_files_folder(tmp_path, saved):
     for name in ("lat.tsv", "pages.ndjson", "ro_RO.dic", "ro_RO.aff"):
         (tmp_path / "data" / name).touch()
     (tmp_path / "audit.toml").write_bytes(saved(VERSION_1).encode())
-    request = read_settings(tmp_path / "audit.toml").request
+    request = read_settings(tmp_path / "audit.toml", is_cron).request
     assert (request.out, request.apply, request.sample) == (tmp_path / "reports", "all", 10)
     assert request.sources_for("ron").paths == (
         tmp_path / "data/pages.ndjson",

@@ -10,7 +10,7 @@ import requests
 
 from morphaudit.curation.audit.folder import load_audit
 from morphaudit.curation.decisions.changed_rows import CurrentRows
-from morphaudit.curation.decisions.journal import Journal, decision
+from morphaudit.curation.decisions.record import DecisionsFile, decision
 from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.web.server import listen, web_server
 from morphaudit.schema.enums import Scope
@@ -96,7 +96,7 @@ class Project:
         else:
             record = decision(audit.dataset, rows.with_neighbours(chosen), scope, verdict, **values)
             record |= {"sample": rows.sample}
-        return Journal(self.decisions).write(by, [record]).decisions["id"][0]
+        return DecisionsFile(self.decisions).write(by, [record]).decisions["id"][0]
 
     @property
     def corrected(self):

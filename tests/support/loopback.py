@@ -217,7 +217,7 @@ def upstream(tmp_path, monkeypatch, isolated):
     for name, value in upstream.environment.items():
         monkeypatch.setenv(name, value)
     monkeypatch.setattr(web, "FIRST_PAUSE", 0.001)
-    web._TROUBLES.clear()  # ports are used again
+    web._HOSTS.clear()  # ports are used again
     yield upstream
     upstream.hub.close()
     upstream.store.close()

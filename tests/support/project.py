@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from morphaudit.curation.audit.folder import load_audit
-from morphaudit.curation.decisions.journal import Journal, decision
+from morphaudit.curation.decisions.record import DecisionsFile, decision
 
 VERSION_1 = Path(__file__).with_name("version-1")
 WORDS = ("lup", "pom", "fag", "nuc", "plop", "corb", "domn", "circ")
@@ -43,7 +43,7 @@ class Project:
     def reject(self, lemma, file, name="ron"):
         audit = load_audit(self.out / name)
         record = decision(audit.dataset, audit.found.filter(lemma=lemma), "rows", "reject")
-        Journal(Path(file)).write("Reviewer A", [record])
+        DecisionsFile(Path(file)).write("Reviewer A", [record])
 
     def release(self, version="1", *options):
         return self.cli("release", self.out, "--version", version, "--out", "releases", *options)

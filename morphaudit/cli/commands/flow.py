@@ -23,9 +23,10 @@ def run(args: argparse.Namespace) -> int:
     if "PREFECT_LOGGING_LEVEL" not in os.environ:  # the log still goes to Prefect's server
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
 
+    from morphaudit.flows.cron import is_cron
     from morphaudit.steps.scheduled.settings import read_settings
 
-    settings = read_settings(args.config)
+    settings = read_settings(args.config, is_cron)
     serving = args.mode == "serve"
     if serving and args.accept:
         raise InputError("--accept goes with `flow run`")

@@ -18,8 +18,7 @@ from morphaudit.curation.audit.result import FORMAT, FORMAT_VERSION, Audit
 from morphaudit.errors import InputError
 from morphaudit.schema.dataset import Dataset, Source
 from morphaudit.schema.frames import FINDINGS, conform, without_empty_fixes
-from morphaudit.sources.compression import open_compressed
-from morphaudit.sources.unimorph.discovery import unpacked_name
+from morphaudit.sources.compression import open_compressed, unpacked_name
 from morphaudit.sources.unimorph.read import FIRST_READING, parse_dataset
 from morphaudit.system.folder_swap import recover
 from morphaudit.system.parquet import read_frame, write_frame

@@ -10,7 +10,7 @@ from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.decisions.agreement import agreements, shared_answers
 from morphaudit.curation.decisions.changed_rows import CurrentRows
 from morphaudit.curation.decisions.dataset_decisions import DatasetDecisions
-from morphaudit.curation.decisions.file import read_log
+from morphaudit.curation.decisions.file_format import read_decisions
 from morphaudit.curation.decisions.matching import by_origin
 from morphaudit.curation.decisions.stale import IS_FIXED_UPSTREAM, describe_stale, with_keys
 from morphaudit.curation.decisions.verdicts import not_undone
@@ -25,7 +25,7 @@ def apply_decisions(audit: Audit, path: Path) -> Audit:
 
     Its summary gains `review`, which counts statuses, new rows and stale decisions.
     """
-    log, found = read_log(path), with_keys(audit.found)
+    log, found = read_decisions(path), with_keys(audit.found)
     in_force = not_undone(log.decisions)
     decisions = DatasetDecisions(CurrentRows(audit.dataset), found, log, in_force)
     decided = decisions.apply_to(pl.concat([found, decisions.restored]))

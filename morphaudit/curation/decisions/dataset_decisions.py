@@ -3,7 +3,7 @@
 import polars as pl
 
 from morphaudit.curation.decisions.changed_rows import CurrentRows
-from morphaudit.curation.decisions.file import DecisionLog
+from morphaudit.curation.decisions.file_format import DecisionLog
 from morphaudit.curation.decisions.matching import Matcher
 from morphaudit.curation.decisions.stale import (
     IS_KEPT,

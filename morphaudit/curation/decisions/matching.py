@@ -6,7 +6,7 @@ import polars as pl
 
 from morphaudit.curation.decisions.carry_over import carry_over
 from morphaudit.curation.decisions.changed_rows import CurrentRows
-from morphaudit.curation.decisions.file import DecisionLog
+from morphaudit.curation.decisions.file_format import DecisionLog
 from morphaudit.curation.decisions.keys import KEY
 from morphaudit.schema.enums import Action, Verdict
 from morphaudit.schema.frames import FIELDS, among

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from morphaudit.curation.diff.change_patterns import name_patterns
-from morphaudit.curation.diff.matching import match_rows
+from morphaudit.curation.diff.row_pairs import match_rows
 from morphaudit.schema.cells import cells_in
 from morphaudit.schema.frames import FIELDS, by_distinct
 from morphaudit.text.letters import in_nfc

@@ -17,7 +17,12 @@ from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.corrections.changes import fixed_rows
 from morphaudit.curation.corrections.selection import choose
 from morphaudit.curation.expectations.suite_file import Expectation, suite_bytes
-from morphaudit.curation.expectations.table import NO_LETTER, in_lower_case, letters_of, tags_of
+from morphaudit.curation.expectations.suite_table import (
+    NO_LETTER,
+    in_lower_case,
+    letters_of,
+    tags_of,
+)
 from morphaudit.schema import bundle
 from morphaudit.schema.enums import WRITING_CATEGORIES, Action, Change, Severity, Status
 from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct

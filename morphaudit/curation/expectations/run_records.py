@@ -1,13 +1,11 @@
 """What a scheduled run's record says of suites, under the key `suites`, which older runs lack."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from morphaudit.curation.history import runs
-from morphaudit.curation.history.runs import FOLDER, History, Run
-from morphaudit.system.files import whole_file
+from morphaudit.curation.history.runs import FOLDER, Run
 
 DATA_DOCS = f"{FOLDER}/data-docs"  # within the output folder
 KEPT_VALIDATIONS = 20  # of each data set, in the Data Docs
@@ -23,20 +21,3 @@ def validations(history: Sequence[Run]) -> dict[str, list[Validation]]:
         for name, validation in run.get("suites", {}).items():
             found[name].append(validation | {"run": run["run"], "time": run["time"]})
     return {name: each[-KEPT_VALIDATIONS:] for name, each in sorted(found.items())}
-
-
-def add_validations(history: History, suites: dict[str, Validation]) -> None:
-    """Completes the last run's record. If a kill comes first, the next run validates again."""
-    run = history.runs[-1]
-    run["suites"] = suites
-    with whole_file(history.folder / "runs" / f"{run['run']:06}.json") as staged:
-        staged.write_text(json.dumps(run, ensure_ascii=False), "utf-8", "backslashreplace")
-
-
-def suite_news(run: Run) -> dict[str, Validation]:
-    """The suites that began to fail in this run, fail in a new way, or pass again."""
-    return {name: each for name, each in run.get("suites", {}).items() if each["is_news"]}
-
-
-def has_any_news(run: Run) -> bool:
-    return runs.has_news(run) or bool(suite_news(run))

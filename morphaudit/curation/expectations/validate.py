@@ -8,10 +8,10 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.curation.expectations.departures import Departure, departure
 from morphaudit.curation.expectations.engine import Engine
 from morphaudit.curation.expectations.suite_file import Expectation, SuiteError, parse_suite
-from morphaudit.curation.expectations.table import COLUMNS, suite_table
+from morphaudit.curation.expectations.suite_table import COLUMNS, suite_table
+from morphaudit.curation.expectations.unmet import Departure, departure
 from morphaudit.schema import bundle
 
 

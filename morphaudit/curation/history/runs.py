@@ -1,8 +1,8 @@
 """The record of an output folder's runs.
 
-`history/runs/` holds one JSON file a run, never changed. `history/faults/` holds each data set's
-faults as of its last audit, and those no longer flagged whose rows have not changed. A run counts
-once its file lands, so one cut short leaves no trace.
+`history/runs/` holds one JSON file a run, which later runs never change. `history/faults/` holds
+each data set's faults as of its last audit, and those no longer flagged whose rows have not
+changed. A run counts once its file lands, so one cut short before then leaves no trace.
 """
 
 import json
@@ -124,13 +124,21 @@ class History:
                 and not {name, entry["inputs"]["lang"]} & failures.keys()
             ],
         }
-        with whole_file(self.folder / "runs" / f"{number:06}.json") as staged:
-            staged.write_text(json.dumps(run, ensure_ascii=False), "utf-8", "backslashreplace")
+        self._write(run)
         self._replay(run)
         needed = {self._faults_file(name, past.run) for name, past in self._latest.items()}
         for path in set(self.folder.glob("faults/*.parquet")) - needed:
             path.unlink()
         return run
+
+    def add_suites(self, suites: Mapping[str, Mapping[str, Any]]) -> None:
+        """Completes the last run's record. If a kill comes first, the next run validates again."""
+        self.runs[-1]["suites"] = suites
+        self._write(self.runs[-1])
+
+    def _write(self, run: Run) -> None:
+        with whole_file(self.folder / "runs" / f"{run['run']:06}.json") as staged:
+            staged.write_text(json.dumps(run, ensure_ascii=False), "utf-8", "backslashreplace")
 
     def _old_names(
         self, names: Collection[str], formerly: Mapping[str, Sequence[str]]
@@ -204,9 +212,14 @@ def new_errors(run: Run) -> dict[str, int]:
     return {name: e["new_errors"] for name, e in run["datasets"].items() if e["new_errors"]}
 
 
+def suite_news(run: Run) -> dict[str, dict[str, Any]]:
+    """The suites that began to fail in this run, fail in a new way, or pass again."""
+    return {name: each for name, each in run.get("suites", {}).items() if each["is_news"]}
+
+
 def has_news(run: Run) -> bool:
     came_or_went = first_audits(run) or renamed(run) or run["gone"]
-    return bool(changes_of(run) or came_or_went or run["failures_changed"])
+    return bool(changes_of(run) or came_or_went or run["failures_changed"] or suite_news(run))
 
 
 def _read_run(path: Path) -> Run:

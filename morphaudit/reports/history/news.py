@@ -4,8 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from morphaudit.curation.expectations.run_records import suite_news
-from morphaudit.curation.history.runs import Run, changes_of, first_audits, new_errors, renamed
+from morphaudit.curation.history.runs import (
+    Run,
+    changes_of,
+    first_audits,
+    new_errors,
+    renamed,
+    suite_news,
+)
 from morphaudit.reports.markdown import prose
 from morphaudit.reports.wording import counted, percent, printable
 

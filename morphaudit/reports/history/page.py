@@ -10,16 +10,16 @@ from morphaudit.curation.expectations.run_records import (
     DATA_DOCS,
     KEPT_VALIDATIONS,
     Validation,
-    has_any_news,
-    suite_news,
     validations,
 )
 from morphaudit.curation.history.runs import (
     Run,
     changes_of,
     first_audits,
+    has_news,
     new_errors,
     renamed,
+    suite_news,
 )
 from morphaudit.reports.history.news import (
     KIND_LABELS,
@@ -58,7 +58,7 @@ class Plot:
 
 def history_page(runs: Sequence[Run]) -> str:
     latest = runs[-1]
-    earlier = [run for run in runs[:-1] if has_any_news(run)]
+    earlier = [run for run in runs[:-1] if has_news(run)]
     return render(
         "history/report.html",
         runs=runs,

@@ -9,8 +9,8 @@ import polars as pl
 from openpyxl.utils import get_column_letter
 
 from morphaudit.curation.decisions.carry_over import as_exported
-from morphaudit.curation.decisions.file import Record
-from morphaudit.curation.decisions.journal import FixEdit
+from morphaudit.curation.decisions.file_format import Record
+from morphaudit.curation.decisions.record import FixEdit
 from morphaudit.errors import InputError
 from morphaudit.review.decide import Answer, records_for
 from morphaudit.review.reviewed_dataset import ReviewedDataset

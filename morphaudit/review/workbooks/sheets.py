@@ -11,7 +11,7 @@ from zlib import error as ZlibError
 from openpyxl import load_workbook
 
 from morphaudit.errors import InputError
-from morphaudit.sources.unimorph.formats import in_utf8
+from morphaudit.sources.encodings import in_utf8
 
 _MAX_UNPACKED_BYTES = 1 << 30
 _UNREADABLE = "not an .xlsx workbook, nor text in UTF-8 or UTF-16; save it as .xlsx"

@@ -19,7 +19,7 @@ from morphaudit.errors import InputError
 from morphaudit.sources.pull import cache
 from morphaudit.sources.pull.download import download
 from morphaudit.sources.pull.git_lfs import fetch_large_files, find_pointers
-from morphaudit.sources.pull.languages import ALL, Language
+from morphaudit.sources.pull.languages import ALL, LanguageRef
 from morphaudit.sources.pull.services import Services, github_credentials
 from morphaudit.sources.pull.web import Unavailable, Web, host, json_of
 from morphaudit.system.files import whole_file
@@ -40,7 +40,7 @@ class Checkout:
     missing: tuple[str, ...] = ()
 
 
-def list_languages(services: Services) -> list[Language]:
+def list_languages(services: Services) -> list[LanguageRef]:
     """The owner's repositories that are named by a language code; offline, those pulled."""
     if services.offline:
         names = [
@@ -57,10 +57,12 @@ def list_languages(services: Services) -> list[Language]:
                 names += (repository["name"] for repository in json_of(response))
                 if "next" not in response.links:
                     break
-    return [Language(name) for name in sorted({*names} - {ALL}) if re.fullmatch("[a-z]{3}", name)]
+    return [
+        LanguageRef(name) for name in sorted({*names} - {ALL}) if re.fullmatch("[a-z]{3}", name)
+    ]
 
 
-def pull_language(language: Language, services: Services) -> Checkout:
+def pull_language(language: LanguageRef, services: Services) -> Checkout:
     versions = cache.versions_folder("unimorph", language.iso)
     path = f"{quote(services.github_owner)}/{language.iso}"
     url = f"{services.github_url}/{path}"
@@ -109,7 +111,7 @@ def _cached_commit(versions: Path, ref: str | None) -> str | None:
     return matches[0] if len(matches) == 1 else None
 
 
-def _resolve(web: Web, url: str, language: Language) -> str:
+def _resolve(web: Web, url: str, language: LanguageRef) -> str:
     """The commit that the ref names, abbreviated if the ref is an abbreviated commit."""
     ref = language.ref or "HEAD"
     if len(ref) == 40 and _COMMIT.fullmatch(ref.lower()):
@@ -150,7 +152,7 @@ def _whole_commit(web: Web, path: str, abbreviated: str) -> str:
     return commit
 
 
-def _fetch(web: Web, url: str, language: Language, commit: str, entry: Path) -> None:
+def _fetch(web: Web, url: str, language: LanguageRef, commit: str, entry: Path) -> None:
     downloads, folder = entry / "downloads", entry / language.iso
     archive = downloads / f"{language.iso}.tar.gz"
     try:

@@ -10,12 +10,12 @@ _LANGUAGE = re.compile(r"([A-Za-z]{3})(?:@(\S+))?")
 
 
 @dataclass(frozen=True)
-class Language:
+class LanguageRef:
     iso: str
     ref: str | None = None  # a branch, tag or commit; None is the default branch
 
     @classmethod
-    def parse(cls, text: str) -> "Language | None":
+    def parse(cls, text: str) -> "LanguageRef | None":
         found = _LANGUAGE.fullmatch(text)
         return cls(found[1].lower(), found[2]) if found else None
 

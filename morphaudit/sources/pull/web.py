@@ -42,7 +42,7 @@ class _HostState:
 
 
 # By host, so that 170 languages don't each wait out the same outage, or ignore the same request.
-_TROUBLES: defaultdict[str, _HostState] = defaultdict(_HostState)
+_HOSTS: defaultdict[str, _HostState] = defaultdict(_HostState)
 
 CONNECTION_ERRORS = (
     requests.ConnectionError,
@@ -88,7 +88,7 @@ class Web:
 
 def with_retries(url: str, attempt: Callable[[], Result]) -> Result:
     """Repeats `attempt` while it fails in a way that may pass."""
-    state, failures = _TROUBLES[host(url)], 0
+    state, failures = _HOSTS[host(url)], 0
     if time.time() < state.quiet_until:
         raise Unavailable(f"{host(url)} has asked for a wait that isn't over")
     attempts = ATTEMPTS if state.outages < _OUTAGES_UNTIL_DOWN else 1

@@ -15,23 +15,8 @@ from morphaudit.sources.unimorph.formats import as_tab_separated
 from morphaudit.sources.unimorph.layout import NoRowsError, NotUniMorphError
 from morphaudit.sources.unimorph.names import (
     OTHER_FORMAT,
-    dataset_name,
-    language_of,
-    refuse_other_formats,
-    table_name,
     unique_names,
 )
-
-__all__ = [
-    "DataFiles",
-    "dataset_name",
-    "discover",
-    "language_of",
-    "layout_of",
-    "refuse_other_formats",
-    "table_name",
-    "unpacked_name",
-]
 
 _WORKBOOK = r"(?i)\.(xls[xmb]?|ods)$"
 _SMALL_BYTES = 1 << 10

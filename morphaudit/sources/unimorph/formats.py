@@ -10,8 +10,6 @@ from morphaudit.sources.unimorph.first_lines import ROW_LIKE, head_of, read_head
 from morphaudit.sources.unimorph.separators import SEPARATORS, find_separator, separated_rows
 from morphaudit.sources.unimorph.sheet_rows import is_tags, tab_separated
 
-__all__ = ["as_tab_separated", "in_utf8"]
-
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TEXT = {
     rb"\A" + LFS_POINTER: "a Git LFS pointer, not the data; run `git lfs pull`",

@@ -31,19 +31,19 @@ _TITLE_CHARACTERS = 400
 
 
 @dataclass(frozen=True)
-class Terms:
+class LicenceTerms:
     licences: tuple[str, ...] = ()  # SPDX ids, less the version where none is stated
     statements: tuple[str, ...] = ()  # the README's own words
     notices: dict[str, bytes] = field(default_factory=dict)  # README, LICENSE and the like
 
 
-def read_terms(data: Path, lang: str | None, repository: Path | None = None) -> Terms:
+def read_terms(data: Path, lang: str | None, repository: Path | None = None) -> LicenceTerms:
     """The terms in `repository`, or else in the folder that is plainly the file's repository."""
     for folder in [repository] if repository else _possible_repositories(data, lang):
         notices = _notices(folder)
         if notices and (repository or _is_repository_of(folder, notices, data, lang)):
             return _terms(folder, notices, data, lang)
-    return Terms()
+    return LicenceTerms()
 
 
 def _named_after(folder: Path, lang: str | None) -> bool:
@@ -78,7 +78,7 @@ def _notices(folder: Path) -> dict[str, bytes]:
     }
 
 
-def _terms(folder: Path, notices: dict[str, bytes], data: Path, lang: str | None) -> Terms:
+def _terms(folder: Path, notices: dict[str, bytes], data: Path, lang: str | None) -> LicenceTerms:
     statements: list[str] = []
     licences: list[str] = []
     places = (path for place in {folder, data.parent} for path in place.glob("*"))
@@ -96,7 +96,7 @@ def _terms(folder: Path, notices: dict[str, bytes], data: Path, lang: str | None
         licences += ["other"] if named and re.search(_DENIED, statement) else named
     if not licences and any(not re.search(_NONE_GIVEN, each) for each in statements):
         licences.append("other")
-    return Terms(_most_exact(licences), tuple(statements), notices)
+    return LicenceTerms(_most_exact(licences), tuple(statements), notices)
 
 
 def licences_in(text: str) -> list[str]:

@@ -15,7 +15,7 @@ _KINDS = (
 )
 
 
-class Format(Enum):
+class DumpKind(Enum):
     ZIM = "zim"
     ENTERPRISE = "enterprise"
     HTML = "html"
@@ -28,20 +28,22 @@ def _head(path: Path) -> bytes:
         return stream.read(_HEAD_BYTES)
 
 
-def _format(head: bytes) -> Format | None:
+def _format(head: bytes) -> DumpKind | None:
     text = head.lstrip(b"\xef\xbb\xbf \t\r\n")
     if head.startswith(b"ZIM\x04"):
-        return Format.ZIM
+        return DumpKind.ZIM
     if TAR_ARCHIVE.match(head):
-        return Format.ENTERPRISE
+        return DumpKind.ENTERPRISE
     if text.startswith(b"<"):
         if re.search(rb"<mediawiki\b", text[:2000]):
-            return Format.XML
-        return Format.HTML if re.search(rb"(?i)<(?:!doctype html|html|h2|table)\b", text) else None
+            return DumpKind.XML
+        return (
+            DumpKind.HTML if re.search(rb"(?i)<(?:!doctype html|html|h2|table)\b", text) else None
+        )
     if re.search(rb'(?m)^\{.*"article_body"\s*:', text):
-        return Format.ENTERPRISE
+        return DumpKind.ENTERPRISE
     if text.startswith(b"{") and re.search(rb'"(?:lang_code|pos|word)"\s*:', text):
-        return Format.KAIKKI
+        return DumpKind.KAIKKI
     return None
 
 
@@ -57,7 +59,7 @@ def _refusal(head: bytes) -> str:
     return f"not {_KINDS}"
 
 
-def recognise(path: Path) -> dict[Path, Format]:
+def find_dumps(path: Path) -> dict[Path, DumpKind]:
     """The dumps at a path. In a folder, other files, such as checksum lists, are passed over."""
     if not path.is_dir():
         if path.exists() and not path.is_file():

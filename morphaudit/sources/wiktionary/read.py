@@ -8,7 +8,7 @@ import polars as pl
 from morphaudit.schema.dataset import Source
 from morphaudit.schema.profile import Profile
 from morphaudit.sources.wiktionary import reading_cache
-from morphaudit.sources.wiktionary.dump_kinds import Format, recognise
+from morphaudit.sources.wiktionary.dump_kinds import DumpKind, find_dumps
 from morphaudit.sources.wiktionary.enterprise import read_enterprise
 from morphaudit.sources.wiktionary.reading import Coverage, Reading
 from morphaudit.sources.wiktionary.saved_pages import read_saved_pages
@@ -18,45 +18,45 @@ from morphaudit.system.progress import progress
 
 Titles = Collection[str] | None
 # A folder's files of such a format are one dump, since a page may stand in two of them.
-_IN_PARTS = (Format.ENTERPRISE, Format.XML, Format.HTML)
+_IN_PARTS = (DumpKind.ENTERPRISE, DumpKind.XML, DumpKind.HTML)
 
 
 def _parse(
-    files: Sequence[Path], kind: Format, profile: Profile, titles: Titles
+    files: Sequence[Path], kind: DumpKind, profile: Profile, titles: Titles
 ) -> Iterator[Reading]:
     with progress(f"Parsing {profile.name} entries"):
         match kind:
-            case Format.HTML:
+            case DumpKind.HTML:
                 yield from read_saved_pages(files, profile, titles)
-            case Format.ENTERPRISE:
+            case DumpKind.ENTERPRISE:
                 yield from read_enterprise(files, profile, titles)
-            case Format.ZIM:
+            case DumpKind.ZIM:
                 yield from read_zim(files[0], profile, titles)
-            case Format.XML:
+            case DumpKind.XML:
                 from morphaudit.sources.wiktionary.xml_dump import read_xml_dump
 
                 yield read_xml_dump(files, profile, titles)
-            case Format.KAIKKI:
+            case DumpKind.KAIKKI:
                 from morphaudit.sources.wiktionary.kaikki import read_kaikki
 
                 yield read_kaikki(files[0], profile, titles)
 
 
-def _content(file: Path, kind: Format) -> object:
-    if kind is Format.HTML:
+def _content(file: Path, kind: DumpKind) -> object:
+    if kind is DumpKind.HTML:
         return file.name, content_key(file)  # a page with no title is named after its file
-    if kind is Format.XML:
+    if kind is DumpKind.XML:
         from morphaudit.sources.wiktionary.multistream import index_of
 
         return content_key(file), bool(index_of(file))  # an index spares some streams
-    return (kind is Format.ZIM and zim_checksum(file)) or content_key(file)
+    return (kind is DumpKind.ZIM and zim_checksum(file)) or content_key(file)
 
 
 def parse_into_cache(
     path: Path, profile: Profile, titles: Titles = None
 ) -> list[reading_cache.Stored]:
     """Parses each dump at the path that the cache lacks."""
-    found = recognise(path)
+    found = find_dumps(path)
     dumps = [([file], kind) for file, kind in found.items() if kind not in _IN_PARTS]
     for kind in _IN_PARTS:
         if parts := [file for file in found if found[file] is kind]:

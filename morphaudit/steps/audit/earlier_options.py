@@ -12,7 +12,7 @@ from typing import Any
 from morphaudit.curation.audit.folder import decisions_used
 from morphaudit.curation.audit.options import DECISIONS_FILE
 from morphaudit.errors import InputError
-from morphaudit.sources.unimorph.discovery import language_of
+from morphaudit.sources.unimorph.names import language_of
 from morphaudit.steps.audit.find_folder import find_folders
 from morphaudit.steps.audit.job import Job, SavedAudit, saved_audits
 from morphaudit.steps.audit.outside_sources import SourcePaths, source_files

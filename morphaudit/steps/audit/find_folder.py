@@ -19,7 +19,7 @@ from morphaudit.curation.audit.options import lasting
 from morphaudit.curation.audit.parts import SUMMARY
 from morphaudit.errors import InputError
 from morphaudit.schema.dataset import Dataset
-from morphaudit.sources.unimorph.discovery import dataset_name, language_of
+from morphaudit.sources.unimorph.names import dataset_name, language_of
 from morphaudit.steps.audit.job import Job, SavedAudit, checkout_of
 from morphaudit.system.files import is_inside
 

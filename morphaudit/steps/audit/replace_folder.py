@@ -18,10 +18,10 @@ from morphaudit.errors import InputError
 from morphaudit.steps.audit.job import Job
 from morphaudit.system.files import (
     LONGEST_RUN_SECONDS,
-    refuse_strangers,
+    refuse_foreign_files,
     refuse_to_overwrite,
+    remove_old_scratch,
     scratch_folder,
-    sweep,
     uninterrupted,
 )
 from morphaudit.system.folder_swap import link, locked, swap_in
@@ -50,7 +50,7 @@ def replace_folder(job: Job, staging: Path) -> list[str]:
         # While the folder was brought up to date, `staging` stood in its place.
         if read_suite(staging) not in (None, suite) and read_suite(job.folder) == suite:
             (staging / SUITE_FILE).replace(job.folder / SUITE_FILE)
-        sweep(job.folder, older_than=LONGEST_RUN_SECONDS)
+        remove_old_scratch(job.folder, older_than=LONGEST_RUN_SECONDS)
         return notes + [note for duplicate in duplicates for note in _retire(duplicate, job)]
 
 
@@ -69,7 +69,7 @@ def add_suite(folder: Path, proposal: Path) -> bool:
 def _refuse_others_files(job: Job, own: Path, staging: Path) -> None:
     targets = [own / name for name in parts_in(staging)]
     if not is_ours(own):
-        refuse_strangers(targets, "an audit")
+        refuse_foreign_files(targets, "an audit")
     for target in targets:
         if target.is_dir():
             raise InputError(f"{target} is a folder, but a file of that name is to be written")

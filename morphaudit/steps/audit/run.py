@@ -19,13 +19,12 @@ from morphaudit.reports.html import is_our_page
 from morphaudit.reports.wording import printable
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
-from morphaudit.schema.frames import without_empty_fixes
-from morphaudit.sources.unimorph.discovery import unpacked_name
+from morphaudit.sources.compression import unpacked_name
 from morphaudit.steps.audit.earlier_options import AuditPlan, with_earlier_options
 from morphaudit.steps.audit.job import Job
 from morphaudit.steps.audit.outside_sources import SourcePaths, open_spell_checker, read_sources
 from morphaudit.steps.audit.replace_folder import FolderChangedError, add_suite, replace_folder
-from morphaudit.system.files import refuse_strangers, scratch_folder, whole_file
+from morphaudit.system.files import refuse_foreign_files, scratch_folder, whole_file
 from morphaudit.system.folder_swap import locked
 from morphaudit.system.progress import progress
 from morphaudit.system.workers import ordered_map
@@ -48,7 +47,7 @@ def audit_dataset(
     models.enforce(models.Rows, dataset.rows)
     for source in sources:
         models.enforce(models.Attestations, source.attestations)
-    found = without_empty_fixes(validate(dataset, sources, spell_checker))
+    found = validate(dataset, sources, spell_checker)
     audit = Audit(
         dataset, found, found, sources, spell_checker.name if spell_checker else None, apply
     )
@@ -65,7 +64,7 @@ def audit_dataset(
 def audit_file(job: Job) -> JobResult:
     """Audits one file into its folder."""
     if not job.folder.is_dir():
-        refuse_strangers([job.folder], "an audit")
+        refuse_foreign_files([job.folder], "an audit")
     read_summary(job.folder)  # refuses a newer version's audit before the work is done
     dataset = job.read()
     audit = audit_dataset(dataset, job.sources, job.decisions_file, job.apply)
@@ -95,7 +94,7 @@ def print_notes(notes: Sequence[str]) -> None:
 def write_index(out: Path, failures: Mapping[str, str], skipped: Mapping[Path, str]) -> None:
     index = out / "index.html"
     if not is_our_page(index):
-        refuse_strangers([index], "an audit")
+        refuse_foreign_files([index], "an audit")
     with locked(out), whole_file(index) as staged:
         page = index_page(out, failures, skipped)
         staged.write_text(page, "utf-8", "backslashreplace")

@@ -10,9 +10,10 @@ from pathlib import Path
 from morphaudit.curation.corrections.selection import Apply
 from morphaudit.errors import InputError
 from morphaudit.schema.profile import known_languages
-from morphaudit.sources.pull.languages import ALL, Language, is_pulled
+from morphaudit.sources.pull.languages import ALL, LanguageRef, is_pulled
 from morphaudit.sources.pull.services import Services
-from morphaudit.sources.unimorph.discovery import discover, language_of
+from morphaudit.sources.unimorph.discovery import discover
+from morphaudit.sources.unimorph.names import language_of
 from morphaudit.steps.audit.earlier_options import AuditPlan, with_earlier_options
 from morphaudit.steps.audit.job import Job, Keep, saved_audits
 from morphaudit.steps.audit.outside_sources import SourcePaths, source_files
@@ -58,14 +59,14 @@ def located(path: str | Path, base: Path) -> Path:
     return base / os.path.expanduser(path)  # noqa: PTH111
 
 
-def classify(text: str, base: Path) -> Path | Language | None:
+def classify(text: str, base: Path) -> Path | LanguageRef | None:
     """An existing path, else a language, else None for all languages."""
     path = located(text, base)
     if path.exists():
         return path
     if text.lower() == ALL:
         return None
-    language = Language.parse(text)
+    language = LanguageRef.parse(text)
     if language is None:
         raise InputError(f"{text}: no such file or folder")
     if language.iso not in known_languages() and not is_pulled(language.iso):
@@ -77,7 +78,7 @@ def classify(text: str, base: Path) -> Path | Language | None:
 
 
 def make_plan(
-    request: AuditRequest, pull: Callable[[AuditRequest, Language], AuditPlan] | None = None
+    request: AuditRequest, pull: Callable[[AuditRequest, LanguageRef], AuditPlan] | None = None
 ) -> AuditPlan:
     """A language that can't be pulled is named among the failures, and stops no other."""
     for path in (*source_files(request.sources), *filter(None, [request.decisions])):
@@ -115,8 +116,10 @@ def make_plan(
     return AuditPlan(going_on.jobs, plan.skipped, failures, notes)
 
 
-def _languages(targets: Sequence[Path | Language | None], services: Services) -> list[Language]:
-    languages = list(dict.fromkeys(t for t in targets if isinstance(t, Language)))
+def _languages(
+    targets: Sequence[Path | LanguageRef | None], services: Services
+) -> list[LanguageRef]:
+    languages = list(dict.fromkeys(t for t in targets if isinstance(t, LanguageRef)))
     if None in targets:
         from morphaudit.sources.pull.github import list_languages
 
@@ -125,7 +128,7 @@ def _languages(targets: Sequence[Path | Language | None], services: Services) ->
     return languages
 
 
-def plan_language(request: AuditRequest, language: Language) -> AuditPlan:
+def plan_language(request: AuditRequest, language: LanguageRef) -> AuditPlan:
     """Pulls a language and, unless Wiktionary is named or a dump has tables, a sample of pages."""
     from morphaudit.sources.pull.dumps import KINDS, pulled_dump
     from morphaudit.sources.pull.github import pull_language
@@ -160,7 +163,7 @@ def plan_language(request: AuditRequest, language: Language) -> AuditPlan:
     return plan
 
 
-def _earlier_sample(request: AuditRequest, language: Language) -> int | None:
+def _earlier_sample(request: AuditRequest, language: LanguageRef) -> int | None:
     """The size of sample that the language was audited with; 0 if it had a Wiktionary named."""
     audits = saved_audits(request.out, f"{language.iso}*") if request.keep == "all" else []
     for options in (old.options for old in audits if old.source.get("commit")):
@@ -168,12 +171,12 @@ def _earlier_sample(request: AuditRequest, language: Language) -> int | None:
     return None
 
 
-def _prefixed(name: str, language: Language) -> str:
+def _prefixed(name: str, language: LanguageRef) -> str:
     """A name that says its language, so that it doesn't depend on what else is audited."""
     return name if name.startswith(language.iso) else f"{language.iso}-{name}"
 
 
-def _merge(plan: AuditPlan, pulled: AuditPlan, language: Language) -> None:
+def _merge(plan: AuditPlan, pulled: AuditPlan, language: LanguageRef) -> None:
     taken = {job.name.casefold() for job in plan.jobs}
     suffix = re.sub(r"[^\w.]+", "-", language.ref or "pulled")
     for job in pulled.jobs:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from morphaudit.sources.unimorph.discovery import dataset_name, table_name
+from morphaudit.sources.unimorph.names import dataset_name, table_name
 
 
 def data_paths(summaries: Iterable[Mapping[str, Any]]) -> dict[str, str]:

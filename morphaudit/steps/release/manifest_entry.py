@@ -15,13 +15,13 @@ from morphaudit.errors import InputError
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Action
 from morphaudit.schema.frames import FIELDS
-from morphaudit.sources.unimorph.licences import Terms, read_terms
+from morphaudit.sources.unimorph.licences import LicenceTerms, read_terms
 from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.steps.audit.job import SavedAudit, checkout_of
 from morphaudit.system.fingerprints import content_key
 
 
-def upstream_terms(saved: SavedAudit, given: Dataset, settings: ReleaseSettings) -> Terms:
+def upstream_terms(saved: SavedAudit, given: Dataset, settings: ReleaseSettings) -> LicenceTerms:
     named = _setting(settings.upstream, given)
     repository = named or checkout_of(given.path, saved.source)
     terms = read_terms(saved.options.input or given.path, given.lang, repository)
@@ -37,7 +37,7 @@ def manifest_entry(
     settings: ReleaseSettings,
     *,
     files: Mapping[str, str],
-    terms: Terms,
+    terms: LicenceTerms,
     notices: Iterable[str],
     metrics: Metrics,
 ) -> dict[str, Any]:
@@ -111,7 +111,7 @@ def _since_audit(saved: SavedAudit) -> str:
     return "changed"
 
 
-def _wiktionary(audit: Audit, terms: Terms) -> dict[str, Any]:
+def _wiktionary(audit: Audit, terms: LicenceTerms) -> dict[str, Any]:
     taken = audit.findings.filter(
         "applied",
         pl.col("page").is_not_null(),

@@ -16,7 +16,7 @@ import morphaudit
 from morphaudit.curation.audit.parts import STAMP, parts_in
 from morphaudit.curation.expectations.suite_file import has_suite
 from morphaudit.curation.history.runs import Inputs
-from morphaudit.sources.unimorph.discovery import language_of
+from morphaudit.sources.unimorph.names import language_of
 from morphaudit.steps.audit.job import Job
 from morphaudit.steps.audit.outside_sources import source_files
 from morphaudit.system.files import checksum, whole_file

@@ -8,20 +8,21 @@ from pathlib import Path
 from morphaudit.curation.history.runs import Inputs
 from morphaudit.errors import InputError
 from morphaudit.sources.pull import dumps
-from morphaudit.sources.pull.languages import Language
+from morphaudit.sources.pull.languages import LanguageRef
 from morphaudit.sources.pull.services import Services
-from morphaudit.sources.wiktionary.dump_kinds import Format, recognise
+from morphaudit.sources.wiktionary.dump_kinds import DumpKind, find_dumps
 from morphaudit.steps.audit.earlier_options import AuditPlan
 from morphaudit.steps.audit.job import Job
 from morphaudit.steps.audit.outside_sources import SourcePaths, read_sources
 from morphaudit.steps.audit.run import JobResult, audit_file, print_notes
 from morphaudit.steps.audit.targets import AuditRequest, make_plan
+from morphaudit.steps.pull import pull_wiktionary
 from morphaudit.steps.scheduled import freshness
 from morphaudit.steps.scheduled.settings import Settings
-from morphaudit.system.files import sweep
+from morphaudit.system.files import remove_old_scratch
 
 PullDump = Callable[[str, Services], Path]
-PullLanguage = Callable[[AuditRequest, Language], AuditPlan]
+PullLanguage = Callable[[AuditRequest, LanguageRef], AuditPlan]
 
 
 @dataclass
@@ -36,7 +37,7 @@ class RunPlan:
 def plan_run(settings: Settings, pull_dump: PullDump, pull_language: PullLanguage) -> RunPlan:
     """Pulls in this process, so that requests go one at a time and no token travels."""
 
-    def pull(request: AuditRequest, language: Language) -> AuditPlan:
+    def pull(request: AuditRequest, language: LanguageRef) -> AuditPlan:
         try:
             return pull_language(request, language)
         except Exception as error:  # it stops no other language
@@ -74,18 +75,13 @@ def _with_dumps(settings: Settings, pull_dump: PullDump) -> tuple[AuditRequest, 
 
 
 def newest_dump(kind: str, services: Services) -> Path:
-    if services.offline:
-        return dumps.cached_dump(kind)
-    dump = dumps.find_dump(kind, services)
-    if not dump.entry.exists():
-        print(dump.description, flush=True)
-    return dumps.pull_dump(dump, services)
+    return pull_wiktionary(kind, services, lambda dump: print(dump.description, flush=True))[0]
 
 
 def dump_files(source: Path) -> list[Path]:
     """The files that are read apart from each other. A folder's saved pages are read as one."""
     try:
-        return [file for file, kind in recognise(source).items() if kind is not Format.HTML]
+        return [file for file, kind in find_dumps(source).items() if kind is not DumpKind.HTML]
     except InputError:  # the audit says why
         return []
 
@@ -100,7 +96,7 @@ def audit_job(job: Job, inputs: Inputs, cache: Path) -> JobResult:
     os.environ["MORPHAUDIT_CACHE"] = str(cache)
     if inputs["program"] != freshness.program_checksum():
         raise InputError("the worker runs another version of morphaudit than the flow")
-    sweep(job.folder / "state")
+    remove_old_scratch(job.folder / "state")
     result = audit_file(job)
     freshness.stamp(job, inputs)
     return result

@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from morphaudit.curation.audit.folder import audit_folders
-from morphaudit.curation.expectations.run_records import has_any_news
-from morphaudit.curation.history.runs import FOLDER, Run
+from morphaudit.curation.history.runs import FOLDER, Run, has_news
 from morphaudit.curation.release.manifest import releases_in
 from morphaudit.errors import InputError
 from morphaudit.reports.wording import printable
@@ -57,5 +56,5 @@ def announce_release(result: ReleaseResult, run: Run, settings: Settings) -> Non
         return
     title = "The release gate failed, and nothing was published"
     print_notes([title, *result.failures])
-    if has_any_news(run):
+    if has_news(run):
         webhook.post_text(settings, title, result.failures)

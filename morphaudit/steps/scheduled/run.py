@@ -17,7 +17,7 @@ from morphaudit.steps.scheduled import webhook
 from morphaudit.steps.scheduled.jobs import RunPlan
 from morphaudit.steps.scheduled.settings import Settings
 from morphaudit.steps.scheduled.suites import validate_suites
-from morphaudit.system.files import sweep, whole_files
+from morphaudit.system.files import remove_old_scratch, whole_files
 from morphaudit.system.folder_swap import locked
 
 
@@ -35,10 +35,12 @@ def only_run_in(out: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"another run is writing to {out}") from None
     with held:
-        sweep(folder, folder / "runs", folder / "faults")
+        remove_old_scratch(folder, folder / "runs", folder / "faults")
         yield
         with locked(out):
-            sweep(out)  # what a killed run left, or a worker that was killed in this one
+            remove_old_scratch(
+                out
+            )  # what a killed run left, or a worker that was killed in this one
 
 
 def record_run(history: History, plan: RunPlan, settings: Settings, accept: bool) -> Run:

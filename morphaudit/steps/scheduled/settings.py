@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -165,13 +166,9 @@ class Settings(SourceSettings):
 
     @field_validator("cron")
     @classmethod
-    def _cron(cls, cron: str) -> str:
-        from prefect.schedules import Cron
-
-        try:
-            Cron(cron)
-        except ValueError:
-            raise ValueError(f'{cron!r} is not a cron schedule, such as "0 3 * * 1"') from None
+    def _cron(cls, cron: str, info: ValidationInfo) -> str:
+        if not (info.context or {})["is_cron"](cron):
+            raise ValueError(f'{cron!r} is not a cron schedule, such as "0 3 * * 1"')
         return cron
 
     @field_validator("timezone")
@@ -224,7 +221,7 @@ class Settings(SourceSettings):
 _TABLES: dict[str, type[BaseModel]] = {"languages": SourceSettings, "release": ScheduledRelease}
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path, is_cron: Callable[[str], bool]) -> Settings:
     """Relative paths in the file start from its folder."""
     if re.search("[\ud800-\udfff]", str(path.absolute())):
         raise InputError(f"{path.absolute()}: Prefect takes only paths that are text; rename it")
@@ -237,7 +234,8 @@ def read_settings(path: Path) -> Settings:
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML: {error}{_quoted_key(path, error)}") from None
     try:
-        return Settings.model_validate(values, context={"base": path.absolute().parent})
+        context = {"base": path.absolute().parent, "is_cron": is_cron}
+        return Settings.model_validate(values, context=context)
     except ValidationError as errors:
         mistakes = (
             _describe(error["loc"], error["type"], error["msg"]) for error in errors.errors()

@@ -10,7 +10,6 @@ from morphaudit.curation.expectations.engine import Engine
 from morphaudit.curation.expectations.run_records import (
     DATA_DOCS,
     Validation,
-    add_validations,
     validations,
 )
 from morphaudit.curation.expectations.suite_file import SUITE_FILE, read_suite
@@ -19,7 +18,7 @@ from morphaudit.curation.history.runs import History
 from morphaudit.reports.history.page import data_docs_index
 from morphaudit.reports.release.data_docs import validation_page
 from morphaudit.reports.release.suite_result import in_words
-from morphaudit.system.files import sweep, whole_file
+from morphaudit.system.files import remove_old_scratch, whole_file
 from morphaudit.system.fingerprints import digest
 from morphaudit.system.progress import progress
 
@@ -50,14 +49,14 @@ def validate_suites(history: History) -> None:
                     result, last.get(name)
                 )
                 advance(1)
-        add_validations(history, suites)
+        history.add_suites(suites)
     kept = validations(history.runs)
     _write(docs / "index.html", data_docs_index(kept, run))
     listed = {"index.html", *(each["page"] for own in kept.values() for each in own)}
     for path in docs.glob("[0-9]*-*.html"):
         if path.name not in listed:
             path.unlink()
-    sweep(docs)
+    remove_old_scratch(docs)
 
 
 def suite_inputs(folder: Path) -> str:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from morphaudit.curation.expectations.run_records import has_any_news, suite_news
-from morphaudit.curation.history.runs import History, changes_of, new_errors
+from morphaudit.curation.history.runs import History, changes_of, has_news, new_errors, suite_news
 from morphaudit.errors import InputError
 from morphaudit.reports.history.news import markdown_text, run_markdown
 from morphaudit.sources.pull.web import Web, host
@@ -33,7 +32,7 @@ def deliver(history: History, settings: Settings) -> None:
     delivered = int((history.folder / _DELIVERED).read_text())
     with Web(services) as web:
         for run in history.runs:
-            if run["run"] > delivered and has_any_news(run):
+            if run["run"] > delivered and has_news(run):
                 message = {
                     "text": run_markdown(run),
                     "run": run["run"],

@@ -11,7 +11,7 @@ import pytest
 
 from morphaudit.curation.audit.counts import with_settled
 from morphaudit.curation.audit.folder import load_audit, read_patterns
-from morphaudit.curation.decisions.journal import Journal, decision
+from morphaudit.curation.decisions.record import DecisionsFile, decision
 from morphaudit.reports.history.news import dataset_markdown
 from morphaudit.review.filters import Filters
 from morphaudit.review.reviewed_folder import ReviewedFolder
@@ -112,7 +112,7 @@ def test_an_accepted_fix_awaits_no_review_even_if_it_is_not_made(cli, write_rows
     before, _ = assert_counts_match(cli, data, out, "--apply", "none")
     audit = load_audit(out / "eng")
     marked = audit.found.filter(rule="stray-mark")
-    Journal(out / "decisions.jsonl").write(
+    DecisionsFile(out / "decisions.jsonl").write(
         "Ana", [decision(audit.dataset, marked, "pattern", "accept")]
     )
     after, _ = assert_counts_match(cli, data, out, "--apply", "none")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.decisions.apply import apply_decisions
-from morphaudit.curation.decisions.journal import FixEdit, Journal, decision
+from morphaudit.curation.decisions.record import DecisionsFile, FixEdit, decision
 from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.validators.run import validate
 
@@ -292,7 +292,7 @@ def test_shuffling_changes_no_status(write_rows, tmp_path_factory, seed, name):
     assert {"missing-cells", "older-tag", "duplicate-row", "stray-space"} <= set(found["rule"])
     path = tmp_path_factory.mktemp("shuffled") / "decisions.jsonl"
     verdicts = chance.choices(["accept", "reject", "defer"], k=found.height)
-    Journal(path).write(
+    DecisionsFile(path).write(
         "Ana", [decision(dataset, found[n], "rows", each) for n, each in enumerate(verdicts)]
     )
     about = pl.when(pl.col("rule") != "older-tag").then(pl.col("lemma").str.strip_chars())
@@ -306,7 +306,7 @@ def test_notes_on_a_lemma_or_a_file_outlive_the_rows_that_they_stood_at(cli, wri
     out, rows = tmp_path / "out", nouns()
     dataset = read_dataset(write_rows(rows, "heb.tsv"))
     notes = validate(dataset).filter(severity="info")
-    Journal(out / "decisions.jsonl").write(
+    DecisionsFile(out / "decisions.jsonl").write(
         "Ana", [decision(dataset, part, "part", "reject") for part in notes.partition_by("pattern")]
     )
     rows = [row for n, row in enumerate(rows, 1) if n not in notes["line"]]

@@ -1,7 +1,7 @@
 import pytest
 
 from morphaudit.curation.audit.folder import decisions_path
-from morphaudit.curation.decisions.journal import FixEdit, Journal
+from morphaudit.curation.decisions.record import DecisionsFile, FixEdit
 from morphaudit.errors import InputError
 
 ALL = ["casă", "masă", "școală", "țară"]
@@ -164,9 +164,9 @@ def test_of_rival_fixes_ones_own_last_is_made_and_two_reviewers_neither(project,
 
 def test_an_undo_can_itself_be_undone(project):
     step = project.audit().decide("accept")
-    undo = Journal(project.decisions).write("Ana", [{"undoes": step}]).decisions["id"][0]
+    undo = DecisionsFile(project.decisions).write("Ana", [{"undoes": step}]).decisions["id"][0]
     assert project.audit().relabelled == []
-    Journal(project.decisions).write("Ana", [{"undoes": undo}])
+    DecisionsFile(project.decisions).write("Ana", [{"undoes": undo}])
     assert project.audit().relabelled == ALL
 
 

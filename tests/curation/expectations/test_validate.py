@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from morphaudit.curation.expectations.table import suite_table
+from morphaudit.curation.expectations.suite_table import suite_table
 from morphaudit.curation.expectations.validate import run_suite
 from morphaudit.reports.release.data_docs import validation_page
 from morphaudit.reports.release.suite_result import in_words

@@ -10,7 +10,7 @@ import pytest
 
 from morphaudit.sources.pull import web
 from morphaudit.sources.pull.github import list_languages, pull_language
-from morphaudit.sources.pull.languages import Language
+from morphaudit.sources.pull.languages import LanguageRef
 from morphaudit.sources.pull.services import load_services
 from tests.support.loopback import Reply, cut_at, json_reply, password_of
 
@@ -196,7 +196,7 @@ def test_an_audit_goes_on_without_a_large_file(upstream, cli, tmp_path):
 def test_runs_that_share_the_cache_download_once(upstream):
     upstream.commit("ron", {"ron": ROWS})
     with ThreadPoolExecutor(4) as pool:
-        checkouts = set(pool.map(pull_language, [Language("ron")] * 4, [load_services()] * 4))
+        checkouts = set(pool.map(pull_language, [LanguageRef("ron")] * 4, [load_services()] * 4))
     assert len(checkouts) == len(upstream.store.asked("codeload")) == 1
 
 

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from morphaudit.curation.audit.folder import load_audit
-from morphaudit.curation.decisions.journal import Journal, decision
+from morphaudit.curation.decisions.record import DecisionsFile, decision
 from morphaudit.schema.frames import FIELDS, FINDINGS, conform
 from morphaudit.validators.run import check
 from tests.support.project import contents
@@ -62,7 +62,7 @@ class Project:
     def decide(self, verdict, **which):
         audit = load_audit(self.audits / "fin")
         record = decision(audit.dataset, audit.found.filter(**which), "rows", verdict)
-        Journal(self.audits / "decisions.jsonl").write("Reviewer A", [record])
+        DecisionsFile(self.audits / "decisions.jsonl").write("Reviewer A", [record])
 
     def release(self, version="1.0", *options):
         self.folder = self.out / version

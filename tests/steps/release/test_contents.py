@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from morphaudit.curation.audit.folder import load_audit
-from morphaudit.curation.decisions.journal import Journal, decision
+from morphaudit.curation.decisions.record import DecisionsFile, decision
 from morphaudit.schema.frames import FIELDS
 from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.steps.release.run import same_inputs
@@ -123,7 +123,7 @@ def test_three_real_languages_go_from_audit_to_release(cli, corpus, tmp_path):
         waiting = audit.findings.filter(~pl.col("applied"), action="replace").head(20)
         waiting = waiting.filter(pl.col("pattern") == pl.col("pattern").first())
         record = decision(audit.dataset, waiting, "rows", "accept")
-        Journal(audits / "decisions.jsonl").write("Reviewer A", [record])
+        DecisionsFile(audits / "decisions.jsonl").write("Reviewer A", [record])
     run = cli("release", audits, "--version", "1.0", "--out", tmp_path)
     assert run.status == 0, run.err
     folder = tmp_path / "1.0"

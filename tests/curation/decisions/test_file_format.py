@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from morphaudit.curation.decisions.agreement import agreement
-from morphaudit.curation.decisions.file import as_log, packed_rows, read_log
-from morphaudit.curation.decisions.journal import Journal
+from morphaudit.curation.decisions.file_format import as_decision_log, packed_rows, read_decisions
+from morphaudit.curation.decisions.record import DecisionsFile
 from morphaudit.schema.models.decisions import PROPOSAL
 
 VERSION_1 = Path(__file__).with_name("decisions-v1.jsonl").read_bytes()
@@ -56,8 +56,8 @@ def test_a_file_in_utf_16_can_be_added_to(project):
 def test_a_line_cut_anywhere_is_ignored_and_harms_no_later_one(tmp_path_factory, size):
     path = tmp_path_factory.mktemp("torn") / "decisions.jsonl"
     path.write_bytes(LINES[1] + LINES[0][:size])
-    Journal(path).write("A", [{"undoes": "a2"}])
-    log = read_log(path)
+    DecisionsFile(path).write("A", [{"undoes": "a2"}])
+    log = read_decisions(path)
     assert (log.decisions["undoes"].to_list(), log.torn) == ([None, "a2"], (2,))
     assert path.read_bytes().startswith(LINES[1] + LINES[0][:size])
 
@@ -99,7 +99,7 @@ def test_rows_are_read_as_they_were_packed(rows):
     findings = pl.DataFrame(values, dict.fromkeys(PROPOSAL, pl.String), orient="row")
     head = {"morphaudit_decision": 1, "id": "a", "reviewer": "A", "undoes": "b"}
     record = head | {"time": "2027-01-02T10:00:00.000000Z", "rows": packed_rows(findings)}
-    assert as_log({1: record}, "test").proposals.select(PROPOSAL).rows() == values
+    assert as_decision_log({1: record}, "test").proposals.select(PROPOSAL).rows() == values
 
 
 def test_two_branches_merge_in_git_without_a_conflict(project):
@@ -124,9 +124,11 @@ def test_writers_side_by_side_lose_nothing(tmp_path):
     path = tmp_path / "decisions.jsonl"
     with ThreadPoolExecutor(4) as pool:
         list(
-            pool.map(lambda n: Journal(path).write(f"R{n}", [{"undoes": "x" * 50_000}]), range(12))
+            pool.map(
+                lambda n: DecisionsFile(path).write(f"R{n}", [{"undoes": "x" * 50_000}]), range(12)
+            )
         )
-    assert read_log(path).decisions["reviewer"].n_unique() == 12
+    assert read_decisions(path).decisions["reviewer"].n_unique() == 12
 
 
 def test_a_full_disk_is_reported_and_confirms_nothing(project, serve, monkeypatch):
@@ -136,7 +138,7 @@ def test_a_full_disk_is_reported_and_confirms_nothing(project, serve, monkeypatc
     project.audit()
     app = serve()
     key = app.get("pattern", dataset="ron", pattern="swapped")["rows"][0]["key"]
-    monkeypatch.setattr("morphaudit.curation.decisions.journal.append", full)
+    monkeypatch.setattr("morphaudit.curation.decisions.record.append", full)
     answer = app.post("decide", dataset="ron", pattern="swapped", key=key, verdict="accept")
     assert (answer.status_code, "No space" in answer.text) == (500, True)
     assert app.get("queue")["overview"]["progress"]["accepted"] == 0

@@ -52,13 +52,13 @@ def stamp(path: Path) -> tuple[int, ...] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def read_log(path: Path) -> DecisionLog:
+def read_decisions(path: Path) -> DecisionLog:
     """Parses the file once for all the data sets of an audit."""
-    return _read_log(path, stamp(path))
+    return _read_decisions(path, stamp(path))
 
 
 @lru_cache(1)
-def _read_log(path: Path, _stamp: object) -> DecisionLog:
+def _read_decisions(path: Path, _stamp: object) -> DecisionLog:
     records, torn = {}, []
     for number, raw in enumerate(_in_utf8(path).splitlines(), 1):
         line = raw.removeprefix(BOM_UTF8).strip(b" \t\0")
@@ -72,7 +72,7 @@ def _read_log(path: Path, _stamp: object) -> DecisionLog:
                     f"{path}:{number}: not a decision: {_fault(line, error)}"
                 ) from error
             torn.append(number)
-    log = as_log(records, str(path))
+    log = as_decision_log(records, str(path))
     return DecisionLog(log.decisions, log.proposals, tuple(torn))
 
 
@@ -104,7 +104,7 @@ def _is_cut_short(line: bytes) -> bool:
     return False
 
 
-def as_log(records: Mapping[int, Record], place: str) -> DecisionLog:
+def as_decision_log(records: Mapping[int, Record], place: str) -> DecisionLog:
     """Checks records, given by their line numbers, and lays them out as frames."""
     columns: dict[str, list[Any]] = {name: [] for name in ("number", *PROPOSAL, *NEIGHBOURS)}
     for number, record in records.items():

@@ -9,15 +9,15 @@ from pathlib import Path
 import polars as pl
 from filelock import FileLock
 
-from morphaudit.curation.decisions.file import (
+from morphaudit.curation.decisions.file_format import (
     FORMAT_KEY,
     FORMAT_VERSION,
     DecisionLog,
     Record,
     append,
-    as_log,
+    as_decision_log,
     packed_rows,
-    read_log,
+    read_decisions,
     stamp,
 )
 from morphaudit.errors import InputError
@@ -112,13 +112,13 @@ def _checked_field(name: str, text: str) -> str:
     return text
 
 
-class Journal:
+class DecisionsFile:
     """A decisions file and its content in memory."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._stamp = stamp(self.path)
-        self.log = read_log(path) if self._stamp else as_log({}, str(path))
+        self.log = read_decisions(path) if self._stamp else as_decision_log({}, str(path))
 
     @property
     def is_current(self) -> bool:
@@ -137,7 +137,7 @@ class Journal:
         }
         lines = [{**head, **record} for record in records]
         last = self.log.decisions.select(pl.col("number").max().fill_null(0)).item()
-        added = as_log(dict(enumerate(lines, last + 1)), "the decision")
+        added = as_decision_log(dict(enumerate(lines, last + 1)), "the decision")
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path.with_name(f".{self.path.name}.lock")):
             was_current = self.is_current
