@@ -25,6 +25,17 @@ def test_the_walk_through_runs(cli, tmp_path, monkeypatch):
     assert "fēmina\tfēmina\t" in (tmp_path / "releases/1.0/data/lat/lat").read_text("utf-8")
 
 
+def test_the_architecture_names_every_module_and_no_other():
+    page, package = (ROOT / "docs/architecture.md").read_text("utf-8"), ROOT / "morphaudit"
+    named = set()
+    for folder, section in re.findall(r"(?ms)^### `(\S+)`(.*?)(?=^##)", page):
+        paths = re.findall(r"(?m)^\| (`.*?) \|", section)
+        named |= {package / folder / name for name in re.findall(r"`(.*?)`", " ".join(paths))}
+    assert [path for path in named if not path.exists()] == []
+    modules = set(package.glob("*/**/[a-z]*.py"))
+    assert sorted(path for path in modules if not {path, *path.parents} & named) == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(
