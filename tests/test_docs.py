@@ -5,6 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from morphaudit.schema.models import Claims, enforce
+from morphaudit.schema.profile import load_profile
+from morphaudit.sources.unimorph.read import read_dataset
+from morphaudit.validators.rule import Subject
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -23,6 +28,15 @@ def test_the_walk_through_runs(cli, tmp_path, monkeypatch):
     statuses = {command[0]: cli(*command).status for command in commands}
     assert statuses == {"check": 1, "audit": 0, "release": 0, "diff": 0}
     assert "fēmina\tfēmina\t" in (tmp_path / "releases/1.0/data/lat/lat").read_text("utf-8")
+
+
+def test_the_architectures_rule_finds_and_fixes_its_own_example(write_rows):
+    page, rule = (ROOT / "docs/architecture.md").read_text("utf-8"), {}
+    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], rule)
+    wrong, right = (line.split(" | ") for line in re.findall(r"(?m)^    (.*)", rule["__doc__"]))
+    dataset = read_dataset(write_rows([wrong, right]))
+    claims = rule["find"](Subject(dataset, dataset.rows, load_profile(None)))
+    assert enforce(Claims, claims).select("line", "new_form").rows() == [(1, right[1])]
 
 
 def test_the_architecture_names_every_module_and_no_other():

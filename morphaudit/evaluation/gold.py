@@ -8,8 +8,8 @@ import polars as pl
 from morphaudit.curation.audit.result import Audit
 from morphaudit.schema import bundle
 from morphaudit.schema.cells import cells_in
-from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Change, Severity
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct, with_cells
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Change
+from morphaudit.schema.frames import ADDS, FIELDS, IS_FAULT, NEW_FIELDS, by_distinct, with_cells
 from morphaudit.text.letters import tidy, without_marks
 
 CellOf = Callable[[str], str]
@@ -102,7 +102,7 @@ def _doubts(findings: pl.DataFrame) -> pl.DataFrame:
     bare, new_bare = (without_marks(tidy(pl.col(name))) for name in ("lemma", "new_lemma"))
     return findings.filter(
         pl.col("line").is_not_null(),
-        pl.col("severity") != Severity.INFO,
+        IS_FAULT,
         pl.col("action").ne_missing(Action.ADD),
         category.is_in(TARGET_CATEGORIES) | field.is_in(["lemma", "form"]),
         ~(pl.col("action").eq_missing(Action.REPLACE) & is_same),
@@ -154,7 +154,7 @@ def _with_faults_and_fixes(data: pl.DataFrame, audit: Audit, cell: CellOf) -> pl
 def _variants(sound: pl.DataFrame, audit: Audit, cell: CellOf) -> pl.DataFrame:
     """The audit adds no variant unasked, but a system that gives one is not wrong."""
     added = (
-        audit.findings.filter(pl.col("action") == Action.ADD)
+        audit.findings.filter(ADDS)
         .select(
             "line",
             variant=tidy(pl.col("new_form")),

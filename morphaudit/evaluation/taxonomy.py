@@ -7,17 +7,13 @@ import polars as pl
 from morphaudit.evaluation.allomorphy import misapplication
 from morphaudit.evaluation.orthography import Orthography
 from morphaudit.inflection.attested_edits import AttestedEdits
-from morphaudit.schema.enums import Category
+from morphaudit.schema.enums import TARGET_CATEGORIES, Category
 from morphaudit.system.progress import progress
 from morphaudit.text.words import SEPARATORS
 
 CATEGORIES = ("target", "silly", "allomorphy", "spelling")
-TARGET_KINDS = (
-    Category.FREE_VARIATION,
-    Category.EXTRACTION,
-    Category.WIKTIONARY,
-    Category.UNATTRIBUTED,
-)
+# In the paper's order, which has free variation first.
+TARGET_KINDS = tuple(dict.fromkeys((Category.FREE_VARIATION, *TARGET_CATEGORIES)))
 EXAMPLE = ("example_lemma", "example_form", "example_features")
 EVIDENCE_ROWS = 100_000  # of a word class
 LONGEST_FORM = 200

@@ -10,7 +10,8 @@ from markupsafe import Markup
 
 from morphaudit import __version__
 from morphaudit.reports.paradigm_table import mark_changes
-from morphaudit.reports.wording import counted, percent, review_state
+from morphaudit.reports.review_state import review_state
+from morphaudit.reports.wording import counted, percent
 
 _GENERATOR = b'<meta name="generator" content="morphaudit'
 _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"

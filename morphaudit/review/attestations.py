@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from morphaudit.schema.compatibility import (
+    broad_word_class,
     can_be_one_cell,
     read_both,
     vaguer,
-    word_class,
 )
 from morphaudit.schema.dataset import Source
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action
@@ -50,10 +50,12 @@ class SourceAttestations:
     def coverage(self, findings: pl.DataFrame) -> pl.Series:
         """For findings with a `title`: the sources with the word, plus those with the form."""
         counts = pl.repeat(0, findings.height, eager=True)
-        ours = findings.with_columns(pos=by_distinct(findings["features"], word_class))
+        ours = findings.with_columns(pos=by_distinct(findings["features"], broad_word_class))
         word = pl.concat_str("title", "pos", separator="\t")
         for _, attested in self.for_titles(*findings["title"]):
-            attested = attested.with_columns(pos=by_distinct(attested["features"], word_class))
+            attested = attested.with_columns(
+                pos=by_distinct(attested["features"], broad_word_class)
+            )
             for their_key, our_key in ((word, word), (word + pl.col("form"), word + _FIXED_FORM)):
                 known = attested.select(their_key).to_series().implode()
                 counts += ours.select(our_key.is_in(known).fill_null(False)).to_series()

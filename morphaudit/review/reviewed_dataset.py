@@ -40,7 +40,7 @@ _QUICKLY_SAFEGUARDED = 20_000
 
 
 def searchable(text: pl.Expr) -> pl.Expr:
-    """Text as search compares it: in lower case and without diacritics."""
+    """Text as search compares it: in lower case and without marks."""
     return without_marks(text.str.to_lowercase()).str.replace_many(_STROKED)
 
 

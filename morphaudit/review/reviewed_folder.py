@@ -1,6 +1,5 @@
 """An audit folder under review, kept in step with the files on disk."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from morphaudit.curation.decisions.record import DecisionsFile
 from morphaudit.curation.decisions.verdicts import not_undone
 from morphaudit.errors import InputError
 from morphaudit.review.reviewed_dataset import ReviewedDataset
+from morphaudit.system.fingerprints import digest
 from morphaudit.system.progress import progress
 
 
@@ -29,7 +29,7 @@ class ReviewedFolder:
         names = ("summary.json", SUGGESTIONS_FILE)
         paths = (path for name in names for at in ("", "*/") for path in self.out.glob(at + name))
         times = sorted((str(path), path.stat().st_mtime_ns) for path in paths)
-        return hashlib.sha256(ascii(times).encode()).hexdigest()[:16]
+        return digest(times)[:16]
 
     def _open(self) -> None:
         stamp, folders, log = self._audit_stamp(), audit_folders(self.out), self.decisions_file.log

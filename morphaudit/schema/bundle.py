@@ -188,7 +188,7 @@ def cell(text: str) -> str:
     return ";".join(_keys(parse_leniently(text)))
 
 
-def part_of_speech(text: str) -> str | None:
+def word_class(text: str) -> str | None:
     """The word class: V for `V;V.PTCP;PST` and for `V.PTCP;PST` alike."""
     tags = (option for slot in parse_leniently(text) for option in slot.options)
     return min((tag.partition(".")[0] for tag in tags if tag in PARTS_OF_SPEECH), default=None)

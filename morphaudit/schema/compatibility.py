@@ -43,9 +43,9 @@ class ComparedBundle:
         return len(self.differences(other)) + len(self.series ^ other.series)
 
 
-def word_class(text: str) -> str:
+def broad_word_class(text: str) -> str:
     """Sources differ on which nouns are proper."""
-    return (bundle.part_of_speech(text) or "").replace("PROPN", "N")
+    return (bundle.word_class(text) or "").replace("PROPN", "N")
 
 
 def compatible(left: Values, right: Values) -> bool:
@@ -91,7 +91,7 @@ def _flat(slots: Iterable[bundle.Slot], is_verb: bool) -> Iterator[bundle.Slot]:
 
 
 def read_bundle(text: str) -> ComparedBundle:
-    pos = word_class(text)
+    pos = broad_word_class(text)
     values: dict[str | None, set[str]] = defaultdict(set)
     series = set()
     for slot in _flat(bundle.parse_leniently(text.replace(":", ";")), pos in ("V", "")):

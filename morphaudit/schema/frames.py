@@ -7,10 +7,15 @@ from importlib.resources import files
 import polars as pl
 
 from morphaudit.schema import bundle
-from morphaudit.schema.enums import Action
+from morphaudit.schema.enums import Action, Severity
 
 FIELDS = ("lemma", "form", "features")
 NEW_FIELDS = ("new_lemma", "new_form", "new_features")
+
+# Of a finding: whether it is more than a note, whether its fix adds a row, and its row as fixed.
+IS_FAULT = pl.col("severity") != Severity.INFO
+ADDS = pl.col("action").eq_missing(Action.ADD)
+FIXED = [pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS]
 HAS_NEW_VALUE = pl.any_horizontal(pl.col(*NEW_FIELDS, "new_text").is_not_null())
 
 # The frames are declared and explained in `models/`. This file is generated from those models, so
@@ -53,7 +58,7 @@ def with_cells(frame: pl.DataFrame) -> pl.DataFrame:
     """Adds `cell`, the bundle as an order-free key, and `pos`, its word class or null."""
     features = frame["features"]
     return frame.with_columns(
-        cell=by_distinct(features, bundle.cell), pos=by_distinct(features, bundle.part_of_speech)
+        cell=by_distinct(features, bundle.cell), pos=by_distinct(features, bundle.word_class)
     )
 
 

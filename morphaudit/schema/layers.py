@@ -15,8 +15,8 @@ from morphaudit.schema.bundle import (
     layer,
     levels,
     parse,
-    part_of_speech,
     slot_dimension,
+    word_class,
 )
 from morphaudit.schema.inventory import AGREEMENT
 
@@ -46,7 +46,7 @@ class Conventions:
 
 
 def _is_verbal(features: str) -> bool:
-    return part_of_speech(features) in ("V", "AUX", None)
+    return word_class(features) in ("V", "AUX", None)
 
 
 def _is_participle(tags: Iterable[str]) -> bool:

@@ -98,7 +98,6 @@ def load_profile(iso: str | None) -> Profile:
     if (_FOLDER / f"{iso}.toml").is_file():
         settings |= _read_settings(iso)
     settings.setdefault("headings", [settings["name"]])
-    settings["title_drops"] = [n for each in settings.get("title_drops", ()) for n in _names(each)]
     settings |= {key: tuple(value) for key, value in settings.items() if isinstance(value, list)}
     return Profile(**settings)
 
@@ -119,6 +118,14 @@ def _read_settings(name: str, heirs: tuple[str, ...] = ()) -> dict[str, Any]:
     unknown |= {f"tables.{key}" for key in own.get("tables", {}).keys() - _TABLE_KEYS}
     if unknown:
         raise InputError(f"{file}: a profile has no key named {' or '.join(sorted(unknown))}")
+    for key in (key for key in fields(Profile) if key.default == () and key.name in own):
+        if not isinstance(own[key.name], list):
+            raise InputError(f"{file}: {key.name} must be a list, in square brackets")
+    try:
+        if "title_drops" in own:
+            own["title_drops"] = [mark for each in own["title_drops"] for mark in _names(each)]
+    except KeyError as error:
+        raise InputError(f"{file}: title_drops has an {error.args[0]}") from None
     settings: dict[str, Any] = {}
     for parent in [parents] if isinstance(parents, str) else parents:
         settings = _merged(settings, _read_settings(parent, (*heirs, name)))

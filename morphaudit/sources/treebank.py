@@ -147,10 +147,8 @@ def _bundle(iso: str, annotation: str) -> str:
     """The UniMorph bundle for `word class<tab>features`; empty where the token is of no use."""
     word_class, features = annotation.split("\t")
     mapping = _tag_mapping()
-    if "=" not in features and bundle.part_of_speech(features):
-        return (
-            features if bundle.part_of_speech(features) in mapping["word-classes"].values() else ""
-        )
+    if "=" not in features and bundle.word_class(features):
+        return features if bundle.word_class(features) in mapping["word-classes"].values() else ""
     if word_class not in mapping["word-classes"]:
         return ""
     pairs = (pair.partition("=") for pair in features.split("|"))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from morphaudit.curation.audit.folder import read_summary
+from morphaudit.curation.audit.parts import CORRECTED
 from morphaudit.curation.diff.compare import Diff, diff_rows
 from morphaudit.curation.release.manifest import data_files, read_manifest, releases_in
 from morphaudit.errors import InputError
@@ -133,7 +134,7 @@ def _data_in(path: Path) -> dict[tuple[str, ...], Path]:
     elif releases := releases_in(path):
         raise InputError(f"{path} is a folder of releases; name one, such as {releases[-1]}")
     elif audits := [folder for folder in (path, *sorted(path.iterdir())) if read_summary(folder)]:
-        return {(folder.resolve().name,): folder / "corrected.tsv" for folder in audits}
+        return {(folder.resolve().name,): folder / CORRECTED for folder in audits}
     else:
         files = list(discover([path]).files.values())
     keys = {file: (*file.absolute().parent.parts, dataset_name(file)) for file in files}

@@ -12,6 +12,7 @@ from morphaudit.schema.enums import Action, Category, Severity, Status
 from morphaudit.schema.frames import (
     FIELDS,
     FINDINGS,
+    FIXED,
     by_distinct,
     conform,
     with_cells,
@@ -101,9 +102,7 @@ def _well_formed(rows: pl.DataFrame, claims: pl.DataFrame, layout: Layout) -> pl
     )
     if fixes.height:
         new = fixes.group_by("line").agg(pl.col(f"new_{f}").drop_nulls().first() for f in FIELDS)
-        rows = rows.join(new, on="line", how="left", maintain_order="left").select(
-            "line", *(pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS)
-        )
+        rows = rows.join(new, on="line", how="left", maintain_order="left").select("line", *FIXED)
     absent = ["", "_"] if layout.has_gaps else [""]
     return rows.filter(
         ~pl.col("line").is_in(broken["line"].drop_nulls().implode()),

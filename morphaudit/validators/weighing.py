@@ -6,15 +6,14 @@ its cell lack a variant? Claims on one question compete, and the likeliest speak
 
 import polars as pl
 
-from morphaudit.schema.enums import Action, Severity
-from morphaudit.schema.frames import NEW_FIELDS
+from morphaudit.schema.enums import Severity
+from morphaudit.schema.frames import ADDS, NEW_FIELDS
 from morphaudit.validators.rule import Subject
 
 _IS_NOTE = pl.col("severity") == Severity.INFO
-_ADDS = pl.col("action").eq_missing(Action.ADD)
 _OF_LEMMA = pl.col("field") == "lemma"
 # Notes on a whole paradigm, such as its missing cells, say nothing against the row they stand at.
-_COMPETES = pl.col("line").is_not_null() & ~_ADDS & ~(_IS_NOTE & (pl.col("field") == "row"))
+_COMPETES = pl.col("line").is_not_null() & ~ADDS & ~(_IS_NOTE & (pl.col("field") == "row"))
 _QUESTION = ("line", "of_lemma")
 
 
@@ -40,17 +39,17 @@ def _adds_that_stand(claims: pl.DataFrame, likeliest: pl.DataFrame) -> pl.DataFr
     and an added row from one rule, and these stand or fall together."""
     faults = likeliest.filter(~pl.col("of_lemma")).select("line", "rule", "safe", "severity")
     claims = claims.join(faults, on="line", how="left", suffix="_fault", maintain_order="left")
-    is_half = _ADDS & pl.col("has_other_half").is_not_null()
+    is_half = ADDS & pl.col("has_other_half").is_not_null()
     stands = (
         pl.when(is_half)
         .then(pl.col("rule").eq_missing(pl.col("rule_fault")))
-        .otherwise(~_ADDS | (pl.col("severity_fault").fill_null(Severity.INFO) == Severity.INFO))
+        .otherwise(~ADDS | (pl.col("severity_fault").fill_null(Severity.INFO) == Severity.INFO))
     )
     return (
         claims.filter(stands)
         .with_columns(safe=pl.col("safe") & (~is_half | pl.col("safe_fault")))
         .sort("safe", "confidence", "rule", descending=True, maintain_order=True)
-        .filter(~_ADDS | pl.struct("line", "action", *NEW_FIELDS).is_first_distinct())
+        .filter(~ADDS | pl.struct("line", "action", *NEW_FIELDS).is_first_distinct())
     )
 
 

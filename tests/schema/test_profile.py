@@ -54,6 +54,8 @@ def test_tables_are_merged_and_the_nearest_value_wins(profiles):
         ({"slk": 'inherits = ["ces"]', "ces": 'inherits = ["slk"]'}, "itself: slk -> ces -> slk"),
         ({"slk": 'inherits = ["ces"]', "ces": "title_drop = []"}, "ces.toml: .* named title_drop"),
         ({"slk": '[tables.header]\nESS = "locative"'}, "no key named tables.header"),
+        ({"slk": 'title_drops = ["MACRON X"]'}, "slk.toml: title_drops .* 'MACRON X'"),
+        ({"slk": 'recurring_tags = "PST"'}, "slk.toml: recurring_tags must be a list"),
         ({"slk": "inherits = [ces]"}, "slk.toml: .*line 1"),
     ],
 )

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from morphaudit.curation.audit.check_version_1 import patched
 from morphaudit.curation.audit.folder import load_audit
 from morphaudit.curation.audit.result import Audit
-from morphaudit.curation.audit.unsealed import patched
 from morphaudit.sources.unimorph.read import parse_dataset
 from morphaudit.validators.run import check
 from tests.support.project import VERSION_1, contents

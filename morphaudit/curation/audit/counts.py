@@ -9,9 +9,8 @@ from typing import Any
 import polars as pl
 
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Severity, Status
-from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.frames import FIELDS, IS_FAULT
 
-IS_FAULT = pl.col("severity") != Severity.INFO
 _HAS_FIX = pl.col("action").is_not_null()
 _AWAITS_REVIEW = ~pl.col("applied") & ~pl.col("settled") & (pl.col("status") != Status.ACCEPTED)
 

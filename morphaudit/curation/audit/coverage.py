@@ -30,7 +30,7 @@ def coverage(dataset: Dataset, sources: Sequence[Source] = ()) -> dict[str, Any]
         if name := dimension(tag):
             spellings[standard(tag)].append(tag)
             dimensions[name].add(standard(tag))
-    verbal = (text for text in bundles if bundle.part_of_speech(text) in ("V", "AUX", None))
+    verbal = (text for text in bundles if bundle.word_class(text) in ("V", "AUX", None))
     several_words = rows["form"].str.contains(r"\S \S").mean()
     treebanks = [source.attestations for source in sources if source.kind == "treebank"]
     return {
@@ -51,9 +51,7 @@ def _paradigms(rows: pl.DataFrame) -> list[dict[str, Any]]:
     cells = pl.DataFrame(
         {
             "features": bundles,
-            "pos": by_distinct(bundles, bundle.part_of_speech)
-            .fill_null("none")
-            .cast(pl.Categorical),
+            "pos": by_distinct(bundles, bundle.word_class).fill_null("none").cast(pl.Categorical),
             "cell": by_distinct(bundles, bundle.cell).rank("dense"),
         }
     )

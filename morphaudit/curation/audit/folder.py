@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 from xopen import xopen
 
-from morphaudit.curation.audit import parts, unsealed
+from morphaudit.curation.audit import check_version_1, parts
 from morphaudit.curation.audit.options import DECISIONS_FILE, read_options
 from morphaudit.curation.audit.recount import Record, recounted
 from morphaudit.curation.audit.result import FORMAT, FORMAT_VERSION, Audit
@@ -35,8 +35,8 @@ def save_audit(audit: Audit, folder: Path) -> None:
     with (folder / parts.PATCH).open("wb") as stream:
         stream.writelines(audit.rewrite.patch(unpacked_name(audit.dataset.path)))
     shown = audit.findings.drop("cause", "title", "support", "against", "new_text")
-    for name, frame in {"findings": shown, "patterns": audit.patterns}.items():
-        with (folder / f"{name}.jsonl").open("wb") as stream:
+    for name, frame in {parts.FINDINGS_LIST: shown, parts.PATTERNS_LIST: audit.patterns}.items():
+        with (folder / name).open("wb") as stream:
             frame.write_ndjson(stream)
     summary = json.dumps(audit.summary | {"sealed": True}, ensure_ascii=False, indent=2)
     (folder / parts.SUMMARY).write_text(f"{summary}\n", "utf-8", "backslashreplace")
@@ -145,7 +145,7 @@ def _load(folder: Path, sealed: dict[str, str]) -> Audit:
         strays = parts.altered(folder, sealed, names) if sealed else [parts.SEAL]
         fault = f"the checksum differs for {', '.join(strays)}" if strays else None
     else:
-        pair = unsealed.mismatch(folder, summary, audit)
+        pair = check_version_1.mismatch(folder, summary, audit)
         fault = pair and " does not match ".join(pair)
     if fault:
         raise InputError(
@@ -193,7 +193,7 @@ def edited_parts(folder: Path) -> list[str]:
         return []
     with suppress(InputError, FileNotFoundError):
         patch = (folder / parts.PATCH).read_bytes()
-        written = unsealed.patched(_stored_input(folder), patch)
+        written = check_version_1.patched(_stored_input(folder), patch)
         if written == (folder / parts.CORRECTED).read_bytes():
             return []
     return [parts.CORRECTED]
@@ -201,7 +201,7 @@ def edited_parts(folder: Path) -> list[str]:
 
 def read_patterns(folder: Path, count: int) -> list[dict[str, Any]]:
     """A saved audit's first patterns, which are its largest."""
-    with (folder / "patterns.jsonl").open("rb") as lines:
+    with (folder / parts.PATTERNS_LIST).open("rb") as lines:
         return [json.loads(line) for line in islice(lines, count)]
 
 

@@ -8,6 +8,8 @@ from morphaudit.system.files import checksum
 
 CORRECTED = "corrected.tsv"
 PATCH = "changes.diff"
+FINDINGS_LIST = "findings.jsonl"
+PATTERNS_LIST = "patterns.jsonl"
 SUMMARY = "summary.json"
 FOUND = "state/findings.parquet"
 INPUT = "state/input.zst"
@@ -15,7 +17,7 @@ ATTESTATIONS = "state/source-{}.parquet"
 OPTIONS = "state/options.json"
 STAMP = "state/made-from.json"  # a flow's note on the audit, which goes when the audit does
 SEAL = "state/checksums.json"
-READABLE = (CORRECTED, PATCH, "findings.jsonl", "patterns.jsonl", SUMMARY, "report.html")
+READABLE = (CORRECTED, PATCH, FINDINGS_LIST, PATTERNS_LIST, SUMMARY, "report.html")
 
 
 def parts_in(folder: Path) -> list[str]:

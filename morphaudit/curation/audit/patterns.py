@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from morphaudit.curation.audit.counts import IS_FAULT, pattern_counts
+from morphaudit.curation.audit.counts import pattern_counts
 from morphaudit.schema.enums import Severity
+from morphaudit.schema.frames import IS_FAULT
 
 
 def group_patterns(findings: pl.DataFrame) -> pl.DataFrame:

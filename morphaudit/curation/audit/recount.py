@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.audit.counts import pattern_counts, totals, with_settled
+from morphaudit.curation.audit.parts import FINDINGS_LIST, PATTERNS_LIST
 from morphaudit.curation.audit.patterns import largest_first
 from morphaudit.errors import InputError
 from morphaudit.schema.enums import Action
@@ -20,9 +21,9 @@ def recounted(folder: Path, summary: Record, most: int) -> tuple[Record, list[Re
     Version 1 counted findings as rows, and the fixes of dropped rows as awaiting review.
     """
     columns = ("line", "lemma", "pattern", "category", "field", "severity", "status")
-    findings = read_columns(folder / "findings.jsonl", *columns, "action", *NEW_FIELDS, "applied")
+    findings = read_columns(folder / FINDINGS_LIST, *columns, "action", *NEW_FIELDS, "applied")
     findings = with_settled(findings, findings.filter("applied", action=Action.DROP)["line"])
-    patterns = read_columns(folder / "patterns.jsonl", "pattern", "title", "category", "severity")
+    patterns = read_columns(folder / PATTERNS_LIST, "pattern", "title", "category", "severity")
     counted = patterns.join(findings.group_by("pattern").agg(**pattern_counts()), on="pattern")
     return summary | totals(findings), largest_first(counted).head(most).to_dicts()
 

@@ -5,7 +5,7 @@ import polars as pl
 from morphaudit.schema.cells import cells_in
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Action, Change
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+from morphaudit.schema.frames import ADDS, FIELDS, NEW_FIELDS, by_distinct
 
 _COLUMNS = ("line", "change", *FIELDS, *NEW_FIELDS, "new_text")
 
@@ -35,7 +35,7 @@ def fixed_rows(findings: pl.DataFrame) -> pl.DataFrame:
     )
     # An added variant follows the fixes made to the row that it stands beside.
     adds = (
-        applied.filter(pl.col("action") == Action.ADD)
+        applied.filter(ADDS)
         .join(edits, on="line", how="left", suffix="_fixed", maintain_order="left")
         .with_columns(
             *(pl.coalesce(name, f"{name}_fixed") for name in NEW_FIELDS), change=pl.lit(Change.ADD)

@@ -13,13 +13,12 @@ from morphaudit.curation.corrections.selection import choose
 from morphaudit.schema.cells import SYSTEMATIC_LEMMAS, cells_in
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Action, Change, Severity, Status
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, among, by_distinct
+from morphaudit.schema.frames import ADDS, FIELDS, NEW_FIELDS, among, by_distinct
 from morphaudit.text.letters import in_nfc
 
 _ERASES = "It is not fixed by default, since the file tells cells apart by this."
 _DOUBLES = "It is not fixed by default, since that would give a cell a second form."
 
-_ADDS = pl.col("action") == Action.ADD
 _MAY_BE_MADE = pl.col("safe") & (pl.col("action") != Action.DROP)
 _BY_DEFAULT = (
     pl.col("applied") & (pl.col("status") == Status.OPEN) & (pl.col("action") != Action.DROP)
@@ -27,7 +26,7 @@ _BY_DEFAULT = (
 _SETS = {name: pl.col(f"new_{name}").is_not_null() for name in FIELDS}
 # Wiktionary has the form there, or the row had it already, run together with another.
 _HAS_EVIDENCE = pl.col("page").is_not_null() | (
-    _ADDS & pl.col("form").str.contains(pl.col("new_form"), literal=True).fill_null(False)
+    ADDS & pl.col("form").str.contains(pl.col("new_form"), literal=True).fill_null(False)
 )
 
 
@@ -60,7 +59,7 @@ def _changes_meaning(findings: pl.DataFrame, cell: Callable[[str], str]) -> bool
     return any(cell(old) != cell(new) for old, new in bundles.iter_rows()) or any(
         fixes.select(test.any()).item()
         for test in (
-            _ADDS | _SETS["lemma"],
+            ADDS | _SETS["lemma"],
             _SETS["form"] & (_as_seen(pl.col("form")) != _as_seen(pl.col("new_form"))),
         )
     )
@@ -126,7 +125,7 @@ def _doubling(rows: pl.DataFrame) -> pl.Expr:
     relabelled = second.filter(relabels, ~added, pl.col("cell") != pl.col("cell_rival"))
     # Half of a lemma's rows are never renamed without the rest.
     return ~_HAS_EVIDENCE & (
-        pl.when(_ADDS)
+        pl.when(ADDS)
         .then(among("line", second.filter(added)["line"]))
         .otherwise(
             (_SETS["lemma"] & pl.col("lemma").is_in(renamed["lemma"].implode()))

@@ -4,8 +4,8 @@ from typing import Literal
 
 import polars as pl
 
-from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Severity, Status
-from morphaudit.schema.frames import NEW_FIELDS
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Status
+from morphaudit.schema.frames import IS_FAULT, NEW_FIELDS
 
 Apply = Literal["none", "safe", "all"]
 _VALUES = (*NEW_FIELDS, "new_text")
@@ -17,7 +17,7 @@ def choose(findings: pl.DataFrame, apply: Apply) -> pl.DataFrame:
     action, accepted = pl.col("action"), pl.col("status") == Status.ACCEPTED
     unasked = pl.col("safe")
     if apply == "all":
-        unasked |= (pl.col("severity") != Severity.INFO) | (action == Action.ADD)
+        unasked |= IS_FAULT | (action == Action.ADD)
     wanted = accepted | ((pl.col("status") == Status.OPEN) & unasked)
     is_target = pl.col("category").is_in(TARGET_CATEGORIES)
     # A paradigm or source rule saw the row already mended, so its value includes the mending.
@@ -32,9 +32,9 @@ def choose(findings: pl.DataFrame, apply: Apply) -> pl.DataFrame:
     # Two explanations of one form exclude each other, while the lemma is a question of its own.
     explains_form = is_target & (pl.col("field") != "lemma")
     edits = edits.filter(~explains_form | pl.struct("line", explains_form).is_first_distinct())
-    settled = accepted | pl.col("safe")
+    is_sure = accepted | pl.col("safe")
     is_drop = action == Action.DROP
-    dropped = is_drop.first() | (~accepted.first() & (is_drop & settled).any())
+    dropped = is_drop.first() | (~accepted.first() & (is_drop & is_sure).any())
     if edits.select(is_drop.any()).item():
         edits = edits.filter(is_drop == dropped.over("line"))
     # Of the values proposed for a field, the first stands.

@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.decisions.changed_rows import NOW, ROW_NOW, WORDS, CurrentRows, cells
-from morphaudit.curation.decisions.held_fixes import DOUBTS, doubts_of
-from morphaudit.curation.decisions.keys import ADDS, KEY, OWN_FIX, ROW
+from morphaudit.curation.decisions.held_fixes import HELD_FIXES, fixes_to_hold
+from morphaudit.curation.decisions.keys import KEY, OWN_FIX, ROW
 from morphaudit.schema import bundle
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Verdict
-from morphaudit.schema.frames import FIELDS, among, by_distinct
+from morphaudit.schema.frames import ADDS, FIELDS, among, by_distinct
 from morphaudit.schema.models.decisions import NEIGHBOURS, PROPOSAL
 
 _ACTION = pl.col("action")
@@ -29,16 +29,16 @@ _OF_PARADIGM = (
 def carry_over(
     proposals: pl.DataFrame, found: pl.DataFrame, rows: CurrentRows
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The proposals with the `key` that each now has, and the DOUBTS.
+    """The proposals with the `key` that each now has, and the HELD_FIXES.
 
     A proposal that no finding takes over is rewritten to its row as that now stands, if it can be.
-    The doubts pair its key with each safe fix that it may have meant.
+    The held_fixes pair its key with each safe fix that it may have meant.
     """
     is_found = among("key", found["key"])
     proposals = proposals.with_columns(row=ROW)
     lost = proposals.filter(~is_found)
     if lost.is_empty():
-        return proposals, DOUBTS.to_frame()
+        return proposals, HELD_FIXES.to_frame()
     present = rows.dataset.rows.select(ROW).to_series()
     lost = lost.with_columns(gone=~among("row", present) & (pl.col("field") != "file"))
     successors = pl.DataFrame(
@@ -54,11 +54,11 @@ def carry_over(
     rewritten = lost.drop(PROPOSAL).join(updated, on="key").with_columns(key="new_key")
     stays = ~among("key", pl.concat([matches["key"], updated["key"]]))
     parts = (proposals.filter(stays), carried, rewritten)
-    doubts = doubts_of(left, successors, found.filter("safe"), rows)
-    doubts = doubts.join(updated.select("key", "new_key"), on="key", how="left")
+    held_fixes = fixes_to_hold(left, successors, found.filter("safe"), rows)
+    held_fixes = held_fixes.join(updated.select("key", "new_key"), on="key", how="left")
     return (
         pl.concat(part.select(proposals.columns) for part in parts),
-        doubts.select(key=pl.coalesce("new_key", "key"), doubtful="doubtful"),
+        held_fixes.select(key=pl.coalesce("new_key", "key"), doubtful="doubtful"),
     )
 
 
@@ -172,7 +172,7 @@ def _of_paradigm(proposals: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
     def lexemes(frame: pl.DataFrame, prefix: str) -> pl.DataFrame:
         return frame.with_columns(
             lexeme=pl.col(f"{prefix}lemma").replace(mends["lemma"], mends["new_lemma"]),
-            pos=by_distinct(frame[f"{prefix}features"], bundle.part_of_speech),
+            pos=by_distinct(frame[f"{prefix}features"], bundle.word_class),
         )
 
     on = ["lexeme", "pos", "category"]

@@ -30,19 +30,19 @@ class DatasetDecisions:
     ) -> None:
         self._dataset, self._found = rows.dataset, found
         self._matcher = Matcher(rows, found)
-        proposals, self._doubts = self._matcher.proposals(log)
+        proposals, self._held_fixes = self._matcher.proposals(log)
         self._set_verdicts(self._matcher.about_dataset(in_force), proposals)
         self._find_unproposed()
 
     def add(self, added: DecisionLog, in_force: pl.DataFrame) -> pl.Series:
         """Takes in new lines of the file, and returns the keys whose verdicts they touch."""
-        proposals, doubts = self._matcher.proposals(added)
+        proposals, held_fixes = self._matcher.proposals(added)
         before, after = self.verdicts.decisions, self._matcher.about_dataset(in_force)
         numbers = pl.concat([before["number"], after["number"]])
         changed = numbers.filter(numbers.is_unique())
         if changed.is_empty():
             return proposals["key"].clear()
-        self._doubts = pl.concat([self._doubts, doubts])
+        self._held_fixes = pl.concat([self._held_fixes, held_fixes])
         proposals = pl.concat([self.verdicts.proposals, proposals])
         self._set_verdicts(after, proposals)
         keys = proposals.select("key", "number").filter(among("number", changed))["key"]
@@ -58,7 +58,7 @@ class DatasetDecisions:
     def _find_unproposed(self) -> None:
         left = unproposed(self._dataset, self._found["key"], self.verdicts)
         self.stale, self.restored = left.drop_nulls("stale"), restored(left)
-        self._held = held_back(left, self._doubts)
+        self._held = held_back(left, self._held_fixes)
 
     def is_new(self, pattern_type: type[pl.DataType] = pl.String) -> pl.Expr:
         """Whether an open finding joined its pattern after a verdict on it, or is held back."""

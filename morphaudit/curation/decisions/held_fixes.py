@@ -3,17 +3,17 @@
 import polars as pl
 
 from morphaudit.curation.decisions.changed_rows import ROW_NOW, WORDS, CurrentRows, cells
-from morphaudit.curation.decisions.keys import ADDS, ROW
+from morphaudit.curation.decisions.keys import ROW
 from morphaudit.schema.enums import Action
-from morphaudit.schema.frames import NEW_FIELDS, among
+from morphaudit.schema.frames import ADDS, NEW_FIELDS, among
 from morphaudit.text.edits import words_near
 
 # The key of a decision's proposal, and that of a safe fix.
-DOUBTS = pl.Schema({"key": pl.UInt64, "doubtful": pl.UInt64})
+HELD_FIXES = pl.Schema({"key": pl.UInt64, "doubtful": pl.UInt64})
 _LETTERS_A_SLIP = 5  # respelling changes one letter in so many at most, or one in each word
 
 
-def doubts_of(
+def fixes_to_hold(
     proposals: pl.DataFrame, successors: pl.DataFrame, safe: pl.DataFrame, rows: CurrentRows
 ) -> pl.DataFrame:
     """The safe fixes to the field in question, on any row that a proposal's may be."""
@@ -31,7 +31,7 @@ def doubts_of(
     )
     pairs = pairs.filter(is_meant, pl.col("action_found").eq_missing(Action.ADD) == ADDS)
     vanished = proposals.filter("gone", "own", "opposed", ~pl.col("sure"), ~rows.has_lemma)
-    return pl.concat([pairs.select(DOUBTS.names()), _nearest(vanished, safe, rows)])
+    return pl.concat([pairs.select(HELD_FIXES.names()), _nearest(vanished, safe, rows)])
 
 
 def _nearest(proposals: pl.DataFrame, safe: pl.DataFrame, rows: CurrentRows) -> pl.DataFrame:
@@ -51,4 +51,4 @@ def _nearest(proposals: pl.DataFrame, safe: pl.DataFrame, rows: CurrentRows) -> 
         for key, text in part.select("key", "words").iter_rows():
             near = words_near(text, texts, most=max(len(WORDS), len(text) // _LETTERS_A_SLIP))
             pairs += [(key, fix) for words, _ in near for fix in keys[words]]
-    return pl.DataFrame(pairs, DOUBTS, orient="row")
+    return pl.DataFrame(pairs, HELD_FIXES, orient="row")

@@ -3,14 +3,12 @@
 import polars as pl
 
 from morphaudit.schema.enums import Action
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS
+from morphaudit.schema.frames import ADDS, FIELDS, FIXED, NEW_FIELDS
 
 OWN_FIX = "reviewer-fix"  # the rule and pattern of a fix to a row that no rule flagged
 
 ROW = pl.struct(FIELDS).hash()
-FIXED = [pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS]
 _ACTION = pl.col("action")
-ADDS = _ACTION.eq_missing(Action.ADD)
 
 # What makes two findings the same proposal.
 IDENTITY = pl.struct(

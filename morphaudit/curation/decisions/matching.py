@@ -39,7 +39,7 @@ class Matcher:
         return about.with_columns(pl.col("pattern").replace(self._patterns)).with_row_index("rank")
 
     def proposals(self, log: DecisionLog) -> tuple[pl.DataFrame, pl.DataFrame]:
-        """The proposals of a log's decisions, with the `key` that each now has, and the DOUBTS."""
+        """The proposals of a log's decisions, with the `key` that each now has, and HELD_FIXES."""
         self._learn_origins(log)
         about = self.about_dataset(log.decisions).select(
             "number", "own", "time", "verdict", "pattern", "rule", "found_as", *EDITS
@@ -63,8 +63,8 @@ class Matcher:
                 ),
             )
         )
-        proposals, doubts = carry_over(proposals, self.found, self.rows)
-        return proposals.select("number", *PROPOSAL, "key"), doubts
+        proposals, held_fixes = carry_over(proposals, self.found, self.rows)
+        return proposals.select("number", *PROPOSAL, "key"), held_fixes
 
     def _learn_origins(self, log: DecisionLog) -> None:
         dataset = self.dataset

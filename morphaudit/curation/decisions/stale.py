@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from morphaudit.curation.decisions.keys import FIXED, KEY, OWN_FIX, ROW
+from morphaudit.curation.decisions.keys import KEY, OWN_FIX, ROW
 from morphaudit.curation.decisions.verdicts import Verdicts, with_statuses
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Scope, Severity, Status
-from morphaudit.schema.frames import FINDINGS, NEW_FIELDS, among, by_distinct, conform
+from morphaudit.schema.frames import FINDINGS, FIXED, NEW_FIELDS, among, by_distinct, conform
 
 _KEYED = pl.Schema([*FINDINGS.items(), ("key", pl.UInt64()), ("proposed", pl.Boolean())])
 _STALENESS = pl.Schema({"stale": pl.String, "decided_status": pl.String, "own": pl.Boolean})
@@ -149,14 +149,14 @@ def patterns_decided_whole(findings: pl.DataFrame, verdicts: Verdicts, dataset: 
     return pl.concat([whole.filter(is_direct)["pattern"], moved["pattern"], renamed])
 
 
-def held_back(left: pl.DataFrame, doubts: pl.DataFrame) -> pl.Series:
+def held_back(left: pl.DataFrame, held_fixes: pl.DataFrame) -> pl.Series:
     """The keys of the safe fixes that a verdict among the `unproposed` may have been against."""
     status = pl.col("decided_status")
     is_unplaced = (status == Status.ACCEPTED) & (pl.col("stale") == "row gone")
     against = left.filter(
         status.is_in([Status.REJECTED, Status.DEFERRED, Status.DISPUTED]) | is_unplaced
     )
-    return doubts.filter(among("key", against["key"]))["doubtful"]
+    return held_fixes.filter(among("key", against["key"]))["doubtful"]
 
 
 def describe_stale(stale: pl.DataFrame, verdicts: Verdicts) -> pl.DataFrame:

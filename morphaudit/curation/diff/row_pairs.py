@@ -7,7 +7,7 @@ import polars as pl
 from morphaudit.curation.diff.respelt_lemmas import lemmas_a_slip_apart, look_alike_lemmas
 from morphaudit.schema import bundle, tokens
 from morphaudit.schema.cells import split_bundles
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+from morphaudit.schema.frames import FIELDS, NEW_FIELDS, among, by_distinct
 from morphaudit.text.edits import distances
 from morphaudit.text.letters import bare_letters
 from morphaudit.text.scripts import twins_as_one
@@ -56,7 +56,8 @@ class _UnmatchedRows:
 
 
 def _among(values: pl.Series, column: str | None = None) -> pl.Expr:
-    return pl.col(column or values.name).is_in(values.implode())
+    """`among`, for the column that has the values' own name unless another is given."""
+    return among(column or values.name, values)
 
 
 def _rivals_in_order(rows: pl.DataFrame) -> pl.DataFrame:

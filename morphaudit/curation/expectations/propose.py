@@ -24,8 +24,8 @@ from morphaudit.curation.expectations.suite_table import (
     tags_of,
 )
 from morphaudit.schema import bundle
-from morphaudit.schema.enums import WRITING_CATEGORIES, Action, Change, Severity, Status
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+from morphaudit.schema.enums import WRITING_CATEGORIES, Action, Change, Status
+from morphaudit.schema.frames import FIELDS, FIXED, IS_FAULT, NEW_FIELDS, by_distinct
 
 # A word class clearly has a cell if so many lemmas have it, and if they are such a share of those
 # that have its commonest cell.
@@ -41,9 +41,7 @@ _BASIC_LETTERS = (
 )
 # A stray letter that stands in more words than this is not worth a list of exceptions.
 _MOST_EXCEPTIONS = 50
-_IS_MISWRITTEN = pl.col("category").is_in(WRITING_CATEGORIES) & (
-    pl.col("severity") != Severity.INFO
-)
+_IS_MISWRITTEN = pl.col("category").is_in(WRITING_CATEGORIES) & IS_FAULT
 
 
 def propose_suite(audit: Audit) -> bytes:
@@ -56,8 +54,7 @@ def propose_suite(audit: Audit) -> bytes:
     claims = claims.select("line", "action", *FIELDS, *NEW_FIELDS)
     sound, lasting = _sound_rows(audit, rows), _lasting_places(rows, claims)
     # All that a released row can hold beyond the sound data.
-    mended = (pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS)
-    doubtful = pl.concat([claims.select("line", *FIELDS), claims.select("line", *mended)])
+    doubtful = pl.concat([claims.select("line", *FIELDS), claims.select("line", *FIXED)])
     expectations = [
         _size(min(sound.height // 2, int(lasting["lemmas"].sum()))),
         *_letters(sound, doubtful),
@@ -189,7 +186,7 @@ def _other_than(exceptions: Mapping[str, pl.Series]) -> dict[str, Any]:
 def _cells(lasting: pl.DataFrame) -> Iterator[Expectation]:
     lemmas = pl.col("lemmas")
     clear = (
-        lasting.with_columns(word_class=by_distinct(lasting["features"], bundle.part_of_speech))
+        lasting.with_columns(word_class=by_distinct(lasting["features"], bundle.word_class))
         .drop_nulls("word_class")
         .filter(
             lemmas >= _FEWEST_LEMMAS,

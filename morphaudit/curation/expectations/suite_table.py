@@ -15,7 +15,7 @@ def suite_table(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.select("line", pl.col(FIELDS).fill_null(""))
     words = pl.concat_str("lemma", "form", separator=" ")
     return rows.with_columns(
-        word_class=by_distinct(rows["features"], bundle.part_of_speech).fill_null(""),
+        word_class=by_distinct(rows["features"], bundle.word_class).fill_null(""),
         cell=by_distinct(rows["features"], bundle.cell),
         tags=by_distinct(rows["features"], lambda text: ";".join(tags_of(text))),
         letters=letters_of(words),

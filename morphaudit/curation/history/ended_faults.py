@@ -2,9 +2,8 @@
 
 import polars as pl
 
-from morphaudit.curation.audit.counts import IS_FAULT
 from morphaudit.curation.audit.result import Audit
-from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.frames import FIELDS, IS_FAULT
 
 FATES = ("changed", "rejected", "regrouped", "unflagged")
 _CONTENT = (*FIELDS, "extra")

@@ -6,10 +6,11 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.curation.audit.counts import IS_FAULT, distinct_rows
+from morphaudit.curation.audit.counts import distinct_rows
+from morphaudit.curation.audit.parts import FINDINGS_LIST, PATTERNS_LIST
 from morphaudit.curation.audit.recount import read_columns
 from morphaudit.curation.history.ended_faults import FATES
-from morphaudit.schema.frames import FIELDS
+from morphaudit.schema.frames import FIELDS, IS_FAULT
 
 KINDS = ("back", "new", "reflagged", "grown", "changed", "shrunk", "unflagged", "rejected", "fixed")
 MOST_EXAMPLES = 5
@@ -19,9 +20,9 @@ Patterns = Mapping[str, Mapping[str, Any]]
 
 def read_faults(folder: Path) -> tuple[pl.DataFrame, Patterns]:
     """An audit's errors and warnings, and the patterns that they belong to."""
-    found = read_columns(folder / "findings.jsonl", "line", *FIELDS, "pattern", "field", "severity")
+    found = read_columns(folder / FINDINGS_LIST, "line", *FIELDS, "pattern", "field", "severity")
     faults = found.filter(IS_FAULT)
-    patterns = read_columns(folder / "patterns.jsonl", "pattern", "rule", "title", "severity").join(
+    patterns = read_columns(folder / PATTERNS_LIST, "pattern", "rule", "title", "severity").join(
         faults.group_by("pattern").agg(rows=distinct_rows()), on="pattern", maintain_order="left"
     )
     return faults, {pattern.pop("pattern"): pattern for pattern in patterns.to_dicts()}

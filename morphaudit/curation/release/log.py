@@ -3,8 +3,8 @@
 import polars as pl
 
 from morphaudit.curation.audit.result import Audit
-from morphaudit.schema.enums import Action, Change, Status
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS
+from morphaudit.schema.enums import Change, Status
+from morphaudit.schema.frames import ADDS, FIELDS, NEW_FIELDS
 
 LOG_VERSION = 1
 _GROUNDS = ("rule", "pattern", "category", "message", "evidence", "page", "decided_by", "basis")
@@ -29,7 +29,7 @@ def change_log(audit: Audit) -> pl.DataFrame:
         .when("safe")
         .then(pl.lit("safe"))
         .otherwise(pl.lit("apply-all")),
-        adds=pl.col("action") == Action.ADD,
+        adds=ADDS,
     )
     same_values = (pl.col(f"fix_{new}").eq(pl.col(new)).fill_null(True) for new in NEW_FIELDS)
     grounds = (

@@ -10,7 +10,7 @@ from morphaudit.curation.release.log import with_released_lines
 from morphaudit.schema import bundle
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import WRITING_CATEGORIES, Change, Severity, Status
-from morphaudit.schema.frames import FIELDS, NEW_FIELDS, by_distinct
+from morphaudit.schema.frames import FIELDS, IS_FAULT, NEW_FIELDS, by_distinct
 from morphaudit.validators.run import check
 
 Metrics = dict[str, Any]
@@ -41,7 +41,7 @@ def measure(
     spoken_for = before.filter(
         ~pl.col("line").is_in(log.filter(change=Change.DROP)["line"].implode())
     )
-    flagged = still_open.filter(pl.col("severity") != Severity.INFO)["line"].drop_nulls().n_unique()
+    flagged = still_open.filter(IS_FAULT)["line"].drop_nulls().n_unique()
     bases = pl.concat_list("basis", pl.col("other_fixes").list.eval(pl.element().struct["basis"]))
     return {
         "input_rows": given.height,

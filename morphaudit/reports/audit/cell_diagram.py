@@ -4,7 +4,8 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Severity
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action
+from morphaudit.schema.frames import IS_FAULT
 
 MOST_MOVES = 24
 _ROW_HEIGHT = 26
@@ -17,7 +18,7 @@ def cell_moves(findings: pl.DataFrame) -> dict[str, Any] | None:
         findings.lazy()
         .filter(
             pl.col("category").is_in(TARGET_CATEGORIES),
-            pl.col("severity") != Severity.INFO,
+            IS_FAULT,
             pl.col("action") == Action.REPLACE,
             pl.col("new_features").is_not_null(),
         )

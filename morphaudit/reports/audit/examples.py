@@ -7,7 +7,7 @@ import polars as pl
 
 from morphaudit.curation.audit.result import Audit
 from morphaudit.reports.paradigm_table import paradigm_table
-from morphaudit.schema.bundle import part_of_speech
+from morphaudit.schema.bundle import word_class
 from morphaudit.schema.cells import split_bundles
 from morphaudit.schema.enums import Action
 from morphaudit.schema.frames import FIELDS
@@ -68,11 +68,11 @@ def _near(paradigm: pl.DataFrame, example: Record) -> list[Record]:
     )
     is_other = pl.col("line") != example["line"]
     nearest = paradigm.sort(is_other, pl.min_horizontal(distances), "line").head(PARADIGM_ROWS)
-    word_classes = {part_of_speech(text) for text in bundles}
+    word_classes = {word_class(text) for text in bundles}
     return [
         row
         for row in nearest.sort("line").to_dicts()
-        if part_of_speech(row["features"]) in word_classes
+        if word_class(row["features"]) in word_classes
     ]
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from morphaudit.curation.audit.folder import read_patterns
-from morphaudit.reports.wording import counted, percent, printable, review_state
+from morphaudit.reports.review_state import review_state
+from morphaudit.reports.wording import counted, percent, printable
 
 Summary = Mapping[str, Any]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.reports.wording import counted, printable
+from morphaudit.reports.wording import counted, listed, printable
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Action, Severity
 from morphaudit.schema.frames import FIELDS, FINDINGS, NEW_FIELDS
@@ -25,9 +25,8 @@ def closing_lines(
     files: int, rows: int, counts: Counter[str], skipped: Mapping[Path, str]
 ) -> Iterator[str]:
     if skipped:
-        names = ", ".join(str(path) for path in list(skipped)[:_NAMED_SKIPS])
-        more = f" and {len(skipped) - _NAMED_SKIPS:,} more" if len(skipped) > _NAMED_SKIPS else ""
-        yield printable(f"Skipped, as they hold no inflections: {names}{more}")
+        names = listed(list(skipped), _NAMED_SKIPS)
+        yield printable(f"Skipped, as they hold no inflections: {names}")
     found = [counted(counts[name], noun) for name, noun in NOUNS.items() if counts[name]]
     total = f": {', '.join(found) or 'no faults'}" if files else ""
     yield f"Checked {counted(rows, 'row')} in {counted(files, 'file')}{total}."

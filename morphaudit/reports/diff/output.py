@@ -7,7 +7,7 @@ from typing import Any
 
 from morphaudit.reports.diff.summary import Summary, asides, datasets_to_show, headline
 from morphaudit.reports.markdown import code, prose
-from morphaudit.reports.wording import counted, printable
+from morphaudit.reports.wording import counted, printable, shortened
 from morphaudit.schema.frames import FIELDS
 
 REPORT_FILES = ("diff.html", "diff.md", "diff.json")
@@ -21,7 +21,7 @@ _LONGEST_TEXT = 160
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"
+    return shortened(text, _LONGEST_TEXT)
 
 
 def _fields(example: Mapping[str, Any], show: Callable[[str], str]) -> Iterator[str]:

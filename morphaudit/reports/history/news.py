@@ -13,7 +13,7 @@ from morphaudit.curation.history.runs import (
     suite_news,
 )
 from morphaudit.reports.markdown import prose
-from morphaudit.reports.wording import counted, percent, printable
+from morphaudit.reports.wording import counted, percent, printable, shortened
 
 KIND_LABELS = {
     "back": "back again",
@@ -41,8 +41,7 @@ def markdown_text(text: object) -> str:
 
 
 def _plain_text(text: object) -> str:
-    line = printable(str(text))
-    return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT]}…"
+    return shortened(printable(str(text)), _LONGEST_TEXT)
 
 
 def headline(run: Run) -> str:

@@ -1,6 +1,5 @@
-"""The files that describe a release to people, Hugging Face, Zenodo and other catalogues."""
+"""A release's README: its data sheet, which is also its card on Hugging Face."""
 
-import html
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,13 +13,9 @@ from morphaudit.reports.release.licence_terms import (
     licence_names,
     link,
     sole_licence,
-    zenodo_licence,
 )
 from morphaudit.reports.wording import counted, percent
-from morphaudit.sources.unimorph.licences import licence_url
 
-_CREDIT = "The UniMorph contributors"
-_KEYWORDS = ["morphology", "inflection", "UniMorph"]
 _OWN_TERMS = "Each data set keeps the terms of its source, which LICENSE.md gives."
 # Hugging Face refuses a card whose licence is not on its list.
 _HUB_LICENCES = r"CC-BY(-NC)?(-SA)?-[34]\.0|CC0-1\.0|MIT|Apache-2\.0"
@@ -53,7 +48,7 @@ right, least of all where no outside source covered it. Scores on this data can'
 scores on the uncorrected data."""
 
 
-def _yaml(values: Mapping[str, Any]) -> str:
+def as_yaml(values: Mapping[str, Any]) -> str:
     """YAML whose values are written as JSON, so that no text can be read as anything else."""
     lines = []
     for key, value in values.items():
@@ -70,14 +65,14 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *cells))
 
 
-def _slug(text: str) -> str:
+def as_slug(text: str) -> str:
     return re.sub(r"[^a-z0-9._-]+", "-", text.lower()).strip("-.") or "data"
 
 
-def _slugs(names: Iterable[str]) -> list[str]:
+def slugs(names: Iterable[str]) -> list[str]:
     """Distinct names in the few characters that Frictionless and Hugging Face allow."""
     slugs: dict[str, None] = {}
-    for slug in map(_slug, names):
+    for slug in map(as_slug, names):
         while slug in slugs:
             slug += "_"
         slugs[slug] = None
@@ -100,10 +95,10 @@ def data_sheet(manifest: Manifest) -> str:
         "size_categories": [sizes[min(max(len(str(rows)) - 3, 0), len(sizes) - 1)]],
         "configs": [
             {"config_name": slug, "data_files": entry["files"]["parquet"]}
-            for slug, entry in zip(_slugs(e["name"] for e in entries), entries, strict=True)
+            for slug, entry in zip(slugs(e["name"] for e in entries), entries, strict=True)
         ],
     }
-    return f"---\n{_yaml(card)}---\n\n" + "\n\n".join(_sheet_blocks(manifest)) + "\n"
+    return f"---\n{as_yaml(card)}---\n\n" + "\n\n".join(_sheet_blocks(manifest)) + "\n"
 
 
 def _treatment(manifest: Manifest) -> str:
@@ -124,7 +119,7 @@ def _treatment(manifest: Manifest) -> str:
     return text
 
 
-def _abstract(manifest: Manifest) -> str:
+def abstract(manifest: Manifest) -> str:
     subject = "Inflected forms with their lemmas and UniMorph features."
     return f"{subject} {_treatment(manifest)} {_OWN_TERMS}"
 
@@ -215,90 +210,3 @@ def _inputs(manifest: Manifest) -> Iterator[tuple[str, ...]]:
             yield name, each["role"], code(each["name"], True), code(each["sha256"])
     if decisions := manifest["decisions"]:
         yield "all", "decisions", code(decisions["name"], True), code(decisions["sha256"])
-
-
-def citation(manifest: Manifest) -> str:
-    return _yaml(
-        {
-            "cff-version": "1.2.0",
-            "message": "Cite this release, and each data set as its repository asks.",
-            "type": "dataset",
-            "abstract": _abstract(manifest),
-            "title": manifest["title"],
-            "version": manifest["version"],
-            "authors": [{"name": name} for name in _credited(manifest)],
-            # A list here would mean that the user may choose any one of them.
-            "license": sole_licence(manifest["datasets"]),
-            "keywords": _KEYWORDS,
-        }
-    )
-
-
-def zenodo_record(manifest: Manifest) -> dict[str, Any]:
-    """What Zenodo reads from a GitHub release, in place of the citation."""
-    entries = manifest["datasets"]
-    terms = "; ".join(f"{entry['name']}: {licence_names(entry)}" for entry in entries)
-    return {
-        "upload_type": "dataset",
-        "title": manifest["title"],
-        "version": manifest["version"],
-        "description": html.escape(f"{_abstract(manifest)} Licences: {terms}."),
-        "creators": [{"name": name} for name in _credited(manifest)],
-        "license": zenodo_licence(entries),
-        "keywords": _KEYWORDS,
-    }
-
-
-def _credited(manifest: Manifest) -> list[str]:
-    return list(dict.fromkeys([*manifest["authors"], _CREDIT]))
-
-
-def data_package(manifest: Manifest, files: Mapping[str, tuple[str, int]]) -> dict[str, Any]:
-    """`files` gives each path's checksum and size."""
-    entries = manifest["datasets"]
-    formats = {"data": "tsv", "parquet": "parquet", "log": "jsonl", "findings": "jsonl"}
-    listed = [(entry, role) for entry in entries for role in formats]
-    names = _slugs(e["name"] if role == "data" else f"{e['name']}-{role}" for e, role in listed)
-    resources = []
-    for name, (entry, role) in zip(names, listed, strict=True):
-        path = entry["files"][role]
-        digest, size = files[path]
-        resource = {"name": name, "type": "file", "path": path, "format": formats[role]}
-        resource |= {"hash": f"sha256:{digest}", "bytes": size}
-        quotes_sources = role in ("log", "findings") and entry["evidence"]
-        resource["licenses"] = _licences(None if quotes_sources else sole_licence([entry]))
-        resources.append(resource | (_as_table(entry) if role == "data" else {}))
-    common = sole_licence(entries)
-    return {
-        "name": _slug(manifest["title"]),
-        "description": _abstract(manifest),
-        "title": manifest["title"],
-        "version": manifest["version"],
-        **({"licenses": _licences(common)} if common else {}),
-        "contributors": [{"title": name} for name in _credited(manifest)],
-        "resources": resources,
-    }
-
-
-def _licences(sole: str | None) -> list[dict[str, str]]:
-    """Always one item, since several could be read as a choice."""
-    if sole and (url := licence_url(sole)):
-        return [{"name": sole, "path": url}]
-    return [{"title": "The terms that LICENSE.md gives", "path": "LICENSE.md"}]
-
-
-def _as_table(entry: Entry) -> dict[str, Any]:
-    """A file that a CSV reader would misread stays a plain file, with no schema."""
-    if not entry["columns"]:
-        return {}
-    return {
-        "type": "table",
-        "format": "csv",
-        "mediatype": "text/tab-separated-values",
-        "encoding": "utf-8",
-        "dialect": {"header": False, "skipBlankRows": True, "csv": {"delimiter": "\t"}},
-        "schema": {
-            "fields": [{"name": name, "type": "string"} for name in entry["columns"]],
-            "missingValues": [],
-        },
-    }

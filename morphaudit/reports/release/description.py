@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from morphaudit.curation.release.manifest import MANIFEST, Manifest
-from morphaudit.reports.release.data_sheet import citation, data_package, data_sheet, zenodo_record
+from morphaudit.reports.release.catalogues import citation, data_package, zenodo_record
+from morphaudit.reports.release.data_sheet import data_sheet
 from morphaudit.reports.release.licence_terms import licence_page
 from morphaudit.system.files import checksum
 

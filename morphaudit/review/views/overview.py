@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.reports.wording import decisions_elsewhere
+from morphaudit.reports.review_state import decisions_elsewhere
 from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.views.queue import progress_of
 from morphaudit.schema.enums import Category

@@ -12,7 +12,7 @@ from morphaudit.curation.decisions.keys import ROW
 from morphaudit.reports.paradigm_table import mark_changes, paradigm_table
 from morphaudit.review.attestations import cells_for
 from morphaudit.review.reviewed_dataset import ReviewedDataset
-from morphaudit.schema.compatibility import word_class
+from morphaudit.schema.compatibility import broad_word_class
 from morphaudit.schema.enums import Action, Change, Status
 from morphaudit.schema.frames import FIELDS, among
 
@@ -112,7 +112,7 @@ def _in_cells(
     )
     cells = cells_for(forms["features"].unique().to_list(), bundles)
     exact = {cell for placed in cells.values() for cell, is_vague in placed if not is_vague}
-    classes = set(map(word_class, bundles))
+    classes = set(map(broad_word_class, bundles))
     entries: dict[tuple[str, str], Entry] = {}
     elsewhere = []
     for form in forms.iter_rows(named=True):
@@ -121,7 +121,7 @@ def _in_cells(
         placed = [(cell, vague) for cell, vague in cells[tagged] if not (vague and cell in exact)]
         for cell, is_vague in placed:
             entries.setdefault((cell, form["form"]), entry | {"features": cell, "vague": is_vague})
-        if not placed and word_class(tagged) in classes:
+        if not placed and broad_word_class(tagged) in classes:
             elsewhere.append(entry)
     return list(entries.values()), elsewhere
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.curation.audit.counts import IS_FAULT
 from morphaudit.review.filters import Filters
 from morphaudit.review.reviewed_dataset import FACETS, NEW
 from morphaudit.review.reviewed_folder import ReviewedFolder
 from morphaudit.review.views.finding_rows import described_fix
 from morphaudit.review.views.paging import page_of
 from morphaudit.schema.enums import Severity, Status
+from morphaudit.schema.frames import IS_FAULT
 
 _STATUSES = (Status.OPEN, NEW, Status.DISPUTED, Status.DEFERRED, Status.ACCEPTED, Status.REJECTED)
 _FACET_VALUES = 100

@@ -22,7 +22,7 @@ from morphaudit.sources.pull.git_lfs import fetch_large_files, find_pointers
 from morphaudit.sources.pull.languages import ALL, LanguageRef
 from morphaudit.sources.pull.services import Services, github_credentials
 from morphaudit.sources.pull.web import Unavailable, Web, host, json_of
-from morphaudit.system.files import whole_file
+from morphaudit.system.files import is_inside, whole_file
 
 MAX_UNPACKED_BYTES = 20 * 10**9
 MAX_FILES = 100_000
@@ -175,7 +175,7 @@ def _unpack(archive: Path, folder: Path, commit: str) -> None:
             if size > MAX_UNPACKED_BYTES or count > MAX_FILES:
                 raise InputError(f"{folder.name} has over 20 GB or {MAX_FILES:,} files")
             target = folder.joinpath(*PurePosixPath(member.name).parts[1:])
-            if not target.resolve().is_relative_to(folder.resolve()):
+            if not is_inside(target, folder):
                 raise tarfile.TarError(f"{member.name} lies outside it")
             if member.isfile() and (content := members.extractfile(member)):
                 target.parent.mkdir(parents=True, exist_ok=True)

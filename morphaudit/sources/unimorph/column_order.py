@@ -6,7 +6,7 @@ lemma has only one form.
 
 import polars as pl
 
-from morphaudit.schema.bundle import part_of_speech
+from morphaudit.schema.bundle import word_class
 from morphaudit.schema.dataset import Order
 from morphaudit.schema.frames import FIELDS
 from morphaudit.schema.inventory import dimension
@@ -41,7 +41,7 @@ def find_order(rows: pl.DataFrame) -> Order:
 
 def _word_class(features: str) -> str:
     """With a noun's gender and animacy, which its lemma's ending does show."""
-    name = part_of_speech(features) or ""
+    name = word_class(features) or ""
     own = (tag for tag in tags(features) if dimension(tag) in ("gender", "animacy"))
     return ";".join([name, *sorted(own)]) if name in ("N", "PROPN") else name
 

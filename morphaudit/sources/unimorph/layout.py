@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from morphaudit.errors import InputError
-from morphaudit.schema.bundle import is_bundle, part_of_speech
+from morphaudit.schema.bundle import is_bundle, word_class
 from morphaudit.schema.dataset import READING_VERSION, Layout
 
 CONLLU = Layout(lemma=2, form=1, features=5, kind="sentences")
@@ -55,7 +55,7 @@ def find_layout(
     is_text = _is_running_text(rows)
     lemma, form, features = named or (_token_order(data) if is_text else _columns(data))
     bundles = [_field(row, features).rpartition(" ")[2] for row in data]
-    is_clauses = most(["(" in text and not part_of_speech(text) for text in bundles])
+    is_clauses = most(["(" in text and not word_class(text) for text in bundles])
     layout = Layout(
         lemma, form, features, "sentences" if is_text else "clauses" if is_clauses else "paradigms"
     )

@@ -12,6 +12,7 @@ from typing import Any
 from morphaudit.curation.audit.folder import decisions_used
 from morphaudit.curation.audit.options import DECISIONS_FILE
 from morphaudit.errors import InputError
+from morphaudit.reports.wording import listed
 from morphaudit.sources.unimorph.names import language_of
 from morphaudit.steps.audit.find_folder import find_folders
 from morphaudit.steps.audit.job import Job, SavedAudit, saved_audits
@@ -52,9 +53,7 @@ def with_earlier_options(jobs: Sequence[Job], out: Path) -> AuditPlan:
         for note in _notes(placed, job, earlier):
             concerned[note].append(job.name)
     for note, names in concerned.items():
-        more = len(names) - _NAMED_DATASETS
-        listed = ", ".join(names[:_NAMED_DATASETS]) + (f" and {more:,} more" if more > 0 else "")
-        plan.notes.append(f"{listed}: {note}")
+        plan.notes.append(f"{listed(names, _NAMED_DATASETS)}: {note}")
     return plan
 
 
@@ -78,7 +77,7 @@ def _inherit(job: Job, old: SavedAudit) -> Job:
     if job.keep != "all":
         return job
     lang = old.summary["lang"]
-    was_named = lang != language_of(Path(old.source["path"]))
+    was_named = lang != language_of(Path(old.input["path"]))
     job = replace(job, lang=job.lang or (lang if was_named or not language_of(job.path) else None))
     return _with_sources(job, old)
 

@@ -84,7 +84,7 @@ def find_folders(
         return bool(shared > _SHARED_WHEN_MOVED * max(len(now), len(then)))
 
     def is_duplicate(new: _FileToAudit, old: SavedAudit) -> bool:
-        if new.job.origin or old.source.get("commit"):  # two refs may name one commit
+        if new.job.origin or old.input.get("commit"):  # two refs may name one commit
             return False
         return (
             _is_same_file(new, old)
@@ -112,9 +112,9 @@ def find_folders(
 
 def is_older_duplicate(old: SavedAudit, new: SavedAudit) -> bool:
     """Whether two audits are of one file, or `old` is of the same data before it was moved."""
-    if old.source.get("commit") or new.source.get("commit") or not (old.file and new.file):
+    if old.input.get("commit") or new.input.get("commit") or not (old.file and new.file):
         return False
-    is_equal = old.source["sha256"] == new.source["sha256"]
+    is_equal = old.input["sha256"] == new.input["sha256"]
     return old.file == new.file or (is_equal and new.file.exists() and not old.file.exists())
 
 
@@ -147,21 +147,21 @@ def _upstream_now(job: Job, old: SavedAudit) -> Path | None:
     """Where a pulled audit's file would be in the job's checkout, if that is of its language."""
     if not job.origin or job.lang != old.summary["lang"]:
         return None
-    path = Path(old.source["path"])
-    then, now = checkout_of(path, old.source), checkout_of(job.path, job.origin)
+    path = Path(old.input["path"])
+    then, now = checkout_of(path, old.input), checkout_of(job.path, job.origin)
     return now / path.relative_to(then) if then and now else None
 
 
 def _is_vacated(new: _FileToAudit, old: SavedAudit) -> bool:
     """A pulled file is still upstream when the cache has been pruned."""
-    if old.source.get("commit"):
+    if old.input.get("commit"):
         path = _upstream_now(new.job, old)
         return path is not None and not path.exists()
     return old.file is None or not old.file.is_file()
 
 
 def _is_moved(new: _FileToAudit, old: SavedAudit) -> bool:
-    return _is_vacated(new, old) and new.content.sha256 == old.source["sha256"]
+    return _is_vacated(new, old) and new.content.sha256 == old.input["sha256"]
 
 
 def _same_language(new: _FileToAudit, old: SavedAudit) -> bool:
@@ -169,7 +169,7 @@ def _same_language(new: _FileToAudit, old: SavedAudit) -> bool:
 
 
 def _same_file_name(job: Job, old: SavedAudit) -> bool:
-    return dataset_name(job.path) == dataset_name(Path(old.source["path"]))
+    return dataset_name(job.path) == dataset_name(Path(old.input["path"]))
 
 
 def _named(
@@ -200,7 +200,7 @@ def _named(
             taken.add(name.casefold())
         job = replace(job, name=name, earlier=tuple(old.folder.name for old in new.folders))
         names = {n for old in new.folders for n in (old.summary["name"], *old.options.formerly)}
-        job = replace(job, formerly=tuple(sorted(names - {name})), expected=job.occupant())
+        job = replace(job, formerly=tuple(sorted(names - {name})), expected=job.folder_state())
         placed.append((job, new.folders))
     return placed
 

@@ -38,7 +38,7 @@ class Job:
     chose_wiktionary: bool = False  # whether pulling chose it, and not the user
     earlier: tuple[str, ...] = ()  # the folders with audits of this data set, its own first
     formerly: tuple[str, ...] = ()  # its other names in those audits and before
-    expected: str | None = None  # `occupant` when the job was planned
+    expected: str | None = None  # `folder_state` when the job was planned
     piped: Dataset | None = None  # a pipe can be read only once
 
     @property
@@ -55,7 +55,7 @@ class Job:
     def inputs(self) -> tuple[Path, ...]:
         return (self.path, *self.sources.paths, *filter(None, [self.decisions_file]))
 
-    def occupant(self) -> str:
+    def folder_state(self) -> str:
         """Differs once another run has written to any of the job's folders."""
         summaries = (self.out / name / SUMMARY for name in (self.name, *self.earlier))
         return " ".join(checksum(path) if path.is_file() else "-" for path in summaries)
@@ -83,7 +83,7 @@ class SavedAudit:
         return self.options.input and self.options.input.resolve()
 
     @cached_property
-    def source(self) -> dict[str, Any]:
+    def input(self) -> dict[str, Any]:
         return dict(self.summary["input"])
 
 

@@ -34,7 +34,7 @@ class FolderChangedError(InputError):
 def replace_folder(job: Job, staging: Path) -> list[str]:
     """Returns what the user should know of it."""
     with locked(job.out), uninterrupted():
-        if job.expected not in (None, job.occupant()):
+        if job.expected not in (None, job.folder_state()):
             raise FolderChangedError(
                 f"another run wrote to {job.folder} meanwhile; audit {job.path} again"
             )

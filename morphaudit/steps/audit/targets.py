@@ -59,7 +59,7 @@ def located(path: str | Path, base: Path) -> Path:
     return base / os.path.expanduser(path)  # noqa: PTH111
 
 
-def classify(text: str, base: Path) -> Path | LanguageRef | None:
+def path_or_language(text: str, base: Path) -> Path | LanguageRef | None:
     """An existing path, else a language, else None for all languages."""
     path = located(text, base)
     if path.exists():
@@ -84,7 +84,7 @@ def make_plan(
     for path in (*source_files(request.sources), *filter(None, [request.decisions])):
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
-    targets = [classify(text, request.base) for text in request.datasets]
+    targets = [path_or_language(text, request.base) for text in request.datasets]
     plan = AuditPlan()
     if paths := [target for target in targets if isinstance(target, Path)]:
         found = discover(paths)
@@ -166,7 +166,7 @@ def plan_language(request: AuditRequest, language: LanguageRef) -> AuditPlan:
 def _earlier_sample(request: AuditRequest, language: LanguageRef) -> int | None:
     """The size of sample that the language was audited with; 0 if it had a Wiktionary named."""
     audits = saved_audits(request.out, f"{language.iso}*") if request.keep == "all" else []
-    for options in (old.options for old in audits if old.source.get("commit")):
+    for options in (old.options for old in audits if old.input.get("commit")):
         return 0 if (options.sources or {}).get("wiktionary") else options.sample or None
     return None
 

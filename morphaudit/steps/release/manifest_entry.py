@@ -23,7 +23,7 @@ from morphaudit.system.fingerprints import content_key
 
 def upstream_terms(saved: SavedAudit, given: Dataset, settings: ReleaseSettings) -> LicenceTerms:
     named = _setting(settings.upstream, given)
-    repository = named or checkout_of(given.path, saved.source)
+    repository = named or checkout_of(given.path, saved.input)
     terms = read_terms(saved.options.input or given.path, given.lang, repository)
     if named and not terms.notices:
         raise InputError(f"{repository} has no README or licence file")
@@ -42,7 +42,7 @@ def manifest_entry(
     metrics: Metrics,
 ) -> dict[str, Any]:
     """`files` and `notices` are paths in the release."""
-    summary, source = saved.summary, saved.source
+    summary = saved.summary
     declared = _setting(settings.licenses, audit.dataset)
     return {
         "name": summary["name"],
@@ -52,7 +52,7 @@ def manifest_entry(
         "columns": _plain_columns(released),
         "input": {
             "name": audit.dataset.path.name,
-            **{key: source.get(key) for key in ("sha256", "repository", "commit")},
+            **{key: saved.input.get(key) for key in ("sha256", "repository", "commit")},
             "since_audit": _since_audit(saved),
         },
         "evidence": summary.get("evidence", []),
@@ -102,7 +102,7 @@ def _since_audit(saved: SavedAudit) -> str:
     """Whether the input is `unchanged`, `changed` or `gone`."""
     if saved.file is None or not saved.file.is_file():
         return "gone"
-    audited = saved.source["sha256"]
+    audited = saved.input["sha256"]
     with suppress(InputError):
         if content_key(saved.file) == audited:
             return "unchanged"

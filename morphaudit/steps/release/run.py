@@ -26,7 +26,7 @@ from morphaudit.reports.release.description import write_description
 from morphaudit.reports.release.gate_result import explain, write_gate_pages
 from morphaudit.reports.release.licence_terms import cautions
 from morphaudit.reports.release.suite_result import suite_failures, suite_warnings
-from morphaudit.reports.wording import decisions_unreached
+from morphaudit.reports.review_state import decisions_unreached
 from morphaudit.steps.audit.find_folder import is_older_duplicate
 from morphaudit.steps.audit.job import SavedAudit
 from morphaudit.steps.diff import diff_files

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from morphaudit.curation.audit.folder import load_audit, read_back
+from morphaudit.curation.audit.parts import CORRECTED, FINDINGS_LIST
 from morphaudit.curation.audit.recount import read_columns
 from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.corrections.changes import row_changes
@@ -19,7 +20,8 @@ from morphaudit.curation.release.log import change_log, open_findings
 from morphaudit.curation.release.metrics import measure, open_errors, unaccounted
 from morphaudit.curation.release.settings import ReleaseSettings
 from morphaudit.reports.diff.summary import Summary, summarise
-from morphaudit.reports.wording import counted, review_state
+from morphaudit.reports.review_state import review_state
+from morphaudit.reports.wording import counted
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Status
@@ -95,10 +97,10 @@ def _place(staging: Path, path: str) -> Path:
 
 def _hand_edits(folder: Path, given: Dataset, released: Dataset) -> int:
     """Rows in which the audit's corrected.tsv differs from what the audit wrote there."""
-    corrected = folder / "corrected.tsv"
+    corrected = folder / CORRECTED
     if not corrected.exists() or (content := corrected.read_bytes()) == released.content:
         return 0
-    saved = read_columns(folder / "findings.jsonl", *FINDINGS)
+    saved = read_columns(folder / FINDINGS_LIST, *FINDINGS)
     return unaccounted(given.rows, row_changes(given, saved), read_back(content, given).rows)
 
 

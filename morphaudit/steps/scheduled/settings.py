@@ -31,7 +31,7 @@ from morphaudit.errors import InputError
 from morphaudit.schema.language_codes import iso_code
 from morphaudit.sources.pull.services import Services, is_web_address, load_services
 from morphaudit.steps.audit.outside_sources import SourcePaths, hunspell_files
-from morphaudit.steps.audit.targets import AuditRequest, classify, located
+from morphaudit.steps.audit.targets import AuditRequest, located, path_or_language
 
 FORMAT_VERSION = 1
 _PLAIN_WORDS = {
@@ -125,7 +125,7 @@ class Settings(SourceSettings):
     def _findable(cls, datasets: list[str], info: ValidationInfo) -> list[str]:
         try:
             for text in datasets:
-                classify(text, (info.context or {})["base"])
+                path_or_language(text, (info.context or {})["base"])
         except InputError as error:
             raise ValueError(str(error)) from None
         return datasets
@@ -134,7 +134,9 @@ class Settings(SourceSettings):
     @classmethod
     def _for_paths(cls, lang: str, info: ValidationInfo) -> str:
         base = (info.context or {})["base"]
-        if not all(isinstance(classify(t, base), Path) for t in info.data.get("datasets", ())):
+        if not all(
+            isinstance(path_or_language(t, base), Path) for t in info.data.get("datasets", ())
+        ):
             raise ValueError("is for paths; a language code in `datasets` names its own language")
         return lang
 

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 import polars as pl
 
-from morphaudit.schema.bundle import cell, conflicts, part_of_speech
+from morphaudit.schema.bundle import cell, conflicts, word_class
 from morphaudit.schema.cells import told_apart
 from morphaudit.schema.enums import Severity
 from morphaudit.schema.inventory import (
@@ -56,12 +56,12 @@ def unknown_tags(subject: Subject) -> dict[str, str | None]:
 
     @cache
     def classes(tag: str) -> set[str | None]:
-        return set(map(part_of_speech, having[tag]))
+        return set(map(word_class, having[tag]))
 
     def fits(tag: str, meant: str, is_evident: bool) -> bool:
         """Unless the spelling makes it evident, the file must use it for that part of speech."""
         fixed = {old: _respelt(old, {tag: meant}) for old in having[tag]}
-        is_used = any(part_of_speech(new) in classes(meant) for new in fixed.values())
+        is_used = any(word_class(new) in classes(meant) for new in fixed.values())
         return (is_evident or is_used) and all(
             (conflicts(new), repeated(new)) == (conflicts(old), repeated(old))
             for old, new in fixed.items()

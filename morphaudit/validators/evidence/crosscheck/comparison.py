@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from morphaudit.schema.compatibility import ComparedBundle, read_both, word_class
+from morphaudit.schema.compatibility import ComparedBundle, broad_word_class, read_both
 from morphaudit.schema.dataset import Source
 from morphaudit.schema.frames import by_distinct
 from morphaudit.validators.evidence.crosscheck.cell_alignment import Series, align_cells
@@ -99,7 +99,9 @@ def _numbered(values: pl.Series) -> tuple[list[str], pl.Series]:
 def _compare(
     subject: Subject, name: str, source: str, sources: Sequence[Source]
 ) -> Comparison | None:
-    rows = subject.rows.with_columns(word_class=by_distinct(subject.rows["features"], word_class))
+    rows = subject.rows.with_columns(
+        word_class=by_distinct(subject.rows["features"], broad_word_class)
+    )
     paradigms = rows.select("lemma", "word_class").unique(maintain_order=True)
     paradigms = paradigms.with_row_index("paradigm")
     said = _attestations(subject, paradigms, sources)
@@ -151,7 +153,7 @@ def _attestations(
     )
     links = linked_lemmas(paradigms["lemma"], said, subject.profile).join(paradigms, on="lemma")
     said = said.rename({"lemma": "theirs"}).with_columns(
-        word_class=by_distinct(said["features"], word_class)
+        word_class=by_distinct(said["features"], broad_word_class)
     )
     is_page = pl.col("source").is_in(("wiktionary", "kaikki"))
     return said.join(

@@ -28,7 +28,7 @@ def find(subject: Subject) -> pl.DataFrame:
     if subject.dataset.layout.kind != "paradigms":
         return nothing()
     readable, unknown = bundles(subject).readable, unknown_tags(subject)
-    classes = {written.text: bundle.part_of_speech(written.mended) for written in readable}
+    classes = {written.text: bundle.word_class(written.mended) for written in readable}
     lacking = [b for b in readable if not classes[b.text] and _lacks_one(tags(b.mended), unknown)]
     if not lacking:
         return nothing()
@@ -66,7 +66,7 @@ def _lacks_one(written: list[str], unknown: dict[str, str | None]) -> bool:
     """False where it is only misspelt or wrongly joined, or where nothing is a tag at all."""
     meant = (tag if dimension(tag) else unknown.get(tag) or parted(tag) for tag in written)
     return any(map(dimension, written)) and not any(
-        text and bundle.part_of_speech(text) for text in meant
+        text and bundle.word_class(text) for text in meant
     )
 
 

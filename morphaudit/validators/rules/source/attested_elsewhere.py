@@ -22,7 +22,7 @@ import polars as pl
 
 from morphaudit.schema import bundle
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.schema.frames import with_cells
+from morphaudit.schema.frames import IS_FAULT, with_cells
 from morphaudit.validators.evidence.crosscheck.comparison import citation, comparisons, sentence
 from morphaudit.validators.evidence.crosscheck.misplaced_rows import Moves, moves
 from morphaudit.validators.rule import Subject, findings, nothing
@@ -58,9 +58,7 @@ def _with_own_forms(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     """Where the right cell already holds the form, new tags would only leave a gap in the
     paradigm, so the row takes the form that the table has for it."""
     staying = subject.rows.join(claims, on="line", how="anti")
-    wanted = claims.filter(pl.col("severity") != Severity.INFO).select(
-        "line", features="new_features"
-    )
+    wanted = claims.filter(IS_FAULT).select("line", features="new_features")
     repeats = (
         with_cells(wanted.join(subject.rows.select("line", "lemma", "form"), on="line"))
         .join(staying, on=["lemma", "form", "cell"], how="semi")

@@ -6,7 +6,14 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from morphaudit.curation.audit.parts import ATTESTATIONS, FOUND, INPUT, PATCH, SUMMARY
+from morphaudit.curation.audit.parts import (
+    ATTESTATIONS,
+    FINDINGS_LIST,
+    FOUND,
+    INPUT,
+    PATCH,
+    SUMMARY,
+)
 from morphaudit.curation.audit.recount import read_columns
 from morphaudit.curation.audit.result import Audit
 from morphaudit.schema.enums import Change, Status
@@ -22,14 +29,14 @@ def mismatch(folder: Path, summary: dict[str, Any], audit: Audit) -> tuple[str, 
     for number, source in enumerate(summary["sources"]):
         if audit.sources[number].attestations.height != source["attestations"]:
             return ATTESTATIONS.format(number), SUMMARY
-    listed = read_columns(folder / "findings.jsonl", *_CLAIM, "applied", "status")
+    listed = read_columns(folder / FINDINGS_LIST, *_CLAIM, "applied", "status")
     if (listed.height, listed["applied"].sum()) != (summary["findings"], summary["applied"]):
-        return "findings.jsonl", SUMMARY
+        return FINDINGS_LIST, SUMMARY
     # Review may reject findings, edit their fixes and add its own, but it leaves open ones alone.
     is_open = listed.filter(status=Status.OPEN)
     unfound = is_open.join(audit.found, on=_CLAIM, how="anti", nulls_equal=True)
     if unfound.height or audit.found.height > listed.height + summary["rejected"]:
-        return FOUND, "findings.jsonl"
+        return FOUND, FINDINGS_LIST
     if (folder / PATCH).is_file():
         patch = (folder / PATCH).read_bytes()
         if patched(audit.dataset.content, patch) is None:
@@ -43,7 +50,7 @@ def mismatch(folder: Path, summary: dict[str, Any], audit: Audit) -> tuple[str, 
             or growth - bool(patch)
             != changes[Change.ADD] - changes[Change.DROP] - changes[Change.MERGE]
         ):
-            return PATCH, "findings.jsonl"
+            return PATCH, FINDINGS_LIST
     return None
 
 
