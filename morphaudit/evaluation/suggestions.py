@@ -5,7 +5,7 @@ import polars as pl
 from morphaudit.curation.audit.result import Audit
 from morphaudit.evaluation.gold import MEANING, comparable
 from morphaudit.schema.enums import Action, Category, Severity, Status
-from morphaudit.schema.frames import FIELDS, FINDINGS, by_distinct, conform
+from morphaudit.schema.frames import FIELDS, FINDINGS, WHOLE_FIELD, by_distinct, conform
 from morphaudit.text.edits import difference
 from morphaudit.validators.run import pattern_id
 
@@ -19,7 +19,7 @@ def suggest(errors: pl.DataFrame, right: pl.DataFrame, systems: int, audit: Audi
     """frames.FINDINGS on the audit's rows. `right` has each item's `backers`, who gave its gold."""
     votes = pl.col("votes")
     agreed = (
-        errors.filter(pl.col("category") != "target", pl.col("restored") != "")
+        errors.filter(pl.col("category") != "target", pl.col("restored").str.contains(WHOLE_FIELD))
         .group_by("item", "restored", maintain_order=True)
         .agg(
             pl.col("lemma", "cell", "pos", "explanation", "category").first(),
@@ -52,7 +52,10 @@ def suggest(errors: pl.DataFrame, right: pl.DataFrame, systems: int, audit: Audi
         field=pl.lit("form"),
         severity=pl.lit(Severity.WARNING),
         message=pl.format(
-            f"{{}} of {systems} systems give “{{}}”, not “{{}}”.", votes, "restored", "form"
+            f"{{}} of {systems} systems give “{{}}”, not “{{}}”.",
+            votes,
+            "restored",
+            pl.col("form").fill_null(""),
         ),
         confidence=(_CONFIDENCE_OF_ALL * votes / systems).round(4),
         action=pl.lit(Action.REPLACE),

@@ -11,6 +11,7 @@ from morphaudit.schema.enums import Action, Severity
 
 FIELDS = ("lemma", "form", "features")
 NEW_FIELDS = ("new_lemma", "new_form", "new_features")
+WHOLE_FIELD = r"^[^\t\r\n]*\S[^\t\r\n]*$"  # text that can stand as one field of a row
 
 # Of a finding: whether it is more than a note, whether its fix adds a row, and its row as fixed.
 IS_FAULT = pl.col("severity") != Severity.INFO

@@ -74,7 +74,16 @@ def test_a_pattern_cannot_have_more_fixes_than_rows(result):
 
 @pytest.mark.parametrize(
     "row",
-    [("", "b", "N"), ("a", None, "N"), ("a", "b\tc", "N"), ("a", "b\n", "N"), ("a", "b", "N;X(")],
+    [
+        ("", "b", "N"),
+        ("a", None, "N"),
+        ("a", "b\tc", "N"),
+        ("a", "b\n", "N"),
+        ("a", "b", "N;X("),
+        ("a", "b\r", "N"),
+        (" ", "b", "N"),
+        ("a", "b", ";"),
+    ],
 )
 def test_triples_refuses_a_malformed_row(row):
     rows = pl.DataFrame([("a", "b", "N;SG"), row], schema=frames.FIELDS, orient="row")

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from morphaudit.curation.audit.folder import load_audit
+from morphaudit.curation.decisions.record import DecisionsFile, FixEdit, decision
 from morphaudit.system import folder_swap
 from tests.support.project import contents, nouns
 
@@ -81,8 +83,8 @@ def test_the_edits_in_the_manual_work(project):
     assert (run.status, Path("releases").exists()) == (1, False)
     assert (
         "ron: Expectation 2, “Lemmas and forms have only the letters of the alphabet”: found é "
-        "(U+00E9 LATIN SMALL LETTER E WITH ACUTE) in 1 row: line 18 (café / café bar / N;SG). "
-        f"Mend the data, edit {SUITE}, or delete it and audit again."
+        "(U+00E9 LATIN SMALL LETTER E WITH ACUTE) in 1 row: corrected line 18 "
+        f"(café / café bar / N;SG). Mend the data, edit {SUITE}, or delete it and audit again."
     ) in run.err
 
     suite = json.loads(SUITE.read_text("utf-8").replace(before, after))
@@ -95,6 +97,19 @@ def test_the_edits_in_the_manual_work(project):
     first = contents(Path("releases"))
     shutil.rmtree("releases")
     assert project.release().status == 0 and contents(Path("releases")) == first
+
+
+def test_fixes_may_break_a_proposed_expectation_unless_the_maintainer_says_not(project):
+    project.audit(project.write("ron.tsv", nouns() + "lup\tlup}}\tN;PL\n"))
+    audit = load_audit(Path("out/ron"))
+    fix = FixEdit(form="lüpi", features="N;VOC")
+    record = decision(audit.dataset, audit.found.filter(form="lup}}"), "rows", edit=fix)
+    DecisionsFile(Path("out/decisions.jsonl")).write("Reviewer A", [record])
+    run = project.release()
+    assert run.status == 0 and run.out.count("so this comes of the fixes") == 2
+    SUITE.write_text(SUITE.read_text("utf-8").replace('fixes": true', 'fixes": false', 2), "utf-8")
+    run = project.release("2")
+    assert run.status == 1 and "found ü" in run.err and run.err.count("Mend the data") == 1
 
 
 def test_each_data_set_is_held_to_its_own_suite(project):

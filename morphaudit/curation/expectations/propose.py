@@ -7,6 +7,7 @@ take away.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -16,7 +17,7 @@ import polars as pl
 from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.corrections.changes import fixed_rows
 from morphaudit.curation.corrections.selection import choose
-from morphaudit.curation.expectations.suite_file import Expectation, suite_bytes
+from morphaudit.curation.expectations.suite_file import EXCEPT_FIXES, Expectation, suite_bytes
 from morphaudit.curation.expectations.suite_table import (
     NO_LETTER,
     in_lower_case,
@@ -36,8 +37,9 @@ _SHARE_OF_COMMONEST = 0.25
 _SHARE_OF_LETTERS = 0.05
 _BASIC_LETTERS = (
     *("a-z", "α-ω", "а-я", "ⰰ-ⱞ", "ա-ֆ", "ა-ჰ", "א-ת", "ء-ي"),
-    *("अ-ह", "অ-হ", "ਅ-ਹ", "અ-હ", "ଅ-ହ", "அ-ஹ", "అ-హ", "ಅ-ಹ", "അ-ഹ", "ཀ-ཨ"),
-    *("ሀ-ፚ", "ᐁ-ᙬ", "ぁ-ゖ", "ァ-ヺ", "一-鿿", "ꀀ-ꒌ", "가-힣"),
+    # From Devanagari to Malayalam, each block has its letters and vowel signs at the same places.
+    *(f"{chr(block + 0x01)}-{chr(block + 0x4D)}" for block in range(0x900, 0xD80, 0x80)),
+    *("ཀ-ཨ", "ሀ-ፚ", "ᐁ-ᙬ", "ぁ-ゖ", "ァ-ヺ", "一-鿿", "ꀀ-ꒌ", "가-힣"),
 )
 # A stray letter that stands in more words than this is not worth a list of exceptions.
 _MOST_EXCEPTIONS = 50
@@ -61,7 +63,9 @@ def propose_suite(audit: Audit) -> bytes:
         *_tags(sound, doubtful),
         *_cells(lasting),
     ]
-    return suite_bytes(audit.dataset.lang or "und", expectations)
+    # A later audit or a reviewer may know better than this audit did.
+    proposed = [each | {"meta": {EXCEPT_FIXES: True}} for each in expectations]
+    return suite_bytes(audit.dataset.lang or "und", proposed)
 
 
 def _sound_rows(audit: Audit, rows: pl.DataFrame) -> pl.DataFrame:
@@ -108,7 +112,7 @@ def _letters(sound: pl.DataFrame, doubtful: pl.DataFrame) -> Iterator[Expectatio
     strays = {name: _outside(alphabet, doubtful[name].unique()) for name in ("lemma", "form")}
     counts = _letter_counts(pl.concat(strays.values()))
     common = [letter for letter, count in counts.items() if count > _MOST_EXCEPTIONS]
-    tolerated = "".join(_outside(alphabet, pl.Series(common, dtype=pl.String)))
+    tolerated = _legible("".join(_outside(alphabet, pl.Series(common, dtype=pl.String))))
     alphabet += tolerated
     exceptions = {name: _outside(alphabet, words) for name, words in strays.items()}
     yield {
@@ -134,8 +138,15 @@ def _alphabet(words: pl.Series) -> str:
         if within and sum(counts[letter] for letter in within) >= least:
             ranges.append(basic)
             counts = {letter: count for letter, count in counts.items() if letter not in within}
-    # A mark would join the letter before it, to the eye or in an editor, so marks come first.
-    return "".join(sorted([*ranges, *counts], key=lambda each: (each[0].isalpha(), each)))
+    return _legible("".join(sorted([*ranges, *counts])))
+
+
+def _legible(letters: str) -> str:
+    """A mark would join whatever stands before it, so a regex names it by its number."""
+    return "".join(
+        f"\\u{ord(each):04x}" if unicodedata.category(each)[0] == "M" and each <= "\uffff" else each
+        for each in letters
+    )
 
 
 def _outside(alphabet: str, words: pl.Series) -> pl.Series:
@@ -162,7 +173,7 @@ def _tags(sound: pl.DataFrame, doubtful: pl.DataFrame) -> Iterator[Expectation]:
     yield {
         "description": "Bundles have only the known tags.",
         "type": "expect_column_values_to_match_regex",
-        "kwargs": {"column": "tags", "regex": regex, **_other_than({"cell": exceptions})},
+        "kwargs": {"column": "tags", "regex": regex, **_other_than({"features": exceptions})},
     }
 
 

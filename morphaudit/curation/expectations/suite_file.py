@@ -10,6 +10,8 @@ from typing import Any, NoReturn
 SUITE_FILE = "expectations.json"
 FORMAT = "morphaudit-expectations"
 FORMAT_VERSION = 1
+# In an expectation's `meta`: it only warns where the input meets it and the fixes then break it.
+EXCEPT_FIXES = "except_for_fixes"
 
 Expectation = dict[str, Any]  # as the file has it: description, type, kwargs, perhaps severity
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from morphaudit.schema import bundle
+from morphaudit.schema import bundle, tokens
 from morphaudit.schema.frames import FIELDS, by_distinct
 from morphaudit.text.letters import in_nfc
 
@@ -23,9 +23,8 @@ def suite_table(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def tags_of(features: str) -> list[str]:
-    """A bundle's tags in today's spelling, from all its layers."""
-    slots = (slot for level in bundle.levels(bundle.cell(features)) for slot in level)
-    return sorted({tag for slot in slots for tag in slot.tags})
+    """A bundle's tags as they are written, from all its layers."""
+    return sorted(set(tokens.tags(features)))
 
 
 def letters_of(words: pl.Expr) -> pl.Expr:

@@ -36,7 +36,9 @@ def departure(
         missing = [as_written.get(each, each) for each in map(str, result["partial_missing_list"])]
         if missing:
             unlisted = result.get("missing_count", len(missing)) - len(missing)
-            return Departure("missing", tuple(sorted(missing)), unlisted)
+            others = ", ".join(sorted(map(str, result.get("partial_unexpected_list") or [])))
+            summary = f"found {others}, and missing" if others else "missing"
+            return Departure(summary, tuple(sorted(missing)), unlisted)
     unexpected = result.get("partial_unexpected_list") or []
     if indices := result.get("partial_unexpected_index_list"):
         examples = table[indices[:_EXAMPLES]].select("line", *FIELDS).rows()

@@ -2,14 +2,19 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from morphaudit.curation.expectations.engine import Engine
-from morphaudit.curation.expectations.suite_file import Expectation, SuiteError, parse_suite
+from morphaudit.curation.expectations.suite_file import (
+    EXCEPT_FIXES,
+    Expectation,
+    SuiteError,
+    parse_suite,
+)
 from morphaudit.curation.expectations.suite_table import COLUMNS, suite_table
 from morphaudit.curation.expectations.unmet import Departure, departure
 from morphaudit.schema import bundle
@@ -21,6 +26,7 @@ class UnmetExpectation:
     description: str
     is_failure: bool  # or else it is only reported
     departure: Departure
+    by_fixes: bool = False  # the input meets it, and the fixes break it
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,10 @@ class SuiteResult:
         return not self.error and not any(each.is_failure for each in self.unmet)
 
 
-def run_suite(engine: Engine, suite: Path | bytes, rows: pl.DataFrame) -> SuiteResult:
+def run_suite(
+    engine: Engine, suite: Path | bytes, rows: pl.DataFrame, given: pl.DataFrame | None = None
+) -> SuiteResult:
+    """`given` has the rows as they were before any fix."""
     try:
         content = suite.read_bytes() if isinstance(suite, Path) else suite
     except OSError as error:
@@ -48,6 +57,18 @@ def run_suite(engine: Engine, suite: Path | bytes, rows: pl.DataFrame) -> SuiteR
         table = suite_table(rows)
         validation = _validated(engine, table.select(COLUMNS), expectations)
         unmet = tuple(_unmet(validation.results, written, table))
+        excusable = {
+            each.number: expectations[each.number]
+            for each in unmet
+            if each.is_failure and (written[each.number].get("meta") or {}).get(EXCEPT_FIXES)
+        }
+        if excusable and given is not None:
+            before = _validated(engine, suite_table(given).select(COLUMNS), excusable)
+            met = {_number(result) for result in before.results if result.success}
+            unmet = tuple(
+                replace(each, is_failure=False, by_fixes=True) if each.number in met else each
+                for each in unmet
+            )
     except SuiteError as error:
         return SuiteResult(content, error=str(error))
     return SuiteResult(content, unmet, validation=validation)

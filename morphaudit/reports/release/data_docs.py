@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup, escape
 from selectolax.lexbor import LexborHTMLParser
 
+from morphaudit.curation.expectations.suite_file import parse_suite
 from morphaudit.curation.expectations.validate import SuiteResult
 from morphaudit.reports.html import render
 from morphaudit.reports.release.suite_result import in_words
@@ -77,7 +78,8 @@ def _page(title: str, links: Mapping[str, str], document: Any, result: SuiteResu
         del document.sections[0]  # the overview would count a warning as a failure
     content = _sections(_view().render(document)) if document else ""
     values = {"title": title, "links": links, "content": content, "result": result}
-    return render("release/data_docs.html", **values, in_words=in_words)
+    expected = parse_suite(result.suite) if result and not result.error else []
+    return render("release/data_docs.html", **values, expected=expected, in_words=in_words)
 
 
 def _sections(page: str) -> Markup:

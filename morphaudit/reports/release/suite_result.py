@@ -17,10 +17,13 @@ def in_words(unmet: UnmetExpectation) -> str:
         more = f" and {departure.unlisted:,} more" if departure.unlisted else ""
         parts.append(f"{departure.summary} {', '.join(departure.named)}".strip() + more)
     if departure.rows:
-        lines = (f"line {line:,} ({' / '.join(row)})" for line, *row in departure.examples)
+        lines = (
+            f"corrected line {line:,} ({' / '.join(row)})" for line, *row in departure.examples
+        )
         such_as = ", such as" if departure.rows > len(departure.examples) else ":"
         parts.append(f"in {counted(departure.rows, 'row')}{such_as} {', '.join(lines)}")
-    return f"Expectation {unmet.number}, “{unmet.description.rstrip('.')}”: {' '.join(parts)}."
+    said = f"Expectation {unmet.number}, “{unmet.description.rstrip('.')}”: {' '.join(parts)}."
+    return f"{said} The input meets it, so this comes of the fixes." if unmet.by_fixes else said
 
 
 def suite_failures(name: str, result: SuiteResult, path: Path) -> list[str]:

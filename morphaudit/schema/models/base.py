@@ -68,8 +68,6 @@ def one_of(values: Iterable[str], nullable: bool = False) -> Any:
     return pa.Field(isin=texts, nullable=nullable, description=f"one of {', '.join(texts)}")
 
 
-def one_field(breaks: str = r"\t\n", nullable: bool = True, **checks: Any) -> Any:
+def one_field(breaks: str = r"\t\n") -> Any:
     description = "text without a tab or a line break"
-    return pa.Field(
-        str_matches=f"^[^{breaks}]*$", nullable=nullable, description=description, **checks
-    )
+    return pa.Field(str_matches=f"^[^{breaks}]*$", nullable=True, description=description)

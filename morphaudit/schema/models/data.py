@@ -4,29 +4,29 @@ import pandera.polars as pa
 import polars as pl
 
 from morphaudit.schema import bundle
-from morphaudit.schema.models.base import Model, always, one_field, one_of, optional
+from morphaudit.schema.frames import WHOLE_FIELD
+from morphaudit.schema.models.base import Model, always, one_of, optional
+from morphaudit.schema.tokens import tags
 
 _LINE = pl.col("line")
 
 
-class _WholeTriple(pa.DataFrameModel):
-    lemma: str = one_field(nullable=False, ne="")
-    form: str = one_field(nullable=False, ne="")
-    features: str = one_field(nullable=False, ne="")
-
-
-class Triples(_WholeTriple):
+class Triples(pa.DataFrameModel):
     """Well-formed UniMorph data: a lemma, a form and a bundle in every row.
 
-    No field is empty or has a tab or a line break, and each bundle can be parsed. Further columns
+    No field is blank or has a tab or a line break, and each bundle can be parsed. Further columns
     are allowed. Whether a tag is in the schema, or a form is right, is for an audit to say.
     """
+
+    lemma: str = pa.Field(str_matches=WHOLE_FIELD)
+    form: str = pa.Field(str_matches=WHOLE_FIELD)
+    features: str = pa.Field(str_matches=WHOLE_FIELD)
 
     @pa.check("features")
     @classmethod
     def is_a_bundle(cls, data: pa.PolarsData) -> pl.LazyFrame:
         texts = data.lazyframe.select(pl.col("features").unique().drop_nulls()).collect()
-        faulty = [text for text in texts.to_series() if not bundle.levels(text)]
+        faulty = [text for text in texts.to_series() if not (bundle.levels(text) and tags(text))]
         return data.lazyframe.select(~pl.col("features").is_in(faulty))
 
 
@@ -66,9 +66,12 @@ class RefusedRows(AnyTriple):
     reason: str
 
 
-class Attestations(Model, _WholeTriple):
+class Attestations(Model):
     """What an outside source says. The lemma is as the source writes it, with its marks."""
 
+    lemma: str = pa.Field(ne="")
+    form: str = pa.Field(ne="")
+    features: str = pa.Field(ne="")
     source: str = one_of(("wiktionary", "kaikki", "treebank", "reference"))
     where: str  # a page title, or file:line
     revision: pl.Int64 = optional()

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from morphaudit.schema.frames import ATTESTATIONS, FIELDS, LEXEMES, conform
+from morphaudit.schema.frames import ATTESTATIONS, FIELDS, LEXEMES, WHOLE_FIELD, conform
 
 _FORMS = pl.Schema({n: t for n, t in ATTESTATIONS.items() if n not in ("source", "count")})
 _BATCH_ROWS = 50_000
@@ -90,7 +90,7 @@ class ReadingBuilder:
     def _pack(self) -> None:
         forms = pl.DataFrame(list(zip(*self._forms, strict=True)), schema=_FORMS, orient="col")
         # One odd page must not fail a whole dump when its reading is validated.
-        forms = forms.filter(pl.all_horizontal(pl.col(FIELDS).str.contains(r"^[^\t\n]+$")))
+        forms = forms.filter(pl.all_horizontal(pl.col(FIELDS).str.contains(WHOLE_FIELD)))
         self.coverage.forms_left_out += len(self._forms) - forms.height
         forms = forms.unique(maintain_order=True).with_columns(source=pl.lit(self._source), count=1)
         lexemes = pl.DataFrame(self._lexemes, schema=LEXEMES, orient="row")

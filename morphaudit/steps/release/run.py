@@ -13,7 +13,6 @@ from morphaudit.curation.audit.folder import audit_folders, decisions_path, read
 from morphaudit.curation.audit.parts import read_seal
 from morphaudit.curation.expectations.engine import Engine
 from morphaudit.curation.expectations.suite_file import SUITE_FILE
-from morphaudit.curation.expectations.validate import run_suite
 from morphaudit.curation.release import manifest as manifests
 from morphaudit.curation.release.gate import WITHDRAWN, judge_figures
 from morphaudit.curation.release.manifest import MANIFEST, Manifest, read_manifest
@@ -81,11 +80,9 @@ def release(
         with progress("Releasing", len(summaries)) as advance:
             for saved in audits:
                 name = saved.summary["name"]
-                each, rows, proposed = write_dataset(
-                    saved, paths[name], staging, decisions, settings
-                )
+                each = write_dataset(saved, paths[name], staging, decisions, settings, engine)
                 staged.append(each)
-                suites[name] = run_suite(engine, proposed or saved.folder / SUITE_FILE, rows)
+                suites[name] = each.suite
                 advance(1)
         if _seals(audit_dir) != seals:
             raise InputError(f"{audit_dir} was audited again meanwhile; run the release again")

@@ -14,8 +14,10 @@ from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.corrections.changes import row_changes
 from morphaudit.curation.decisions.apply import apply_decisions
 from morphaudit.curation.diff.compare import diff_rows
+from morphaudit.curation.expectations.engine import Engine
 from morphaudit.curation.expectations.propose import propose_suite
-from morphaudit.curation.expectations.suite_file import has_suite
+from morphaudit.curation.expectations.suite_file import SUITE_FILE, has_suite
+from morphaudit.curation.expectations.validate import SuiteResult, run_suite
 from morphaudit.curation.release.log import change_log, open_findings
 from morphaudit.curation.release.metrics import measure, open_errors, unaccounted
 from morphaudit.curation.release.settings import ReleaseSettings
@@ -43,15 +45,18 @@ class WrittenDataset:
     notes: list[str]
     review: Mapping[str, Any]  # as in an audit's summary
     stem: str  # what its files are called
+    suite: SuiteResult
 
 
 def write_dataset(
-    saved: SavedAudit, data: str, staging: Path, decisions: Path | None, settings: ReleaseSettings
-) -> tuple[WrittenDataset, pl.DataFrame, bytes | None]:
-    """Writes an audited data set, with `data` as its path.
-
-    Also returns the released rows and, for a folder that has no suite, a proposed one.
-    """
+    saved: SavedAudit,
+    data: str,
+    staging: Path,
+    decisions: Path | None,
+    settings: ReleaseSettings,
+    engine: Engine,
+) -> WrittenDataset:
+    """Writes an audited data set, with `data` as its path, and runs its suite on it."""
     folder, summary, audit = saved.folder, saved.summary, load_audit(saved.folder)
     audit = replace(audit, apply=settings.apply or audit.apply)
     audit = apply_decisions(audit, decisions) if decisions else audit
@@ -86,8 +91,9 @@ def write_dataset(
         "rows_lost": _by_rule(log.filter(pl.col("released_line").is_null())),
     }
     notes = _notes(audit, saved, entry["input"]["since_audit"])
-    staged = WrittenDataset(entry, diff, causes, notes, audit.summary.get("review", {}), stem)
-    return staged, released.rows, None if has_suite(folder) else propose_suite(audit)
+    suite = folder / SUITE_FILE if has_suite(folder) else propose_suite(audit)
+    result = run_suite(engine, suite, released.rows, given.rows)
+    return WrittenDataset(entry, diff, causes, notes, audit.summary.get("review", {}), stem, result)
 
 
 def _place(staging: Path, path: str) -> Path:

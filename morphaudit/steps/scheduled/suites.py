@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import polars as pl
-
 from morphaudit.curation.audit.folder import load_input, read_back, read_summary
 from morphaudit.curation.audit.parts import CORRECTED, read_seal
 from morphaudit.curation.expectations.engine import Engine
@@ -41,7 +39,7 @@ def validate_suites(history: History) -> None:
         with progress("Expectations", len(due)) as advance:
             for name in due:
                 folder, page = history.out / name, f"{run['run']}-{name}.html"
-                result = run_suite(engine, folder / SUITE_FILE, _corrected_rows(folder))
+                result = _run_on_corrected(engine, folder)
                 title = f"Expectations of {name} in run {run['run']}"
                 links = {"All results": "index.html"}
                 _write(docs / page, validation_page(title, links, result.validation, result))
@@ -64,9 +62,10 @@ def suite_inputs(folder: Path) -> str:
     return digest((read_suite(folder), read_seal(folder).get(CORRECTED)))
 
 
-def _corrected_rows(folder: Path) -> pl.DataFrame:
+def _run_on_corrected(engine: Engine, folder: Path) -> SuiteResult:
     given = load_input(folder, read_summary(folder) or {})
-    return read_back((folder / CORRECTED).read_bytes(), given).rows
+    corrected = read_back((folder / CORRECTED).read_bytes(), given)
+    return run_suite(engine, folder / SUITE_FILE, corrected.rows, given.rows)
 
 
 def _record(result: SuiteResult, last: Validation | None) -> Validation:

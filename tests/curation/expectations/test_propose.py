@@ -50,9 +50,21 @@ def test_it_describes_the_sound_data_and_names_the_exceptions():
     assert (alphabet["regex"], tags["regex"]) == ("^[a-zș]*$", "^((N|PL|SG|VOC)(;|$))*$")
     words = [each["parameter"] for each in alphabet["row_condition"]["conditions"]]
     assert words == [[word] for word in STRAY.split()[:2]]
-    assert tags["row_condition"]["parameter"] == ["N;PLL"]
+    assert tags["row_condition"]["parameter"] == ["N;PLL", "N;sg"]
     assert "ș" in suite.decode()
     assert propose_suite(replace(checked(text), apply="none")) == suite
+
+
+def test_an_indic_alphabet_has_all_its_signs_and_writes_marks_by_number(engine):
+    suite = propose_suite(
+        checked(
+            nouns(
+                ("কলম", "বাড়ি", "নদী"),
+            )
+        )
+    )
+    assert "\\u0981-\\u09cd" in kwargs(suite)[1]["regex"]
+    assert run_suite(engine, suite, dataset(nouns(("দুঃখ", "বৈঠক", "নদী"))).rows).passed
 
 
 def test_a_stray_letter_in_many_words_is_a_warning_and_no_list(engine):

@@ -37,6 +37,8 @@ def test_the_table_is_as_the_manual_has_it():
     first, _, last = suite_table(ROWS).drop("line", "lemma", "form", "features").rows()
     assert first == ("N", "ACC/NOM;N;PL", "ACC;N;NOM;PL", "țarățări")
     assert last == ("", "", "", "fi")
+    older = suite_table(ROWS.with_columns(features=pl.lit("N;NDEF"))).row(0, named=True)
+    assert (older["cell"], older["tags"]) == ("INDF;N", "N;NDEF")
 
 
 @pytest.mark.parametrize(
@@ -50,10 +52,10 @@ def test_the_table_is_as_the_manual_has_it():
             ),
             "missing N;SG;DAT.",
         ),
-        (expect(REGEX, column="form", regex="."), "in 1 row: line 5 (fi /  / )."),
+        (expect(REGEX, column="form", regex="."), "in 1 row: corrected line 5 (fi /  / )."),
         (
             expect(REGEX, column="form", regex="x", row_condition=where("cell", "PL;NOM/ACC;N")),
-            "in 1 row: line 2 (Țară / Țări / N;PL;NOM/ACC).",
+            "in 1 row: corrected line 2 (Țară / Țări / N;PL;NOM/ACC).",
         ),
         (expect("column_values_to_not_match_regex", column="tags", regex="PL"), "found PL in 1"),
         (expect("column_distinct_values_to_be_in_set", column="lemma", value_set=["fi"]), "Țară."),
@@ -65,8 +67,12 @@ def test_the_table_is_as_the_manual_has_it():
             expect("column_proportion_of_unique_values_to_be_between", column="lemma", min_value=1),
             "expected at least 1, but found 0.6667.",
         ),
+        (
+            expect("column_distinct_values_to_equal_set", column="lemma", value_set=["fi", "da"]),
+            "found Țară, and missing da.",
+        ),
         (expect("column_pair_values_to_be_equal", column_A="lemma", column_B="form"), "in 3 rows"),
-        (expect("column_values_to_be_unique", column="lemma"), "in 2 rows: line 3"),
+        (expect("column_values_to_be_unique", column="lemma"), "in 2 rows: corrected line 3"),
         (expect("table_columns_to_match_set", column_set=["lemma"]), "found"),
     ],
 )
