@@ -106,7 +106,7 @@ def test_fixes_may_break_a_proposed_expectation_unless_the_maintainer_says_not(p
     record = decision(audit.dataset, audit.found.filter(form="lup}}"), "rows", edit=fix)
     DecisionsFile(Path("out/decisions.jsonl")).write("Reviewer A", [record])
     run = project.release()
-    assert run.status == 0 and run.out.count("so this comes of the fixes") == 2
+    assert run.status == 0 and run.out.count("so the fixes are the cause") == 2
     SUITE.write_text(SUITE.read_text("utf-8").replace('fixes": true', 'fixes": false', 2), "utf-8")
     run = project.release("2")
     assert run.status == 1 and "found ü" in run.err and run.err.count("Mend the data") == 1

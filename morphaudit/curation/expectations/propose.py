@@ -2,8 +2,8 @@
 
 A suite describes the sound data: the rows as they are with the audit's fixes made. Yet any of those
 fixes may be left out of a release. So a suite allows only what the sound data has, names as
-exceptions the very words and bundles that would otherwise fail, and demands only what no fix can
-take away.
+exceptions the very words and bundles that would otherwise fail, and demands only what the input
+has too.
 """
 
 import re
@@ -25,8 +25,16 @@ from morphaudit.curation.expectations.suite_table import (
     tags_of,
 )
 from morphaudit.schema import bundle
-from morphaudit.schema.enums import WRITING_CATEGORIES, Action, Change, Status
-from morphaudit.schema.frames import FIELDS, FIXED, IS_FAULT, NEW_FIELDS, by_distinct
+from morphaudit.schema.enums import WRITING_CATEGORIES, Change, Status
+from morphaudit.schema.frames import (
+    FIELDS,
+    FIXED,
+    IS_FAULT,
+    NEW_FIELDS,
+    among,
+    by_distinct,
+    with_cells,
+)
 
 # A word class clearly has a cell if so many lemmas have it, and if they are such a share of those
 # that have its commonest cell.
@@ -53,15 +61,15 @@ def propose_suite(audit: Audit) -> bytes:
         audit.found if audit.decided is audit.found else pl.concat([audit.found, audit.decided])
     )
     claims = claims.filter(pl.col("action").is_not_null() | _IS_MISWRITTEN)
-    claims = claims.select("line", "action", *FIELDS, *NEW_FIELDS)
-    sound, lasting = _sound_rows(audit, rows), _lasting_places(rows, claims)
+    claims = claims.select("line", *FIELDS, *NEW_FIELDS)
+    sound = _sound_rows(audit, rows)
     # All that a released row can hold beyond the sound data.
     doubtful = pl.concat([claims.select("line", *FIELDS), claims.select("line", *FIXED)])
     expectations = [
-        _size(min(sound.height // 2, int(lasting["lemmas"].sum()))),
+        _size(min(sound.height, rows.height) // 2),
         *_letters(sound, doubtful),
         *_tags(sound, doubtful),
-        *_cells(lasting),
+        *_cells(sound, rows),
     ]
     # A later audit or a reviewer may know better than this audit did.
     proposed = [each | {"meta": {EXCEPT_FIXES: True}} for each in expectations]
@@ -80,21 +88,6 @@ def _sound_rows(audit: Audit, rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([rows.filter(~pl.col("line").is_in(edited)), fixed]).select(
         pl.when(~pl.col("line").is_in(unfixed.filter(field=name)["line"].implode())).then(name)
         for name in FIELDS
-    )
-
-
-def _lasting_places(rows: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
-    """For each cell, its commonest bundle, and how many lemmas have it whichever fixes are made."""
-    old, new = (by_distinct(claims[name], bundle.cell) for name in ("features", "new_features"))
-    action, relabels = pl.col("action"), pl.lit(new.is_not_null() & new.ne_missing(old))
-    moves = (action == Action.REPLACE) & (relabels | pl.col("new_lemma").is_not_null())
-    leaving = claims.filter(moves | (action == Action.DROP))["line"].implode()
-    rows = rows.filter(~pl.col("line").is_in(leaving)).drop_nulls("features")
-    bundles = rows["features"].value_counts().sort("count", "features", descending=[True, False])
-    bundles = bundles.with_columns(cell=by_distinct(bundles["features"], bundle.cell))
-    commonest = bundles.select(pl.col("features").first().over("cell")).to_series()
-    return rows.group_by(pl.col("features").replace_strict(bundles["features"], commonest)).agg(
-        lemmas=pl.col("lemma").hash().n_unique()
     )
 
 
@@ -194,17 +187,25 @@ def _other_than(exceptions: Mapping[str, pl.Series]) -> dict[str, Any]:
     return {"row_condition": conditions[0]} if conditions else {}
 
 
-def _cells(lasting: pl.DataFrame) -> Iterator[Expectation]:
+def _cells(sound: pl.DataFrame, given: pl.DataFrame) -> Iterator[Expectation]:
+    """Each cell is named by its commonest bundle. One that only the fixes fill is not required."""
+    rows = with_cells(sound.drop_nulls("features"))
+    commonest = rows.group_by("pos", "cell", "features").len()
+    commonest = commonest.sort("len", "features", descending=[True, False]).unique(
+        "cell", keep="first"
+    )
     lemmas = pl.col("lemmas")
     clear = (
-        lasting.with_columns(word_class=by_distinct(lasting["features"], bundle.word_class))
-        .drop_nulls("word_class")
+        rows.group_by("cell")
+        .agg(lemmas=pl.col("lemma").hash().n_unique())
+        .join(commonest.drop_nulls("pos"), on="cell")
         .filter(
             lemmas >= _FEWEST_LEMMAS,
-            lemmas >= _SHARE_OF_COMMONEST * lemmas.max().over("word_class"),
+            lemmas >= _SHARE_OF_COMMONEST * lemmas.max().over("pos"),
+            among("cell", by_distinct(given["features"].unique(), bundle.cell)),
         )
     )
-    for word_class, cells in clear.group_by("word_class").agg("features").sort("word_class").rows():
+    for word_class, cells in clear.group_by("pos").agg("features").sort("pos").rows():
         yield {
             "description": f"Word class {word_class} has each of its required cells.",
             "type": "expect_column_distinct_values_to_contain_set",

@@ -23,7 +23,7 @@ def in_words(unmet: UnmetExpectation) -> str:
         such_as = ", such as" if departure.rows > len(departure.examples) else ":"
         parts.append(f"in {counted(departure.rows, 'row')}{such_as} {', '.join(lines)}")
     said = f"Expectation {unmet.number}, “{unmet.description.rstrip('.')}”: {' '.join(parts)}."
-    return f"{said} The input meets it, so this comes of the fixes." if unmet.by_fixes else said
+    return f"{said} The input meets it, so the fixes are the cause." if unmet.by_fixes else said
 
 
 def suite_failures(name: str, result: SuiteResult, path: Path) -> list[str]:
