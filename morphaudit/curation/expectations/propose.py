@@ -21,7 +21,6 @@ from morphaudit.curation.expectations.suite_file import EXCEPT_FIXES, Expectatio
 from morphaudit.curation.expectations.suite_table import (
     NO_LETTER,
     in_lower_case,
-    letters_of,
     tags_of,
 )
 from morphaudit.schema import bundle
@@ -49,6 +48,7 @@ _BASIC_LETTERS = (
     *(f"{chr(block + 0x01)}-{chr(block + 0x4D)}" for block in range(0x900, 0xD80, 0x80)),
     *("ཀ-ཨ", "ሀ-ፚ", "ᐁ-ᙬ", "ぁ-ゖ", "ァ-ヺ", "一-鿿", "ꀀ-ꒌ", "가-힣"),
 )
+_SAMPLED_WORDS = 50_000  # give the letters' shares; the others only add rare letters
 # A stray letter that stands in more words than this is not worth a list of exceptions.
 _MOST_EXCEPTIONS = 50
 _IS_MISWRITTEN = pl.col("category").is_in(WRITING_CATEGORIES) & IS_FAULT
@@ -124,7 +124,9 @@ def _letters(sound: pl.DataFrame, doubtful: pl.DataFrame) -> Iterator[Expectatio
 
 def _alphabet(words: pl.Series) -> str:
     """As it stands between the brackets of a regex."""
-    counts = _letter_counts(words)
+    counts = _letter_counts(words.gather_every(len(words) // _SAMPLED_WORDS + 1))
+    rarer = _letter_counts(_outside("".join(counts), words))
+    counts = dict.fromkeys(rarer, 0) | counts
     least, ranges = _SHARE_OF_LETTERS * sum(counts.values()), []
     for basic in _BASIC_LETTERS:
         within = [letter for letter in counts if basic[0] <= letter <= basic[-1]]
@@ -143,9 +145,9 @@ def _legible(letters: str) -> str:
 
 
 def _outside(alphabet: str, words: pl.Series) -> pl.Series:
-    return (
-        words.to_frame().filter(letters_of(pl.first()).str.contains(f"[^{alphabet}]")).to_series()
-    )
+    """The words that have a letter which the alphabet lacks."""
+    other = f"[^{NO_LETTER}{alphabet}]"
+    return words.to_frame().filter(in_lower_case(pl.first()).str.contains(other)).to_series()
 
 
 def _letter_counts(words: pl.Series) -> dict[str, int]:
@@ -189,16 +191,13 @@ def _other_than(exceptions: Mapping[str, pl.Series]) -> dict[str, Any]:
 
 def _cells(sound: pl.DataFrame, given: pl.DataFrame) -> Iterator[Expectation]:
     """Each cell is named by its commonest bundle. One that only the fixes fill is not required."""
-    rows = with_cells(sound.drop_nulls("features"))
-    commonest = rows.group_by("pos", "cell", "features").len()
-    commonest = commonest.sort("len", "features", descending=[True, False]).unique(
-        "cell", keep="first"
-    )
     lemmas = pl.col("lemmas")
+    bundles = sound.group_by("features").agg(lemmas=pl.col("lemma").hash().n_unique())
     clear = (
-        rows.group_by("cell")
-        .agg(lemmas=pl.col("lemma").hash().n_unique())
-        .join(commonest.drop_nulls("pos"), on="cell")
+        with_cells(bundles.sort("lemmas", "features", descending=[True, False]))
+        .drop_nulls("pos")
+        .group_by("cell")
+        .agg(pl.col("pos", "features").first(), lemmas.sum())
         .filter(
             lemmas >= _FEWEST_LEMMAS,
             lemmas >= _SHARE_OF_COMMONEST * lemmas.max().over("pos"),

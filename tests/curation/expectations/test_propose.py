@@ -55,6 +55,11 @@ def test_it_describes_the_sound_data_and_names_the_exceptions():
     assert propose_suite(replace(checked(text), apply="none")) == suite
 
 
+def test_a_letter_that_the_sample_misses_is_in_the_alphabet(monkeypatch):
+    monkeypatch.setattr("morphaudit.curation.expectations.propose._SAMPLED_WORDS", 2)
+    assert kwargs(propose_suite(checked(nouns() + "cos\tcoȘi\tN;PL\n")))[1]["regex"] == "^[a-zș]*$"
+
+
 def test_an_indic_alphabet_has_all_its_signs_and_writes_marks_by_number(engine):
     suite = propose_suite(
         checked(
