@@ -188,6 +188,7 @@ def cell(text: str) -> str:
     return ";".join(_keys(parse_leniently(text)))
 
 
+@lru_cache(CACHED_BUNDLES)
 def word_class(text: str) -> str | None:
     """The word class: V for `V;V.PTCP;PST` and for `V.PTCP;PST` alike."""
     tags = (option for slot in parse_leniently(text) for option in slot.options)

@@ -7,6 +7,7 @@ from itertools import combinations
 import polars as pl
 
 from morphaudit.schema import bundle, tokens
+from morphaudit.schema.frames import by_distinct
 from morphaudit.schema.inventory import PARTS_OF_SPEECH
 
 # What this many lemmas show is the file's way, and no accident.
@@ -81,6 +82,5 @@ def cells_in(*files: pl.DataFrame) -> Callable[[str], str]:
 
 def split_bundles(bundles: pl.Series, split: Callable[[str], Sequence[str]]) -> pl.Series:
     """A list for each bundle, such as its `tokens.slot_texts`. Each distinct one is split once."""
-    distinct = bundles.unique().sort()
-    parts = pl.Series([list(split(text)) for text in distinct], dtype=pl.List(pl.String))
-    return parts.gather(distinct.search_sorted(bundles))
+    # polars is slow to take lists from Python, so the parts pass as lines of one text.
+    return by_distinct(bundles, lambda text: "\n".join(split(text))).str.extract_all(r"[^\n]+")

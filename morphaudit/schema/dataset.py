@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -34,7 +35,7 @@ class Layout:
     order: Order = "usual"
     is_numbered: bool = False  # the first column only counts the rows, or is empty
 
-    @property
+    @cached_property
     def columns(self) -> dict[str, int]:
         """Each field's column, in the file's order. Clause analyses have two in one column."""
         columns = {"lemma": self.lemma, "form": self.form, "features": self.features}

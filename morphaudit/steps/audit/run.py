@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -73,16 +74,18 @@ def audit_file(job: Job) -> JobResult:
     audit.summary["coverage"] = coverage(dataset, audit.sources)
     named = job.sources.by_role | ({"wiktionary": ()} if job.chose_wiktionary else {})
     options = Options(job.path, job.decisions_file, named, job.sample, job.formerly)
-    with scratch_folder(job.folder.resolve().parent) as scratch:
+    with scratch_folder(job.folder.resolve().parent) as scratch, ThreadPoolExecutor(1) as beside:
+        # Writing the folder leaves a core idle.
+        suite = None if has_suite(job.folder) else beside.submit(propose_suite, audit)
         staging = scratch / "folder"
         (staging / "state").mkdir(parents=True)
         (staging / "report.html").write_text(report_page(audit), "utf-8", "backslashreplace")
         write_options(options, staging, job.folder)
         save_audit(audit, staging)
         notes, new_suite = replace_folder(job, staging), None
-        if not has_suite(job.folder):
-            (proposal := scratch / SUITE_FILE).write_bytes(propose_suite(audit))
-            new_suite = job.folder / SUITE_FILE if add_suite(job.folder, proposal) else None
+        if suite and not has_suite(job.folder):  # a renamed data set has brought its own by now
+            (proposed := scratch / SUITE_FILE).write_bytes(suite.result())
+            new_suite = job.folder / SUITE_FILE if add_suite(job.folder, proposed) else None
     return JobResult(audit.summary, notes, new_suite)
 
 
