@@ -30,6 +30,7 @@ def flag_every_row(options: Options, rows: int) -> Path:
     found = dataset.rows.with_columns(
         rule=pl.format("rule-{}", number % 20),
         pattern=pl.format("pattern-{}", number),
+        cause=number.cast(pl.String),
         title=pl.format("The forms of group {} lack their last letter.", number),
         category=pl.when(number % 2 == 0)
         .then(pl.lit(Category.EXTRACTION))
@@ -46,7 +47,13 @@ def flag_every_row(options: Options, rows: int) -> Path:
         applied=False,
     )
     attested = found.select(
-        "lemma", "features", form="new_form", where="lemma", source=pl.lit("wiktionary"), count=1
+        "lemma",
+        "features",
+        form="new_form",
+        where="lemma",
+        source=pl.lit("wiktionary"),
+        count=1,
+        origin=pl.lit("table"),
     )
     source = Source("pages", "wiktionary", conform(attested, ATTESTATIONS))
     found = conform(found, FINDINGS)
