@@ -8,6 +8,7 @@ has too.
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -48,7 +49,8 @@ _BASIC_LETTERS = (
     *(f"{chr(block + 0x01)}-{chr(block + 0x4D)}" for block in range(0x900, 0xD80, 0x80)),
     *("ཀ-ཨ", "ሀ-ፚ", "ᐁ-ᙬ", "ぁ-ゖ", "ァ-ヺ", "一-鿿", "ꀀ-ꒌ", "가-힣"),
 )
-_SAMPLED_WORDS = 50_000  # give the letters' shares; the others only add rare letters
+_ONE_WORD_IN = 11  # gives the letters' shares; the others only add rare letters
+_PART_ROWS = 1_000_000  # keeps memory flat
 # A stray letter that stands in more words than this is not worth a list of exceptions.
 _MOST_EXCEPTIONS = 50
 _IS_MISWRITTEN = pl.col("category").is_in(WRITING_CATEGORIES) & IS_FAULT
@@ -62,22 +64,27 @@ def propose_suite(audit: Audit) -> bytes:
     )
     claims = claims.filter(pl.col("action").is_not_null() | _IS_MISWRITTEN)
     claims = claims.select("line", *FIELDS, *NEW_FIELDS)
-    sound = _sound_rows(audit, rows)
+    letters, parts = Counter[str](), []
+    for sound in _sound_rows(audit, rows):
+        letters.update(_letters_in(pl.concat([sound["lemma"].unique(), sound["form"]])))
+        lemmas = pl.col("lemma").hash().n_unique()
+        parts.append(sound.group_by("features").agg(rows=pl.len(), lemmas=lemmas))
+    bundles = pl.concat(parts).group_by("features").sum()
     # All that a released row can hold beyond the sound data.
     doubtful = pl.concat([claims.select("line", *FIELDS), claims.select("line", *FIXED)])
     expectations = [
-        _size(min(sound.height, rows.height) // 2),
-        *_letters(sound, doubtful),
-        *_tags(sound, doubtful),
-        *_cells(sound, rows),
+        _size(min(int(bundles["rows"].sum()), rows.height) // 2),
+        *_letters(letters, doubtful),
+        *_tags(bundles, doubtful),
+        *_cells(bundles, rows),
     ]
     # A later audit or a reviewer may know better than this audit did.
     proposed = [each | {"meta": {EXCEPT_FIXES: True}} for each in expectations]
     return suite_bytes(audit.dataset.lang or "und", proposed)
 
 
-def _sound_rows(audit: Audit, rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows with every fix made. A miswritten field that has no fix is null."""
+def _sound_rows(audit: Audit, rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """The rows with every fix made, a part at a time. A miswritten field with no fix is null."""
     standing = audit.decided.filter(pl.col("status") != Status.REJECTED)
     changes, change = fixed_rows(choose(standing, "all")), pl.col("change")
     edited = changes.filter(change != Change.ADD)["line"].implode()
@@ -85,10 +92,10 @@ def _sound_rows(audit: Audit, rows: pl.DataFrame) -> pl.DataFrame:
         "line", *(pl.col(f"new_{name}").alias(name) for name in FIELDS)
     )
     unfixed = standing.filter(_IS_MISWRITTEN, pl.col("action").is_null())
-    return pl.concat([rows.filter(~pl.col("line").is_in(edited)), fixed]).select(
-        pl.when(~pl.col("line").is_in(unfixed.filter(field=name)["line"].implode())).then(name)
-        for name in FIELDS
-    )
+    fields = [pl.when(~among("line", unfixed.filter(field=n)["line"])).then(n) for n in FIELDS]
+    yield fixed.select(fields)
+    for part in rows.iter_slices(_PART_ROWS):
+        yield part.filter(~pl.col("line").is_in(edited)).select(fields)
 
 
 def _size(fewest: int) -> Expectation:
@@ -99,8 +106,8 @@ def _size(fewest: int) -> Expectation:
     }
 
 
-def _letters(sound: pl.DataFrame, doubtful: pl.DataFrame) -> Iterator[Expectation]:
-    if not (alphabet := _alphabet(pl.concat([sound["lemma"].unique(), sound["form"]]))):
+def _letters(letters: dict[str, int], doubtful: pl.DataFrame) -> Iterator[Expectation]:
+    if not (alphabet := _alphabet(letters)):
         return
     strays = {name: _outside(alphabet, doubtful[name].unique()) for name in ("lemma", "form")}
     counts = _letter_counts(pl.concat(strays.values()))
@@ -122,11 +129,15 @@ def _letters(sound: pl.DataFrame, doubtful: pl.DataFrame) -> Iterator[Expectatio
         }
 
 
-def _alphabet(words: pl.Series) -> str:
-    """As it stands between the brackets of a regex."""
-    counts = _letter_counts(words.gather_every(len(words) // _SAMPLED_WORDS + 1))
+def _letters_in(words: pl.Series) -> dict[str, int]:
+    """Each letter, with its count in a sample of the words."""
+    counts = _letter_counts(words.gather_every(_ONE_WORD_IN))
     rarer = _letter_counts(_outside("".join(counts), words))
-    counts = dict.fromkeys(rarer, 0) | counts
+    return dict.fromkeys(rarer, 0) | counts
+
+
+def _alphabet(counts: dict[str, int]) -> str:
+    """As it stands between the brackets of a regex."""
     least, ranges = _SHARE_OF_LETTERS * sum(counts.values()), []
     for basic in _BASIC_LETTERS:
         within = [letter for letter in counts if basic[0] <= letter <= basic[-1]]
@@ -189,10 +200,9 @@ def _other_than(exceptions: Mapping[str, pl.Series]) -> dict[str, Any]:
     return {"row_condition": conditions[0]} if conditions else {}
 
 
-def _cells(sound: pl.DataFrame, given: pl.DataFrame) -> Iterator[Expectation]:
+def _cells(bundles: pl.DataFrame, given: pl.DataFrame) -> Iterator[Expectation]:
     """Each cell is named by its commonest bundle. One that only the fixes fill is not required."""
     lemmas = pl.col("lemmas")
-    bundles = sound.group_by("features").agg(lemmas=pl.col("lemma").hash().n_unique())
     clear = (
         with_cells(bundles.sort("lemmas", "features", descending=[True, False]))
         .drop_nulls("pos")

@@ -56,7 +56,7 @@ def test_it_describes_the_sound_data_and_names_the_exceptions():
 
 
 def test_a_letter_that_the_sample_misses_is_in_the_alphabet(monkeypatch):
-    monkeypatch.setattr("morphaudit.curation.expectations.propose._SAMPLED_WORDS", 2)
+    monkeypatch.setattr("morphaudit.curation.expectations.propose._PART_ROWS", 5)
     assert kwargs(propose_suite(checked(nouns() + "cos\tcoȘi\tN;PL\n")))[1]["regex"] == "^[a-zș]*$"
 
 
