@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from morphaudit.sources.unimorph.read import parse_dataset
 from morphaudit.validators.run import validate
+from tests.support.invented_nouns import BUILDS, CASES, moved, nouns, stems
 
 RULES = {
     "header-as-form",
@@ -20,29 +21,7 @@ RULES = {
     "wrong-cell",
     "wrong-word-class",
 }
-CASES = {"NOM": "", "ACC": "et", "DAT": "nak", "GEN": "ov", "INS": "mi", "ABL": "dul"}
-NUMBERS = {"SG": "", "PL": "ler"}
 NEXT_CASE = dict(zip(CASES, list(CASES)[1:], strict=False))
-BUILDS = {
-    "suffixing": lambda stem, number, case: stem + number + case,
-    "prefixing": lambda stem, number, case: case + number + stem,
-    "infixing": lambda stem, number, case: stem[:2] + case + stem[2:4] + number + stem[4:],
-    "periphrastic": lambda stem, number, case: f"{case} {stem}{number}".strip(),
-}
-
-
-def stems(count, seed=0):
-    every = [
-        "".join(letters) + "a" for letters in product("bfghjpsz", "aou", "bfgpsz", "aou", "fpz")
-    ]
-    return random.Random(seed).sample(every, count)
-
-
-def nouns(lemmas, build="suffixing", bundle="N;{};{}"):
-    return [
-        (lemma, BUILDS[build](lemma, NUMBERS[number], CASES[case]), bundle.format(case, number))
-        for lemma, number, case in product(lemmas, NUMBERS, CASES)
-    ]
 
 
 def shifted(rows, lemmas):
@@ -69,10 +48,6 @@ def audit(cli, write_rows, tmp_path):
         return [f for f in found if f["rule"] in RULES], [tuple(x.split("\t")) for x in lines]
 
     return run
-
-
-def moved(found):
-    return {(f["lemma"], f["form"], f["new_features"]) for f in found if f["new_features"]}
 
 
 @pytest.mark.parametrize("build", BUILDS)
@@ -194,88 +169,12 @@ def test_one_form_of_another_cell_is_suggested(audit):
     assert corrected == rows
 
 
-def test_a_pronoun_under_many_lemmas_is_only_suggested_and_words_like_terms_stay(audit):
-    lemmas = stems(25)
-    right = [*nouns(lemmas), ("runnen", "gerund", "V.PTCP;PST"), ("passen", "past", "V;PRS;3;SG")]
-    rows = [*right, *((lemma, "wir", "N;NOM;PL") for lemma in lemmas)]
-    found, corrected = audit(rows)
-    assert {(f["form"], f["action"]) for f in found} == {("wir", "drop")}
-    assert corrected == rows
-
-
 def test_a_cell_merged_in_some_lemmas_is_told_by_the_others(audit):
     lemmas = stems(40)
     right = nouns(lemmas)
     rows = [(a, b, c.replace("DAT", "ACC") if a in lemmas[:12] else c) for a, b, c in right]
     found, _ = audit(rows)
     assert moved(f for f in found if f["rule"] == "merged-cells") == set(right) - set(rows)
-
-
-def test_a_cell_merged_in_all_lemmas_is_told_by_the_gap(audit):
-    right = nouns(stems(40))
-    rows = [(a, b, c.replace("DAT;PL", "ACC;PL")) for a, b, c in right]
-    found, corrected = audit(rows)
-    assert moved(found) == set(right) - set(rows)
-    assert corrected == rows
-
-
-def test_a_merged_cell_gets_no_bundle_whose_tags_never_go_together(audit):
-    endings = {"PRS;IND": "ab", "PST;IND": "is", "PRS;COND": "uks"}
-    helpers = {"PRS;IND": "on", "PST;IND": "olis", "PRS;COND": "oluks"}
-    right = [
-        row
-        for lemma, (cell, ending) in product(stems(40), endings.items())
-        for row in (
-            (lemma, lemma + ending, f"V;{cell}"),
-            (lemma, lemma + "tu" + ending, f"V;PASS;{cell}"),
-            (lemma, f"{lemma}nud {helpers[cell]}", f"V;PRF;{cell}"),
-        )
-    ]
-    rows = [(a, b, c.replace("PRF;PST;IND", "PRF;PRS;COND")) for a, b, c in right]
-    assert moved(audit(rows)[0]) == set(right) - set(rows)
-
-
-def test_free_variants_are_no_merger_and_a_missing_one_is_offered(audit):
-    lemmas = stems(60)
-    rows = nouns(lemmas) + [(lemma, lemma + "ain", "N;GEN;SG") for lemma in lemmas[1:]]
-    found, corrected = audit(rows)
-    assert [(f["category"], f["action"], f["new_form"]) for f in found] == [
-        ("free-variation", "add", lemmas[0] + "ain")
-    ]
-    assert corrected == rows
-
-
-def test_a_missing_cell_is_a_note_and_a_missing_plural_is_not(audit):
-    lemmas = stems(30)
-    rows = [row for row in nouns(lemmas)[:-1] if row[0] != lemmas[0] or "SG" in row[2]]
-    (note,), _ = audit(rows)
-    assert (note["lemma"], note["severity"]) == (lemmas[-1], "info")
-    assert "N;ABL;PL" in note["message"]
-
-
-def test_paradigms_under_the_wrong_part_of_speech(audit):
-    lemmas = stems(62)
-    persons = {"1;SG": "io", "2;SG": "ex", "3;SG": "yt", "1;PL": "um", "2;PL": "ic", "3;PL": "wn"}
-
-    def verbs(chosen):
-        return [(a, a + end, f"V;PRS;{cell}") for a in chosen for cell, end in persons.items()]
-
-    nouns_cells = [(a, b, "V" + c[1:]) for a, b, c in nouns(lemmas[60:61])]
-    verbs_forms = [
-        (a, b, f"N;{case};SG") for (a, b, _), case in zip(verbs(lemmas[61:]), CASES, strict=True)
-    ]
-    found, _ = audit(nouns(lemmas[:30]) + verbs(lemmas[30:60]) + nouns_cells + verbs_forms)
-    found = [f for f in found if f["rule"] == "wrong-word-class"]
-    assert moved(found) == set(nouns(lemmas[60:61]))
-    assert {f["lemma"] for f in found} == set(lemmas[60:])
-
-
-def test_many_tables_of_another_word_class_are_told_by_their_headers(audit):
-    lemmas = stems(80)
-    adjectives = [(a, b + "o", "ADJ" + c[1:]) for a, b, c in nouns(lemmas[30:70])]
-    misfiled = [(a, "singular" if a == b else b, "ADJ" + c[1:]) for a, b, c in nouns(lemmas[70:])]
-    found, _ = audit(nouns(lemmas[:30]) + adjectives + misfiled)
-    assert {f["lemma"] for f in found if f["rule"] == "wrong-word-class"} == set(lemmas[70:])
 
 
 @settings(max_examples=15)

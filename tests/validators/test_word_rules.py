@@ -2,8 +2,6 @@
 
 import json
 import random
-import unicodedata
-from itertools import product
 
 import polars as pl
 import pytest
@@ -18,6 +16,7 @@ from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.validators.registry import rules
 from morphaudit.validators.rule import Subject
 from morphaudit.validators.weighing import weigh
+from tests.support.invented_verbs import STEMS, language, marked, paradigm, stripped
 
 WORD_RULES = {
     "lost-marks",
@@ -30,30 +29,6 @@ WORD_RULES = {
     "misspelt-lemma",
     "rejected-form",
 }
-ENDINGS = {
-    "V;NFIN": "ar",
-    "V;PRS;1;SG": "o",
-    "V;PRS;2;SG": "as",
-    "V;PRS;1;PL": "amus",
-    "V;PST;1;SG": "avi",
-    "V;SBJV;2;SG": "es",
-    "V;SBJV;1;PL": "emus",
-}
-STEMS = random.Random(1).sample(
-    ["".join(parts) for parts in product("bdfgp", "aiou", "lmnr", "aiou", "cdlmnst")], 300
-)
-
-
-def paradigm(stem):
-    """Stems in c take qu before e."""
-    return [
-        (f"{stem}ar", (stem + ending).replace("ce", "que"), cell)
-        for cell, ending in ENDINGS.items()
-    ]
-
-
-def language(*more, stems=STEMS):
-    return [row for stem in (*stems, *more) for row in paradigm(stem)]
 
 
 def miswritten(rows, changes):
@@ -77,10 +52,6 @@ def claims(rows, spell_checker=None, kind="paradigms", lang=None):
 
 def suggestions(rows, spell_checker=None):
     return {(c["rule"], c["row"][1], c["new_form"]) for c in claims(rows, spell_checker)}
-
-
-def restored(rows, **options):
-    return {c["row"]: c["new_lemma"] for c in claims(rows, **options) if c["field"] == "lemma"}
 
 
 @pytest.fixture
@@ -199,61 +170,6 @@ def test_one_run_together_form_is_only_a_suggestion():
 def test_reduplication_is_not_two_variants(count, copy):
     rows = miswritten(language(), {f"{stem}avi": copy.format(stem) for stem in STEMS[:count]})
     assert "run-together" not in {claim["rule"] for claim in claims(rows)}
-
-
-def marked(mark, vowels="ou"):
-    """Rows whose stems have the mark on a first vowel, with their lemma as it should be."""
-    stems = [s[:2] + mark * (s[1] in vowels) + s[2:] for s in STEMS]
-    rows = language(stems=stems)
-    return [tuple(unicodedata.normalize("NFC", field) for field in row) for row in rows]
-
-
-def stripped(rows, mark):
-    bare = (unicodedata.normalize("NFD", lemma).replace(mark, "") for lemma, _, _ in rows)
-    return [(lemma, *row[1:]) for lemma, row in zip(bare, rows, strict=True)]
-
-
-@pytest.mark.parametrize("size", [2100, 600])
-@pytest.mark.parametrize("mark", ["\u0304", "\u0302", "\u0301"])
-def test_lost_marks_are_restored_on_every_row(mark, size):
-    right = random.Random(3).sample(marked(mark), size)
-    rows = stripped(right, mark)
-    assert restored(rows) == {a: b[0] for a, b in zip(rows, right, strict=True) if a != b}
-
-
-def test_a_mark_of_the_ending_is_not_put_on_the_lemma():
-    right = [(a, b.replace("avi", "āvi"), c) for a, b, c in marked("\u0304")]
-    right = random.Random(4).sample(right, 600)
-    rows = stripped(right, "\u0304")
-    assert restored(rows) == {a: b[0] for a, b in zip(rows, right, strict=True) if a != b}
-
-
-def test_a_decomposed_file_gets_decomposed_lemmas():
-    right = [tuple(unicodedata.normalize("NFD", f) for f in row) for row in marked("\u0304")]
-    assert set(restored(stripped(right, "\u0304")).values()) == {
-        lemma for lemma, _, _ in right if "\u0304" in lemma
-    }
-
-
-def test_homographs_each_get_their_own_marks():
-    rows = stripped(marked("\u0304") + paradigm("vālis") + paradigm("valis"), "\u0304")
-    found = {row[1]: new for row, new in restored(rows).items() if row[0] == "valisar"}
-    assert found == {form: "vālisar" for _, form, _ in paradigm("vālis")}
-
-
-def test_one_lemma_without_its_mark_is_found_among_marked_ones():
-    lone = stripped(paradigm("vālis"), "\u0304")
-    assert restored(marked("\u0304", "aou") + lone) == dict.fromkeys(lone, "vālisar")
-
-
-def test_stress_left_off_all_lemmas_is_a_convention():
-    assert restored(stripped(marked("\u0301", "aiou"), "\u0301")) == {}
-    assert restored(stripped(marked("\u0301"), "\u0301"), lang="rus") == {}
-
-
-def test_marks_gained_by_inflection_are_not_lost_ones():
-    rows = [(a, b.replace("o", "ō", 1) if "NFIN" in c else b, c) for a, b, c in language()]
-    assert restored(rows) == {}
 
 
 def test_a_spell_checker_finds_what_the_data_alone_allows(spell_checker_of):
