@@ -24,7 +24,10 @@ def rule_named(name: str, rules: Sequence[Rule]) -> Rule:
     if wanted not in by_name:
         near = get_close_matches(wanted, by_name, 1)
         hint = f"did you mean {near[0]}?" if near else "`morphaudit rules` lists them"
-        raise InputError(f"no rule here is called {name!r}; {hint}")
+        raise InputError(
+            f"no rule here is called {name!r}; {hint}\n"
+            "If an earlier audit names it, that audit's report and findings still explain it."
+        )
     return by_name[wanted]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from morphaudit.curation.decisions.keys import QUESTION
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Severity, Status
 from morphaudit.schema.frames import FIELDS, IS_FAULT
 
@@ -35,6 +36,10 @@ def with_settled(findings: pl.DataFrame, dropped: pl.Series) -> pl.DataFrame:
         & line.is_in(line.filter(corrects, pl.col(f"new_{name}").is_not_null()).implode())
         for name in FIELDS
     )
+    # A form is wrong in its cell or in the wrong cell. Accepting one fix rules out the other.
+    of_form = QUESTION == "form"
+    chosen = line.filter(corrects, of_form, pl.col("status") == Status.ACCEPTED)
+    replaced |= (of_form & line.is_in(chosen.implode())).fill_null(False)
     # A new bundle may keep a tag that a row rule objects to and has no fix for.
     answered = replaced & (_HAS_FIX | is_target) & pl.col("action").ne_missing(Action.ADD)
     settled = ~pl.col("applied") & (line.is_in(dropped.implode()) | answered)

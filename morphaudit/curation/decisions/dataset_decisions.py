@@ -5,6 +5,7 @@ import polars as pl
 from morphaudit.curation.decisions.changed_rows import CurrentRows
 from morphaudit.curation.decisions.file_format import DecisionLog
 from morphaudit.curation.decisions.matching import Matcher
+from morphaudit.curation.decisions.new_explanations import new_explanations, with_new_keys
 from morphaudit.curation.decisions.stale import (
     IS_KEPT,
     held_back,
@@ -30,9 +31,10 @@ class DatasetDecisions:
     ) -> None:
         self._dataset, self._found = rows.dataset, found
         self._matcher = Matcher(rows, found)
-        proposals, self._held_fixes = self._matcher.proposals(log)
-        self._set_verdicts(self._matcher.about_dataset(in_force), proposals)
-        self._find_unproposed()
+        self._proposals, self._held_fixes = self._matcher.proposals(log)
+        decisions = self._matcher.about_dataset(in_force)
+        self._find_unproposed(decisions)
+        self._set_verdicts(decisions)
 
     def add(self, added: DecisionLog, in_force: pl.DataFrame) -> pl.Series:
         """Takes in new lines of the file, and returns the keys whose verdicts they touch."""
@@ -43,20 +45,30 @@ class DatasetDecisions:
         if changed.is_empty():
             return proposals["key"].clear()
         self._held_fixes = pl.concat([self._held_fixes, held_fixes])
-        proposals = pl.concat([self.verdicts.proposals, proposals])
-        self._set_verdicts(after, proposals)
-        keys = proposals.select("key", "number").filter(among("number", changed))["key"]
+        self._proposals = pl.concat([self._proposals, proposals])
+        keys = self._proposals.select("key", "number").filter(among("number", changed))["key"]
         found = self._found["key"]
-        if found.filter(found.is_in(keys.implode())).n_unique() < keys.n_unique():
-            self._find_unproposed()
+        is_unproposed = found.filter(found.is_in(keys.implode())).n_unique() < keys.n_unique()
+        if is_unproposed or keys.is_in(self._explained_anew.implode()).any():
+            earlier = self._new_keys
+            self._find_unproposed(after)
+            keys = pl.concat([keys, *earlier, *self._new_keys])
+        self._set_verdicts(after)
         return keys
 
-    def _set_verdicts(self, decisions: pl.DataFrame, proposals: pl.DataFrame) -> None:
-        self.verdicts = Verdicts(decisions, proposals)
+    def _set_verdicts(self, decisions: pl.DataFrame) -> None:
+        self.verdicts = Verdicts(decisions, with_new_keys(self._proposals, self._new_keys))
         self.decided_whole = patterns_decided_whole(self._found, self.verdicts, self._dataset.name)
 
-    def _find_unproposed(self) -> None:
-        left = unproposed(self._dataset, self._found["key"], self.verdicts)
+    def _find_unproposed(self, decisions: pl.DataFrame) -> None:
+        verdicts = Verdicts(decisions, self._proposals)
+        left = unproposed(self._dataset, self._found["key"], verdicts)
+        pairs = new_explanations(left, self._found, verdicts)
+        self._explained_anew, self._new_keys = (
+            pairs["new_key"],
+            pairs.filter("passes").drop("passes"),
+        )
+        left = left.filter(~among("key", self._new_keys["key"]))
         self.stale, self.restored = left.drop_nulls("stale"), restored(left)
         self._held = held_back(left, self._held_fixes)
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from morphaudit.curation.decisions.changed_rows import ROW_NOW, WORDS, CurrentRows, cells
-from morphaudit.curation.decisions.keys import ROW
+from morphaudit.curation.decisions.keys import QUESTION, ROW
 from morphaudit.schema.enums import Action
 from morphaudit.schema.frames import ADDS, NEW_FIELDS, among
 from morphaudit.text.edits import words_near
@@ -23,10 +23,12 @@ def fixes_to_hold(
             successors.select("row", now=ROW_NOW),
         ]
     ).unique()
-    safe = safe.with_columns(now=ROW, doubtful="key")
+    safe = safe.with_columns(now=ROW, doubtful="key", question=QUESTION)
+    proposals = proposals.with_columns(question=QUESTION)
     pairs = proposals.drop("now").join(places, on="row").join(safe, on="now", suffix="_found")
     is_meant = pl.any_horizontal(
         pl.col("field") == pl.col("field_found"),
+        pl.col("question") == pl.col("question_found"),
         *(pl.col(n).is_not_null() & pl.col(f"{n}_found").is_not_null() for n in NEW_FIELDS),
     )
     pairs = pairs.filter(is_meant, pl.col("action_found").eq_missing(Action.ADD) == ADDS)

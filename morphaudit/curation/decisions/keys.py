@@ -2,13 +2,21 @@
 
 import polars as pl
 
-from morphaudit.schema.enums import Action
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action
 from morphaudit.schema.frames import ADDS, FIELDS, FIXED, NEW_FIELDS
 
 OWN_FIX = "reviewer-fix"  # the rule and pattern of a fix to a row that no rule flagged
 
 ROW = pl.struct(FIELDS).hash()
 _ACTION = pl.col("action")
+
+# What a finding asks of its row: whether the lemma is right, or the form for its cell. It is null
+# for one on how the row is written, on a variant to add, or on a whole paradigm.
+QUESTION = pl.when(
+    pl.col("category").is_in(TARGET_CATEGORIES),
+    ~ADDS,
+    _ACTION.is_not_null() | pl.col("field").is_in(FIELDS),
+).then(pl.when(field="lemma").then(pl.lit("lemma")).otherwise(pl.lit("form")))
 
 # What makes two findings the same proposal.
 IDENTITY = pl.struct(

@@ -18,6 +18,7 @@ IS_KEPT = pl.col("proposed") | pl.col("status").is_in([Status.ACCEPTED, Status.D
 # A decision that has done its work needs no more attention, unlike other stale ones.
 FIXED_UPSTREAM = "fixed upstream"
 IS_FIXED_UPSTREAM = pl.col("stale") == FIXED_UPSTREAM
+NO_LONGER_FLAGGED = "no longer flagged"
 
 _ACTION = pl.col("action")
 _BY_REVIEWER = pl.col("rule") == OWN_FIX
@@ -116,7 +117,7 @@ def _why_stale(decided: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
         .when(gone)
         .then(pl.lit("row gone"))
         .when(pl.col("layout") | pl.col("unwanted"))
-        .then(pl.lit("no longer flagged"))
+        .then(pl.lit(NO_LONGER_FLAGGED))
     ).to_series()
 
 

@@ -215,8 +215,8 @@ def test_a_variant_follows_its_lemma_and_outlives_the_row_beside_it(either):
     [
         ({"safe": False}, [1, 0, 0]),
         ({"action": None, "new_features": None, "safe": False}, [1, 0, 0]),
-        ({"new_features": "N;ABL;PL"}, [0, 1, 1]),
-        ({"action": "drop", "new_features": None}, [0, 1, 1]),
+        ({"new_features": "N;ABL;PL"}, [1, 0, 0]),
+        ({"action": "drop", "new_features": None}, [1, 0, 0]),
     ],
 )
 def test_a_rejection_outlasts_a_change_of_rules(either, claimed, counts):
