@@ -19,6 +19,7 @@ from morphaudit.reports.history.news import headline
 from morphaudit.reports.wording import counted
 from morphaudit.steps.audit.run import print_notes
 from morphaudit.steps.scheduled import webhook
+from morphaudit.steps.scheduled.freshness import made_from
 from morphaudit.steps.scheduled.jobs import plan_run
 from morphaudit.steps.scheduled.release import announce_release
 from morphaudit.steps.scheduled.run import finish_run, only_run_in, record_run
@@ -60,6 +61,7 @@ def serve(config: Path, cron: str, timezone: str) -> None:
 
 def _run(settings: Settings, accept: bool) -> State[Any]:
     history = History(settings.out)
+    history.keep_inputs(made_from)
     plan = plan_run(settings, tasks.pull_dump, tasks.pull)
     if plan.due:
         plan.failures |= run_audits(plan.due, plan.inputs, settings)

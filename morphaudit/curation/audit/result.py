@@ -16,7 +16,7 @@ from morphaudit.curation.corrections.safeguards import safeguarded
 from morphaudit.curation.corrections.selection import Apply, choose
 from morphaudit.schema.dataset import Dataset, Source
 from morphaudit.schema.enums import Change, Status
-from morphaudit.schema.frames import without_empty_fixes
+from morphaudit.schema.frames import among, without_empty_fixes
 from morphaudit.schema.profile import load_profile
 
 FORMAT = "morphaudit-audit"
@@ -31,11 +31,16 @@ class Audit:
     sources: tuple[Source, ...] = ()
     spell_checker: str | None = None
     apply: Apply = "safe"
+    left_alone: pl.Series | None = None  # lines on which only accepted fixes are made
 
     @cached_property
     def _chosen(self) -> pl.DataFrame:
         standing = without_empty_fixes(self.decided.filter(pl.col("status") != Status.REJECTED))
-        return choose(safeguarded(standing, self.dataset), self.apply)
+        chosen = choose(safeguarded(standing, self.dataset), self.apply)
+        if self.left_alone is None:
+            return chosen
+        waits = among("line", self.left_alone) & (pl.col("status") == Status.OPEN)
+        return chosen.with_columns(applied=pl.col("applied") & ~waits)
 
     @cached_property
     def findings(self) -> pl.DataFrame:

@@ -3,10 +3,10 @@
 import polars as pl
 
 from morphaudit.curation.audit.result import Audit
+from morphaudit.curation.diff.new_rows import CONTENT
 from morphaudit.schema.frames import FIELDS, IS_FAULT
 
 FATES = ("changed", "rejected", "regrouped", "unflagged")
-_CONTENT = (*FIELDS, "extra")
 
 
 def with_copies(faults: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
@@ -19,7 +19,7 @@ def with_copies(faults: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _copies(faults: pl.DataFrame, rows: pl.DataFrame) -> pl.Series:
-    content = [name for name in _CONTENT if name in faults.columns]
+    content = [name for name in CONTENT if name in faults.columns]
     forms = pl.col("form").is_in(faults["form"].unique().implode(), nulls_equal=True)
     counts = rows.filter(forms).group_by(content).len()
     counted = faults.join(counts, on=content, how="left", nulls_equal=True, maintain_order="left")

@@ -10,6 +10,7 @@ from morphaudit.curation.audit.counts import distinct_rows
 from morphaudit.curation.audit.parts import FINDINGS_LIST, PATTERNS_LIST
 from morphaudit.curation.audit.recount import read_columns
 from morphaudit.curation.history.ended_faults import FATES
+from morphaudit.schema.enums import Severity
 from morphaudit.schema.frames import FIELDS, IS_FAULT
 
 KINDS = ("back", "new", "reflagged", "grown", "changed", "shrunk", "unflagged", "rejected", "fixed")
@@ -29,12 +30,15 @@ def read_faults(folder: Path) -> tuple[pl.DataFrame, Patterns]:
 
 
 def follow(before: pl.DataFrame, now: pl.DataFrame, run: int) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The faults with `since`, the run from which each has stood, and the faults that are lost.
+    """The faults with `since`, the run that brought each error, and the faults that are lost.
 
     A row is known by its content, since one inserted line renumbers all those below it. A fault
     that was not `flagged` last time though its row was there, or that was in another pattern, is
-    `gained` but keeps its date.
+    `gained` but keeps its date. One that appears where there is no `new_row` is dated 0, like those
+    of the first audit, and so is a warning that becomes an error.
     """
+    was_error = pl.col("severity") == Severity.ERROR
+    before = before.with_columns(since=pl.when(was_error).then("since").otherwise(0))
     lost, unmatched = before.with_row_index("old"), now.with_row_index("new")
     kept = []
     for mended in (None, *FIELDS):
@@ -52,14 +56,16 @@ def follow(before: pl.DataFrame, now: pl.DataFrame, run: int) -> tuple[pl.DataFr
         kept.append(pairs.select("new", "since", gained=~pl.col("flagged")))
         lost = lost.join(pairs, on="old", how="anti", maintain_order="left")
         unmatched = unmatched.join(pairs, on="new", how="anti", maintain_order="left")
-    key = ["field", *FIELDS]
-    dates = lost.drop_nulls("line").group_by(key).agg(pl.col("since").min())
-    regrouped = unmatched.join(dates, on=key, nulls_equal=True)
+    dates = lost.filter("flagged").group_by(FIELDS).agg(pl.col("since").max())
+    regrouped = unmatched.filter(~pl.col("new_row")).join(dates, on=FIELDS, nulls_equal=True)
     kept.append(regrouped.select("new", "since", gained=True))
     dated = now.with_row_index("new").join(
         pl.concat(kept), on="new", how="left", maintain_order="left"
     )
-    dated = dated.with_columns(pl.col("since").fill_null(run), pl.col("gained").fill_null(True))
+    first_seen = pl.col("new_row").cast(pl.UInt32) * run
+    dated = dated.with_columns(
+        pl.col("since").fill_null(first_seen), pl.col("gained").fill_null(True)
+    )
     return dated.drop("new"), lost.drop("old")
 
 
@@ -75,7 +81,8 @@ def compare(
 
     `losses` have their `fate`. `returns` has the kind for each pattern that was seen before.
     """
-    gained = _by_pattern(now.filter("gained"), now)
+    gains = now.filter("gained").sort("new_row", descending=True, maintain_order=True)
+    gained = _by_pattern(gains, now)
     lost = _by_pattern(losses.filter("flagged"), before.filter("flagged"))
     unchanged = _unchanged(losses)
     changes = []
@@ -95,7 +102,7 @@ def compare(
                 "pattern": pattern,
                 **(new.get(pattern) or old[pattern]),
                 "rows": new.get(pattern, {}).get("rows", 0),
-                "gained": gain,
+                "gained": {"unchanged": 0} | gain,
                 "lost": dict.fromkeys(FATES, 0) | loss,
             }
         )
@@ -130,12 +137,14 @@ def _by_pattern(moved: pl.DataFrame, among: pl.DataFrame) -> dict[str, dict[str,
     is_whole = pl.len().over(row) == pl.col("held")
     moved = moved.with_columns(whole=is_whole & pl.struct(row).is_first_distinct())
     whole = pl.col("whole")
-    fates = FATES if "fate" in moved.columns else ()
+    parts = {"unchanged": ~pl.col("new_row")}
+    if "fate" in moved.columns:
+        parts = {fate: pl.col("fate") == fate for fate in FATES}
     example = pl.struct("line", pl.col(FIELDS).str.head(200))
     groups = moved.group_by("pattern").agg(
         count=distinct_rows(whole),
         findings=pl.len(),
-        **{fate: distinct_rows(whole, pl.col("fate") == fate) for fate in fates},
+        **{name: distinct_rows(whole, part) for name, part in parts.items()},
         examples=example.filter(whole).head(MOST_EXAMPLES),
     )
     return {group.pop("pattern"): group for group in groups.to_dicts()}

@@ -2,12 +2,15 @@
 
 `history/runs/` holds one JSON file a run, which later runs never change. `history/faults/` holds
 each data set's faults as of its last audit, and those no longer flagged whose rows have not
-changed. A run counts once its file lands, so one cut short before then leaves no trace.
+changed, and `history/inputs/` holds its data. A run counts once its file lands, so one cut short
+before then leaves no trace.
 """
 
 import json
+import shutil
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,13 +20,19 @@ import orjson
 import polars as pl
 
 from morphaudit import __version__
-from morphaudit.curation.audit.folder import load_audit, read_summary
+from morphaudit.curation.audit.counts import distinct_rows
+from morphaudit.curation.audit.folder import load_audit, read_back, read_summary
+from morphaudit.curation.audit.parts import INPUT
+from morphaudit.curation.diff.new_rows import new_lines
 from morphaudit.curation.history.ended_faults import with_copies, with_fates
 from morphaudit.curation.history.run_changes import compare, follow, gravity, read_faults
 from morphaudit.curation.history.upgrade import upgraded_faults, upgraded_run
 from morphaudit.errors import InputError
+from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Severity
+from morphaudit.schema.frames import FIELDS, ROWS, among, conform
 from morphaudit.schema.models import Faults, InvalidFrameError, enforce
+from morphaudit.sources.compression import open_compressed
 from morphaudit.system.files import whole_file
 from morphaudit.system.parquet import read_frame, write_frame
 
@@ -80,6 +89,21 @@ class History:
             for pattern, kind in self._last[name].items()
         }
 
+    def keep_inputs(self, made_from: Callable[[Path], Collection[str]]) -> None:
+        """Earlier versions kept no data here. An audit's folder has it until it is audited again.
+
+        `made_from` gives the checksums by which the data of a folder is known.
+        """
+        for name, past in self._latest.items():
+            is_kept = self._input_file(name, past.run).exists()
+            if not is_kept and past.entry["inputs"]["sha256"] in made_from(self.out / name):
+                with suppress(FileNotFoundError):
+                    self._keep_input(name, past.run)
+
+    def _keep_input(self, name: str, run: int) -> None:
+        with whole_file(self._input_file(name, run)) as staged:
+            shutil.copyfile(self.out / name / INPUT, staged)
+
     def record(
         self,
         inputs: Mapping[str, Inputs],
@@ -127,7 +151,11 @@ class History:
         self._write(run)
         self._replay(run)
         needed = {self._faults_file(name, past.run) for name, past in self._latest.items()}
-        for path in set(self.folder.glob("faults/*.parquet")) - needed:
+        needed |= {self._input_file(name, past.run) for name, past in self._latest.items()}
+        for path in {
+            *self.folder.glob("faults/*.parquet"),
+            *self.folder.glob("inputs/*.zst"),
+        } - needed:
             path.unlink()
         return run
 
@@ -150,24 +178,42 @@ class History:
     def _faults_file(self, name: str, run: int) -> Path:
         return self.folder / "faults" / f"{run}-{name}.parquet"
 
+    def _input_file(self, name: str, run: int) -> Path:
+        return self.folder / "inputs" / f"{run}-{name}.zst"
+
     def _entry(self, name: str, known_as: str, inputs: Inputs, number: int) -> dict[str, Any]:
         summary = read_summary(self.out / name) or {}
         faults, patterns = read_faults(self.out / name)
         audit = load_audit(self.out / name)
         faults = with_copies(faults, audit.dataset.rows)
         past, changes, because = self._latest.get(known_as), [], []
+        found_now = 0
         if past is None:  # what the first audit finds is known from the start
             faults = followed = faults.with_columns(since=pl.lit(0, pl.UInt32))
         else:
             old = past.entry["inputs"]
             because = sorted({why for key, why in _CAUSES.items() if old[key] != inputs[key]})
             before = _read_faults_file(self._faults_file(known_as, past.run))
+            new = faults["line"].clear()
+            if "data" in because:
+                earlier = _earlier_rows(self._input_file(known_as, past.run), audit.dataset, before)
+                new = new_lines(faults["line"], audit.dataset.rows, earlier)
+            faults = faults.with_columns(new_row=among("line", new).fill_null(False))
+            unseen = faults.join(before, on=FIELDS, how="anti", nulls_equal=True)
+            found_now = unseen.select(distinct_rows(~pl.col("new_row"))).item()
             faults, lost = follow(before, faults, number)
             lost = with_fates(lost, faults, audit, because)
             returns = self._returns(known_as, because)
             changes = compare(before, faults, lost, past.entry["patterns"], patterns, returns)
-            unchanged = lost.filter(pl.col("fate") != "changed").with_columns(flagged=False)
-            followed = pl.concat([faults.drop("gained"), unchanged.drop("fate")], how="diagonal")
+            # Undoing a rejection makes an error fail again. A rule that wavers must not.
+            since = pl.when(fate="rejected").then("since").otherwise(0)
+            unchanged = lost.filter(pl.col("fate") != "changed").with_columns(
+                flagged=False, since=since
+            )
+            followed = pl.concat(
+                [faults.drop("gained", "new_row"), unchanged.drop("fate")], how="diagonal"
+            )
+        self._keep_input(name, number)
         with whole_file(self._faults_file(name, number)) as staged:
             write_frame(enforce(Faults, followed), staged)
         errors = (
@@ -184,6 +230,7 @@ class History:
             "because": because,
             "patterns": patterns,
             "changes": changes,
+            "newly_found": found_now,
             "errors_since": {str(run): count for run, count in errors.iter_rows()},
         }
 
@@ -212,6 +259,11 @@ def new_errors(run: Run) -> dict[str, int]:
     return {name: e["new_errors"] for name, e in run["datasets"].items() if e["new_errors"]}
 
 
+def newly_found(run: Run) -> dict[str, int]:
+    """By data set, the rows that this run is the first to flag, although they have not changed."""
+    return {name: e["newly_found"] for name, e in run["datasets"].items() if e.get("newly_found")}
+
+
 def suite_news(run: Run) -> dict[str, dict[str, Any]]:
     """The suites that began to fail in this run, fail in a new way, or pass again."""
     return {name: each for name, each in run.get("suites", {}).items() if each["is_news"]}
@@ -238,6 +290,17 @@ def _read_faults_file(path: Path) -> pl.DataFrame:
     try:
         return enforce(Faults, upgraded_faults(read_frame(path)))
     except (OSError, InvalidFrameError, pl.exceptions.PolarsError):
+        raise _damaged(path) from None
+
+
+def _earlier_rows(path: Path, dataset: Dataset, faults: pl.DataFrame) -> pl.DataFrame:
+    """The data of the last audit. Where it was not kept, only the rows of its faults are known."""
+    if not path.exists():
+        return conform(faults.unique(["line", *FIELDS]), ROWS)
+    try:
+        with open_compressed(path) as packed:
+            return read_back(packed.read(), dataset).rows
+    except (OSError, InputError):
         raise _damaged(path) from None
 
 

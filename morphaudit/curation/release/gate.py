@@ -66,6 +66,10 @@ FIGURES = {
 WITHDRAWN = dict.fromkeys(FIGURES, 0.0) | {"rows_shrinkage": 1.0}
 
 
+def is_within_limits(figures: Mapping[str, float], settings: ReleaseSettings) -> bool:
+    return all(figures[name] <= figure.limit(settings) for name, figure in FIGURES.items())
+
+
 @dataclass(frozen=True)
 class ExceededLimit:
     dataset: str | None  # None where there is no data set at all

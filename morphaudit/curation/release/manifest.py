@@ -27,7 +27,10 @@ def read_manifest(folder: Path) -> Manifest | None:
         if manifest["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder} was written by a newer morphaudit; upgrade to open it")
         intact = isinstance(manifest["version"], str) and all(
-            _is_inside(entry["files"]["data"]) and entry["name"] and entry["metrics"].keys()
+            entry["files"]["data"]
+            and all(map(_is_inside, entry["files"].values()))
+            and entry["name"]
+            and entry["metrics"].keys()
             for entry in manifest["datasets"]
         )
     except (ValueError, LookupError, TypeError, AttributeError):

@@ -14,13 +14,14 @@ from morphaudit.schema.frames import FIELDS, IS_FAULT, NEW_FIELDS, by_distinct
 from morphaudit.validators.run import check
 
 Metrics = dict[str, Any]
+IS_WRITING_ERROR = pl.col("category").is_in(WRITING_CATEGORIES) & (
+    pl.col("severity") == Severity.ERROR
+)
 
 
 def open_errors(audit: Audit, released: Dataset, log: pl.DataFrame) -> pl.DataFrame:
     """The format and schema errors in the released data, less those rejected in review."""
-    errors = check(released).filter(
-        pl.col("category").is_in(WRITING_CATEGORIES), severity=Severity.ERROR
-    )
+    errors = check(released).filter(IS_WRITING_ERROR)
     rejected = with_released_lines(audit.decided.filter(status=Status.REJECTED), log)
     waived = rejected.select("rule", line="released_line")
     return errors.join(
@@ -99,13 +100,16 @@ def _share(part: float, whole: float) -> float:
 
 
 def gate_figures(now: Mapping[str, int], previous: Mapping[str, int] | None) -> dict[str, float]:
-    """A data set's figures, of which lower is better. With no input, its shares are NaN."""
+    """A data set's figures, of which lower is better. With no input, its shares are NaN.
+
+    `previous` has the previous release's counts, as they would be with today's audit.
+    """
     removed = now["dropped"] + now["merged"]
     figures = {
         "is_empty": float(now["rows"] == 0),
         "unaccounted_rows": now["unaccounted_rows"],
         "hand_edits": now["hand_edits"],
-        "open_errors": now["open_errors"],
+        "open_errors": now["open_errors"] - now.get("newly_found_errors", 0),
         "rows_lost": _share(removed, now["input_rows"]),
         "lemmas_lost": _share(now["lost_lemmas"], now["input_lemmas"]),
         "cells_lost": _share(now["lost_cells"], now["input_cells"]),

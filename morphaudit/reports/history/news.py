@@ -9,13 +9,14 @@ from morphaudit.curation.history.runs import (
     changes_of,
     first_audits,
     new_errors,
+    newly_found,
     renamed,
     suite_news,
 )
 from morphaudit.reports.markdown import prose
 from morphaudit.reports.wording import counted, percent, printable, shortened
 
-KIND_LABELS = {
+_KIND_LABELS = {
     "back": "back again",
     "new": "new",
     "reflagged": "flagged again",
@@ -32,6 +33,7 @@ _FATE_LABELS = {
     "regrouped": "unchanged and now in another pattern",
     "unflagged": "unchanged but no longer flagged",
 }
+_FOUND = "found in unchanged rows"
 _MOST_LISTED = 12
 _LONGEST_TEXT = 300
 
@@ -44,6 +46,24 @@ def _plain_text(text: object) -> str:
     return shortened(printable(str(text)), _LONGEST_TEXT)
 
 
+def label(change: Mapping[str, Any]) -> str:
+    """Its kind, unless it only says that more is found in rows that were there before."""
+    gained = change["gained"]
+    if change["kind"] in ("new", "grown") and 0 < gained["count"] == gained.get("unchanged"):
+        return _FOUND
+    return _KIND_LABELS[change["kind"]]
+
+
+def ordered_changes(run: Run) -> list[dict[str, Any]]:
+    return sorted(changes_of(run), key=lambda change: label(change) == _FOUND)
+
+
+def old_rows(change: Mapping[str, Any]) -> str:
+    """Of the rows that a pattern gained, where its label doesn't say it all."""
+    count = change["gained"].get("unchanged")
+    return f"{count:,} {_FOUND}" if count and label(change) != _FOUND else ""
+
+
 def headline(run: Run) -> str:
     audited = sum(entry["audited"] for entry in run["datasets"].values())
     work = f"{counted(audited, 'data set')} audited, {len(run['datasets']) - audited:,} unchanged"
@@ -51,8 +71,8 @@ def headline(run: Run) -> str:
         work += f", {len(run['failures']):,} failed"
     if failing := sum(not each["passed"] for each in suite_news(run).values()):
         work += f", {failing:,} with newly unmet expectations"
-    kinds = Counter(change["kind"] for change in changes_of(run))
-    news = ", ".join(f"{count:,} {KIND_LABELS[kind]}" for kind, count in kinds.items())
+    kinds = Counter(map(label, ordered_changes(run)))
+    news = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
     if news:
         return f"{work}. Patterns: {news}."
     return f"{work}." if first_audits(run) else f"{work}. No pattern has changed."
@@ -139,9 +159,11 @@ def _sections(run: Run, text: Callable[[object], str]) -> dict[str, list[str]]:
             text(name) for name, validation in suite_news(run).items() if validation["passed"]
         ],
     }
-    for change in changes_of(run):
-        title = KIND_LABELS[change["kind"]].capitalize()
-        sections.setdefault(title, []).append(_change_line(change, text))
+    for change in ordered_changes(run):
+        sections.setdefault(label(change).capitalize(), []).append(_change_line(change, text))
+    sections["Flagged for the first time, though unchanged (these fail no run)"] = [
+        f"{text(name)}: {counted(count, 'row')}" for name, count in newly_found(run).items()
+    ]
     first = sorted(first_audits(run).items(), key=lambda item: -item[1]["flagged_rows"])
     sections["First audit"] = [f"{text(name)}: {_flagged(entry)}" for name, entry in first]
     sections["Renamed"] = [f"{text(old)} is now {text(new)}" for new, old in renamed(run).items()]
@@ -154,8 +176,7 @@ def _sections(run: Run, text: Callable[[object], str]) -> dict[str, list[str]]:
 
 def _change_line(change: Mapping[str, Any], text: Callable[[object], str]) -> str:
     line = f"{text(change['dataset'])}: {text(change['title'])} ({size_change(change)})"
-    if fates := what_became(change):
-        line += f"; {fates}"
+    line += "".join(f"; {part}" for part in (old_rows(change), what_became(change)) if part)
     for side, verb in (("gained", "now"), ("lost", "was")):
         for row in change[side]["examples"][:1]:
             if row["line"]:

@@ -14,17 +14,19 @@ from morphaudit.curation.expectations.run_records import (
 )
 from morphaudit.curation.history.runs import (
     Run,
-    changes_of,
     first_audits,
     has_news,
     new_errors,
+    newly_found,
     renamed,
     suite_news,
 )
 from morphaudit.reports.history.news import (
-    KIND_LABELS,
     headline,
     is_mended,
+    label,
+    old_rows,
+    ordered_changes,
     size_change,
     what_became,
 )
@@ -71,8 +73,10 @@ def history_page(runs: Sequence[Run]) -> str:
         plots=_plots(runs),
         size=(WIDTH, HEIGHT),
         most_changes=MOST_CHANGES,
-        labels=KIND_LABELS,
-        changes_of=changes_of,
+        label=label,
+        ordered_changes=ordered_changes,
+        old_rows=old_rows,
+        newly_found=newly_found,
         first_audits=first_audits,
         renamed=renamed,
         headline=headline,

@@ -129,6 +129,8 @@ def _shortfalls(entry: Entry) -> Iterator[str]:
         yield "It was released with `--apply none`, so no fix was made, not even an accepted one."
     if errors := entry["metrics"]["open_errors"]:
         yield f"It still has {counted(errors, 'error')} of format or schema."
+    if rows := entry["metrics"].get("rows_left_unfixed"):
+        yield f"The fixes to {counted(rows, 'row')} were left out until they are reviewed."
 
 
 def _sheet_blocks(manifest: Manifest) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from morphaudit.curation.expectations.suite_file import SUITE_FILE
@@ -12,7 +12,7 @@ from morphaudit.curation.release.settings import ReleaseSettings
 from morphaudit.reports.html import render
 from morphaudit.reports.release.data_docs import suite_page, validation_page
 from morphaudit.reports.release.suite_result import result_record
-from morphaudit.reports.wording import percent
+from morphaudit.reports.wording import counted, percent
 
 
 def amount(figure: str, value: float) -> str:
@@ -38,6 +38,25 @@ def explain(
     if condition.setting:
         remedy += f", or raise --{condition.setting.replace('_', '-')}"
     return f"{excess.dataset}: {fault}. {remedy}."
+
+
+def newly_found(metrics: Mapping[str, int], findings: str) -> Iterator[str]:
+    """What the gate let pass because the data is as it was. `findings` is the file that has it."""
+    if rows := metrics.get("newly_found_rows"):
+        yield (
+            f"Faults are newly found in {counted(rows, 'unchanged row')}. "
+            f"They do not count at the gate, and are in {findings}."
+        )
+    if errors := metrics.get("newly_found_errors"):
+        yield (
+            f"It has {counted(errors, 'error')} of format or schema that the gate does not count, "
+            "in rows that were released before they were flagged."
+        )
+    if rows := metrics.get("rows_left_unfixed"):
+        yield (
+            f"New fixes to {counted(rows, 'unchanged row')} are left out, since the gate fails "
+            f"with them. They are in {findings}; decide them in `morphaudit review`."
+        )
 
 
 def write_gate_pages(

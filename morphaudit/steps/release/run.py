@@ -1,7 +1,7 @@
 """Turns an audit and its decisions into a release: whole, or not at all."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import permutations
@@ -16,7 +16,6 @@ from morphaudit.curation.expectations.suite_file import SUITE_FILE
 from morphaudit.curation.release import manifest as manifests
 from morphaudit.curation.release.gate import WITHDRAWN, judge_figures
 from morphaudit.curation.release.manifest import MANIFEST, Manifest, read_manifest
-from morphaudit.curation.release.metrics import gate_figures
 from morphaudit.curation.release.settings import ReleaseSettings
 from morphaudit.errors import InputError
 from morphaudit.reports.diff.output import write_reports
@@ -35,7 +34,7 @@ from morphaudit.system.files import checksum, scratch_folder
 from morphaudit.system.progress import progress
 
 Entry = dict[str, Any]  # a data set in a manifest
-Pair = tuple[Entry | None, Entry | None]
+Pair = tuple[Entry | None, str | None]  # a data set's entry in the previous release, and its name
 
 
 class VersionExistsError(InputError):
@@ -77,10 +76,14 @@ def release(
     with _scratch(out) as scratch:
         staging, engine = scratch / "release", Engine()
         paths, staged, suites = data_paths(summaries), [], {}
+        pairs = _paired(earlier, audits, paths)
+        before = {name: (previous, old) for old, name in pairs if previous and old}
         with progress("Releasing", len(summaries)) as advance:
             for saved in audits:
                 name = saved.summary["name"]
-                each = write_dataset(saved, paths[name], staging, decisions, settings, engine)
+                each = write_dataset(
+                    saved, paths[name], staging, decisions, settings, engine, before.get(name)
+                )
                 staged.append(each)
                 suites[name] = each.suite
                 advance(1)
@@ -97,8 +100,7 @@ def release(
             "previous": None,
             "datasets": [each.entry for each in staged],
         }
-        pairs = _paired(earlier, manifest, audits)
-        figures = _figures(pairs)
+        figures = _figures(staged, pairs)
         causes = {(s.entry["name"], name): why for s in staged for name, why in s.causes.items()}
         judged = judge_figures(engine, figures, settings)
         failures = [
@@ -208,32 +210,32 @@ def _scratch(out: Path) -> Iterator[Path]:
 
 
 def _paired(
-    earlier: Manifest | None, manifest: Manifest, audits: Sequence[SavedAudit]
+    earlier: Manifest | None, audits: Sequence[SavedAudit], paths: Mapping[str, str]
 ) -> list[Pair]:
-    """Each data set's entries in the previous release and in this one, whatever its name was."""
+    """Each data set with its entry in the previous release, whatever its name was there."""
     left = list(earlier["datasets"]) if earlier else []
-    formerly = {saved.summary["name"]: saved.options.formerly for saved in audits}
+    now = {saved.summary["name"]: saved for saved in audits}
     before: dict[str, Entry] = {}
-    tests: tuple[Callable[[Entry, Entry], bool], ...] = (
-        lambda old, new: old["name"] == new["name"] and old["lang"] in (None, new["lang"]),
-        lambda old, new: old["name"] in formerly[new["name"]],
-        lambda old, new: old["files"]["data"] == new["files"]["data"] and new["name"] not in before,
+    tests: tuple[Callable[[Entry, str], bool], ...] = (
+        lambda old, name: old["name"] == name and old["lang"] in (None, now[name].summary["lang"]),
+        lambda old, name: old["name"] in now[name].options.formerly,
+        lambda old, name: old["files"]["data"] == paths[name] and name not in before,
     )
     for is_same in tests:
-        for new in manifest["datasets"]:
-            for old in [old for old in left if is_same(old, new)]:
-                before.setdefault(new["name"], old)
+        for name in now:
+            for old in [old for old in left if is_same(old, name)]:
+                before.setdefault(name, old)
                 left.remove(old)
-    kept: list[Pair] = [(before.get(new["name"]), new) for new in manifest["datasets"]]
+    kept: list[Pair] = [(before.get(name), name) for name in now]
     return kept + [(old, None) for old in left]
 
 
-def _figures(pairs: Sequence[Pair]) -> dict[str, dict[str, float]]:
-    figures: dict[str, dict[str, float]] = {}
-    for old, new in pairs:
-        if new:
-            figures[new["name"]] = gate_figures(new["metrics"], old and old["metrics"])
-        elif old:
+def _figures(
+    staged: Sequence[WrittenDataset], pairs: Sequence[Pair]
+) -> dict[str, dict[str, float]]:
+    figures = {each.entry["name"]: each.figures for each in staged}
+    for old, name in pairs:
+        if old and not name:
             figures[old["files"]["data"] if old["name"] in figures else old["name"]] = WITHDRAWN
     return figures
 
@@ -242,7 +244,9 @@ def _compare_with(
     previous: Path, earlier: Manifest, manifest: Manifest, pairs: Sequence[Pair], staging: Path
 ) -> None:
     datasets = []
-    for then, now in pairs:
+    entries: dict[str | None, Entry] = {entry["name"]: entry for entry in manifest["datasets"]}
+    for then, name in pairs:
+        now = entries.get(name)
         old = previous / then["files"]["data"] if then else None
         new = staging / now["files"]["data"] if now else None
         only_in = None if old and new else "old" if old else "new"

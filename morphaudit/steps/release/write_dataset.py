@@ -18,10 +18,25 @@ from morphaudit.curation.expectations.engine import Engine
 from morphaudit.curation.expectations.propose import propose_suite
 from morphaudit.curation.expectations.suite_file import SUITE_FILE, has_suite
 from morphaudit.curation.expectations.validate import SuiteResult, run_suite
+from morphaudit.curation.release.gate import is_within_limits
 from morphaudit.curation.release.log import change_log, open_findings
-from morphaudit.curation.release.metrics import measure, open_errors, unaccounted
+from morphaudit.curation.release.metrics import (
+    Metrics,
+    gate_figures,
+    measure,
+    open_errors,
+    unaccounted,
+)
+from morphaudit.curation.release.previous import (
+    PreviousDataset,
+    compared,
+    new_errors,
+    newly_fixed,
+    read_previous,
+)
 from morphaudit.curation.release.settings import ReleaseSettings
 from morphaudit.reports.diff.summary import Summary, summarise
+from morphaudit.reports.release.gate_result import newly_found
 from morphaudit.reports.review_state import review_state
 from morphaudit.reports.wording import counted
 from morphaudit.schema import models
@@ -46,6 +61,21 @@ class WrittenDataset:
     review: Mapping[str, Any]  # as in an audit's summary
     stem: str  # what its files are called
     suite: SuiteResult
+    figures: dict[str, float]  # for the gate
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """A data set with its fixes made, and all that the gate judges it by."""
+
+    audit: Audit
+    released: Dataset
+    log: pl.DataFrame
+    still_open: pl.DataFrame
+    errors: pl.DataFrame  # those to name if the gate fails
+    metrics: Metrics
+    figures: dict[str, float]
+    suite: SuiteResult
 
 
 def write_dataset(
@@ -55,23 +85,34 @@ def write_dataset(
     decisions: Path | None,
     settings: ReleaseSettings,
     engine: Engine,
+    previous: tuple[Path, Mapping[str, Any]] | None,
 ) -> WrittenDataset:
-    """Writes an audited data set, with `data` as its path, and runs its suite on it."""
+    """Writes an audited data set, with `data` as its path, and runs its suite on it.
+
+    `previous` is the previous release's folder, and the data set's entry in its manifest.
+    """
     folder, summary, audit = saved.folder, saved.summary, load_audit(saved.folder)
     audit = replace(audit, apply=settings.apply or audit.apply)
     audit = apply_decisions(audit, decisions) if decisions else audit
     given, name = audit.dataset, summary["name"]
-    released = read_back(b"".join(audit.rewrite.corrected()), given)
-    log = models.enforce(models.ChangeLog, change_log(audit))
-    still_open = models.enforce(models.OpenFindings, open_findings(audit, log))
-    errors = open_errors(audit, released, log)
+    review = audit.summary.get("review", {})
+    before = read_previous(*previous, given) if previous else None
+    candidate = _candidate(audit, folder, before, engine)
+    passes = candidate.suite.passed and is_within_limits(candidate.figures, settings)
+    # Fixes that only a later audit proposes may neither fail the gate nor get round its limits.
+    if not passes and before and before.entry["apply"] == audit.apply:
+        lines = newly_fixed(audit, before)
+        if len(lines):
+            candidate = _candidate(replace(audit, left_alone=lines), folder, before, engine)
+    audit, released, log = candidate.audit, candidate.released, candidate.log
+    metrics = candidate.metrics
 
     stem = file_stem(data, (path.stem for path in staging.glob("log/*")))
     files = {"data": data, "parquet": f"parquet/{stem}.parquet"}
     files |= {"log": f"log/{stem}.jsonl", "findings": f"findings/{stem}.jsonl"}
     _place(staging, data).write_bytes(released.content)
     write_frame(_as_table(released), _place(staging, files["parquet"]), row_group_size=_ROW_GROUP)
-    for role, records in (("log", log), ("findings", still_open)):
+    for role, records in (("log", log), ("findings", candidate.still_open)):
         with _place(staging, files[role]).open("wb") as stream:
             records.write_ndjson(stream)
 
@@ -80,20 +121,45 @@ def write_dataset(
     for path, content in notices.items():
         _place(staging, path).write_bytes(content)
 
-    metrics = measure(given.rows, released.rows, log, still_open)
-    metrics |= {"open_errors": errors.height, "hand_edits": _hand_edits(folder, given, released)}
     entry = manifest_entry(
         saved, audit, released, settings, files=files, terms=terms, notices=notices, metrics=metrics
     )
     diff = summarise(name, diff_rows(given.rows, released.rows))
     causes = {
-        "open_errors": _by_rule(errors),
+        "open_errors": _by_rule(candidate.errors),
         "rows_lost": _by_rule(log.filter(pl.col("released_line").is_null())),
     }
-    notes = _notes(audit, saved, entry["input"]["since_audit"])
+    notes = [
+        *_notes(audit, saved, review, entry["input"]["since_audit"]),
+        *newly_found(metrics, files["findings"]),
+    ]
+    return WrittenDataset(
+        entry, diff, causes, notes, review, stem, candidate.suite, candidate.figures
+    )
+
+
+def _candidate(
+    audit: Audit, folder: Path, previous: PreviousDataset | None, engine: Engine
+) -> _Candidate:
+    given = audit.dataset
+    released = read_back(b"".join(audit.rewrite.corrected()), given)
+    log = models.enforce(models.ChangeLog, change_log(audit))
+    still_open = models.enforce(models.OpenFindings, open_findings(audit, log))
+    errors = open_errors(audit, released, log)
+    metrics = measure(given.rows, released.rows, log, still_open)
+    metrics |= {"open_errors": errors.height, "hand_edits": _hand_edits(folder, given, released)}
+    baseline = None
+    if previous:
+        new = new_errors(errors, audit, released, log, previous)
+        found, baseline = compared(previous, given.rows, still_open, errors.height - new.height)
+        metrics |= found
+        errors = new if found["newly_found_errors"] else errors
+    if audit.left_alone is not None:
+        metrics["rows_left_unfixed"] = len(audit.left_alone)
+    figures = gate_figures(metrics, baseline)
     suite = folder / SUITE_FILE if has_suite(folder) else propose_suite(audit)
     result = run_suite(engine, suite, released.rows, given.rows)
-    return WrittenDataset(entry, diff, causes, notes, audit.summary.get("review", {}), stem, result)
+    return _Candidate(audit, released, log, still_open, errors, metrics, figures, result)
 
 
 def _place(staging: Path, path: str) -> Path:
@@ -121,13 +187,14 @@ def _by_rule(rows: pl.DataFrame) -> str:
     return ", ".join(named + ["…"] * (counts.height > _NAMED_RULES))
 
 
-def _notes(audit: Audit, saved: SavedAudit, since_audit: str) -> list[str]:
+def _notes(
+    audit: Audit, saved: SavedAudit, review: Mapping[str, Any], since_audit: str
+) -> list[str]:
     notes = []
     if since_audit != "unchanged":
         state = "has changed since the audit" if since_audit == "changed" else "is gone"
         path = saved.options.input or audit.dataset.path
         notes.append(f"Its input, {path}, {state}. The release is of the data as it was audited.")
-    review = audit.summary.get("review", {})
     is_lost = review.get("stale") != review.get("fixed_upstream")
     if is_lost or any(review.get(key) for key in ("disputed", "new", "held", "torn_lines")):
         notes.append(f"Its review is not settled: {review_state(review)}.")

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import morphaudit
+from morphaudit.curation.audit.folder import read_summary
 from morphaudit.curation.audit.parts import STAMP, parts_in
 from morphaudit.curation.expectations.suite_file import has_suite
 from morphaudit.curation.history.runs import Inputs
@@ -77,6 +78,12 @@ def is_current(job: Job, inputs: Inputs) -> bool:
     if not stamp or stamp["inputs"] != inputs or job.earlier != (job.name,):
         return False
     return has_suite(job.folder) and stamp["outputs"] == _outputs(job.folder)
+
+
+def made_from(folder: Path) -> set[str]:
+    """The checksums of the data audited into a folder: of its file, and of that file unpacked."""
+    records = {"inputs": _read_json(folder / STAMP), "input": read_summary(folder)}
+    return {record[key]["sha256"] for key, record in records.items() if record}
 
 
 def stamp(job: Job, inputs: Inputs) -> None:

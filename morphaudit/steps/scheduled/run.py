@@ -35,7 +35,7 @@ def only_run_in(out: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"another run is writing to {out}") from None
     with held:
-        remove_old_scratch(folder, folder / "runs", folder / "faults")
+        remove_old_scratch(folder, folder / "runs", folder / "faults", folder / "inputs")
         yield
         with locked(out):
             remove_old_scratch(

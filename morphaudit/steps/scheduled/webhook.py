@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from morphaudit.curation.history.runs import History, changes_of, has_news, new_errors, suite_news
+from morphaudit.curation.history.runs import (
+    History,
+    changes_of,
+    has_news,
+    new_errors,
+    newly_found,
+    suite_news,
+)
 from morphaudit.errors import InputError
 from morphaudit.reports.history.news import markdown_text, run_markdown
 from morphaudit.sources.pull.web import Web, host
@@ -39,6 +46,7 @@ def deliver(history: History, settings: Settings) -> None:
                     "time": run["time"],
                     "changes": changes_of(run)[:_MOST_CHANGES],
                     "new_errors": new_errors(run),
+                    "newly_found": newly_found(run),
                     "failures": run["failures"],
                     "suites": {name: each["failures"] for name, each in suite_news(run).items()},
                 }

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from morphaudit.curation.audit.folder import save_audit
 from morphaudit.curation.audit.result import Audit
-from morphaudit.curation.history.runs import History, changes_of, has_news, new_errors
+from morphaudit.curation.history.runs import History, changes_of, has_news, new_errors, newly_found
 from morphaudit.errors import InputError
 from morphaudit.reports.history.news import run_markdown, run_text
 from morphaudit.reports.history.page import history_page
@@ -79,7 +79,10 @@ def test_tells_each_kind_of_change(tmp_path):
         ("shrinks", "shrunk"),
         ("ends", "fixed"),
     ]
-    assert len(list(tmp_path.glob("history/faults/*"))) == 1
+    assert [len(list(tmp_path.glob(f"history/{kept}/*"))) for kept in ("faults", "inputs")] == [
+        1,
+        1,
+    ]
 
 
 FAULTS = st.lists(st.tuples(st.sampled_from("pq"), st.sampled_from(["a", "b", ""])), max_size=6)
@@ -96,9 +99,8 @@ def test_gains_and_losses_are_the_difference_of_the_rows(tmp_path_factory, befor
         "lost": Counter(before) - Counter(after),
     }.items():
         assert sum(change[side]["count"] for change in changes_of(run)) == difference.total()
-    regrouped = {form for _, form in Counter(before) - Counter(after)}
-    new = [form for _, form in (Counter(after) - Counter(before)).elements()]
-    assert new_errors(run).get("ron", 0) == sum(form not in regrouped for form in new)
+    old, now = (Counter(form for _, form in faults) for faults in (before, after))
+    assert new_errors(run).get("ron", 0) == (now - old).total()
 
 
 def test_known_errors_are_tolerated_and_a_fixed_one_may_not_return(tmp_path):
@@ -163,11 +165,40 @@ def test_rows_that_new_rules_group_otherwise_are_not_fixed(tmp_path):
     assert new_errors(run) == {}
 
 
-def test_a_new_error_stays_new_in_another_pattern_and_another_field_is_another_error(tmp_path):
+def test_a_new_error_stays_new_in_another_pattern_or_field(tmp_path):
     record(tmp_path, [A])
     record(tmp_path, [A, B])
     assert new_errors(record(tmp_path, [("q", "a"), ("q", "b")])) == {"ron": 1}
-    assert new_errors(record(tmp_path, [("tags", "a"), ("q", "b")])) == {"ron": 2}
+    assert new_errors(record(tmp_path, [("tags", "a"), ("tags", "b")])) == {"ron": 1}
+
+
+def test_errors_found_in_unchanged_rows_are_told_apart_from_new_ones(tmp_path):
+    record(tmp_path, [], rows="ab")
+    run = record(tmp_path, [A, ("q", "b"), ("q", "c"), ("r", "d")], program="2")
+    assert (new_errors(run), newly_found(run)) == ({"ron": 2}, {"ron": 2})
+    assert "Patterns: 2 new, 1 found in unchanged rows." in run_text(run)
+    assert "(2 rows); 1 found in unchanged rows; now line 3" in run_text(run)
+    assert "2 unchanged rows flagged for the first time" in history_page(History(tmp_path).runs)
+
+
+@pytest.mark.parametrize(
+    "second",
+    [{"faults": [(*A, "warning")]}, {"faults": [], "rows": "a"}],
+    ids=["as a warning", "unflagged"],
+)
+@pytest.mark.parametrize("pattern", "pq")
+def test_a_row_that_once_passed_fails_no_later_run(tmp_path, second, pattern):
+    record(tmp_path, [])
+    assert new_errors(record(tmp_path, [A])) == {"ron": 1}
+    assert new_errors(record(tmp_path, program="2", **second)) == {}
+    assert new_errors(record(tmp_path, [(pattern, "a")], program="3")) == {}
+
+
+def test_undoing_a_rejection_makes_an_error_new_again(tmp_path):
+    record(tmp_path, [])
+    record(tmp_path, [A])
+    assert new_errors(record(tmp_path, [A], rejected=["a"])) == {}
+    assert new_errors(record(tmp_path, [A])) == {"ron": 1}
 
 
 def test_what_was_never_fixed_is_neither_back_nor_a_new_error(tmp_path):
@@ -224,7 +255,7 @@ def test_data_stays_text(tmp_path):
 
 
 def test_plots_the_rate_and_keeps_the_summary_short(tmp_path):
-    record(tmp_path, [("p", "a")])
+    record(tmp_path, [("p", "b")])
     run = record(tmp_path, [(f"p{number}", "a") for number in range(50)])
     assert "from 1.0% to 50.0%" in history_page(History(tmp_path).runs)
     assert len(run_markdown(run).splitlines()) < 30 and "and 38 more" in run_markdown(run)
