@@ -81,17 +81,16 @@ def new_errors(
 
 
 def compared(
-    previous: PreviousDataset, given: pl.DataFrame, still_open: pl.DataFrame, errors: int
+    previous: PreviousDataset, given: pl.DataFrame, faults: pl.DataFrame, errors: int
 ) -> tuple[Metrics, Metrics]:
     """What is newly found, and the previous release's counts as they would be with today's audit.
 
     Today's findings stand for the rows that are still there, and its own for the rows that are
-    gone. So only a change in the data can set the two releases apart. `errors` are the old ones.
+    gone. So only a change in the data can set the two releases apart. `faults` and `errors` are
+    those in unchanged rows.
     """
     then = previous.entry["metrics"]
-    faults = still_open.filter(IS_FAULT).drop_nulls("line")
-    new = new_lines(faults["line"], given, previous.rows)
-    flagged = faults.filter(~among("line", new)).unique("line")
+    flagged = faults.unique("line")
     gone = previous.faults.join(given, on=FIELDS, how="anti", nulls_equal=True)
     unseen = flagged.join(previous.faults, on=FIELDS, how="anti", nulls_equal=True)
     counted = then["open_errors"] - then.get("newly_found_errors", 0)

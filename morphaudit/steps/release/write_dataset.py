@@ -14,6 +14,7 @@ from morphaudit.curation.audit.result import Audit
 from morphaudit.curation.corrections.changes import row_changes
 from morphaudit.curation.decisions.apply import apply_decisions
 from morphaudit.curation.diff.compare import diff_rows
+from morphaudit.curation.diff.new_rows import new_lines
 from morphaudit.curation.expectations.engine import Engine
 from morphaudit.curation.expectations.propose import propose_suite
 from morphaudit.curation.expectations.suite_file import SUITE_FILE, has_suite
@@ -42,7 +43,7 @@ from morphaudit.reports.wording import counted
 from morphaudit.schema import models
 from morphaudit.schema.dataset import Dataset
 from morphaudit.schema.enums import Status
-from morphaudit.schema.frames import FIELDS, FINDINGS
+from morphaudit.schema.frames import FIELDS, FINDINGS, IS_FAULT, among
 from morphaudit.steps.audit.job import SavedAudit
 from morphaudit.steps.release.file_names import file_stem, portable
 from morphaudit.steps.release.manifest_entry import manifest_entry, upstream_terms
@@ -50,13 +51,14 @@ from morphaudit.system.parquet import write_frame
 
 _ROW_GROUP = 250_000
 _NAMED_RULES = 4
+_NAMED_LINES = 10
 
 
 @dataclass(frozen=True)
 class WrittenDataset:
     entry: dict[str, Any]  # for the manifest
     diff: Summary
-    causes: dict[str, str]  # for some of the gate's figures, the rules behind them
+    causes: dict[str, str]  # for some of the gate's figures, the rules or lines behind them
     notes: list[str]
     review: Mapping[str, Any]  # as in an audit's summary
     stem: str  # what its files are called
@@ -73,6 +75,7 @@ class _Candidate:
     log: pl.DataFrame
     still_open: pl.DataFrame
     errors: pl.DataFrame  # those to name if the gate fails
+    new_faults: pl.Series  # the lines of the new or edited rows with an open fault
     metrics: Metrics
     figures: dict[str, float]
     suite: SuiteResult
@@ -127,6 +130,7 @@ def write_dataset(
     diff = summarise(name, diff_rows(given.rows, released.rows))
     causes = {
         "open_errors": _by_rule(candidate.errors),
+        "flagged_rise": _by_line(candidate.new_faults),
         "rows_lost": _by_rule(log.filter(pl.col("released_line").is_null())),
     }
     notes = [
@@ -148,10 +152,13 @@ def _candidate(
     errors = open_errors(audit, released, log)
     metrics = measure(given.rows, released.rows, log, still_open)
     metrics |= {"open_errors": errors.height, "hand_edits": _hand_edits(folder, given, released)}
-    baseline = None
+    faults = still_open.filter(IS_FAULT).drop_nulls("line")
+    baseline, new_faults = None, faults["line"].clear()
     if previous:
         new = new_errors(errors, audit, released, log, previous)
-        found, baseline = compared(previous, given.rows, still_open, errors.height - new.height)
+        new_faults = new_lines(faults["line"], given.rows, previous.rows).sort()
+        old_faults = faults.filter(~among("line", new_faults))
+        found, baseline = compared(previous, given.rows, old_faults, errors.height - new.height)
         metrics |= found
         errors = new if found["newly_found_errors"] else errors
     if audit.left_alone is not None:
@@ -159,7 +166,9 @@ def _candidate(
     figures = gate_figures(metrics, baseline)
     suite = folder / SUITE_FILE if has_suite(folder) else propose_suite(audit)
     result = run_suite(engine, suite, released.rows, given.rows)
-    return _Candidate(audit, released, log, still_open, errors, metrics, figures, result)
+    return _Candidate(
+        audit, released, log, still_open, errors, new_faults, metrics, figures, result
+    )
 
 
 def _place(staging: Path, path: str) -> Path:
@@ -185,6 +194,11 @@ def _by_rule(rows: pl.DataFrame) -> str:
     counts = rows.group_by("rule").len().sort("len", "rule", descending=[True, False])
     named = [f"{count:,} {rule}" for rule, count in counts.head(_NAMED_RULES).iter_rows()]
     return ", ".join(named + ["…"] * (counts.height > _NAMED_RULES))
+
+
+def _by_line(lines: pl.Series) -> str:
+    named = [*map(str, lines.head(_NAMED_LINES)), *["…"] * (len(lines) > _NAMED_LINES)]
+    return f"{counted(len(lines), 'new or edited row')}, at the input's line {', '.join(named)}"
 
 
 def _notes(

@@ -26,7 +26,7 @@ def test_only_faults_in_changed_rows_raise_the_flagged_share(project):
     project.claims.clear()
     project.claim(NEW, "new")
     project.audit([*ROWS, NEW])
-    assert "rise in the share of rows with open findings" in project.release("2").err
+    assert "2.2% (1 new or edited row, at the input's line 46)" in project.release("2").err
 
     project.claims.clear()
     for row in ROWS[2:12]:
