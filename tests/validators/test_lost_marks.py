@@ -54,3 +54,10 @@ def test_stress_left_off_all_lemmas_is_a_convention():
 def test_marks_gained_by_inflection_are_not_lost_ones():
     rows = [(a, b.replace("o", "ō", 1) if "NFIN" in c else b, c) for a, b, c in language()]
     assert restored(rows) == {}
+
+
+def test_a_cell_that_adds_a_mark_to_the_lemma_is_not_its_citation_form():
+    right = marked("\u0304")
+    longer = [(a, a[:-2] + "ār", "V;IMP;2;SG") for a, _, c in right if c == "V;NFIN"]
+    rows = stripped(longer + right, "\u0304")
+    assert set(restored(rows).values()) == {a for a, _, _ in right if not a.isascii()}

@@ -2,7 +2,10 @@
 
 from itertools import product
 
-from tests.support.invented_nouns import findings_of, moved, nouns, stems
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.invented_nouns import BUILDS, findings_of, moved, nouns, stems
 
 
 def test_a_cell_merged_in_all_lemmas_is_told_by_the_gap():
@@ -27,3 +30,44 @@ def test_a_merged_cell_gets_no_bundle_whose_tags_never_go_together():
     ]
     rows = [(a, b, c.replace("PRF;PST;IND", "PRF;PRS;COND")) for a, b, c in right]
     assert moved(findings_of("merged-cells", rows)) == set(right) - set(rows)
+
+
+SHARES = st.sampled_from([0, 0.02, 0.25, 0.5, 0.75, 0.98, 1])
+
+
+@settings(max_examples=12)
+@given(
+    st.sampled_from(list(BUILDS)),
+    st.sampled_from([["DAT;PL"], ["DAT;SG", "INS;PL"], ["DAT;PL", "INS;PL", "ABL;PL"]]),
+    st.lists(SHARES, min_size=3, max_size=3),
+    st.randoms(use_true_random=True),
+)
+def test_mending_any_share_of_lemmas_or_cells_leaves_the_rest_flagged(build, cells, shares, chance):
+    lemmas = stems(50)
+    right = nouns(lemmas, build)
+    other_number = {"SG": "PL", "PL": "SG"}
+    unmended = {
+        (lemma, f"N;{cell}"): f"N;{cell[:4]}{other_number[cell[4:]]}"
+        for cell, share in zip(cells, shares, strict=False)
+        for lemma in chance.sample(lemmas, round(len(lemmas) * (1 - share)))
+    }
+    rows = [(a, b, unmended.get((a, c), c)) for a, b, c in right]
+    assert moved(findings_of("merged-cells", rows)) == set(right) - set(rows)
+
+
+def test_variants_of_a_lemma_that_lacks_a_cell_are_no_merger():
+    lemmas = stems(40)
+    rows = [row for row in nouns(lemmas) if row[0] != lemmas[0] or row[2] != "N;DAT;SG"]
+    assert findings_of("merged-cells", [*rows, (lemmas[0], lemmas[0] + "ain", "N;GEN;SG")]) == []
+
+
+def test_the_azerbaijani_rows_that_a_maintainer_left_stay_flagged(corpus):
+    def flagged(name):
+        text = (corpus / "history/aze-e4b0b78" / name).read_text("utf-8")
+        rows = [tuple(line.split("\t")) for line in text.splitlines() if line.count("\t") == 2]
+        found = findings_of("merged-cells", rows)
+        return set(rows), {(f["lemma"], f["form"], f["features"]) for f in found}
+
+    (_, before), (rows, after) = flagged("before"), flagged("after")
+    assert after == before & rows
+    assert len(after) > 300

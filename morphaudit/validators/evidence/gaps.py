@@ -13,7 +13,6 @@ from morphaudit.schema.bundle import meant_tags
 from morphaudit.schema.inventory import dimension
 from morphaudit.schema.tokens import replace_slot, slot_texts
 
-_MOST_SLOTS = 500
 _NO_CONTRASTS = (None, "language-specific", "part-of-speech")
 
 
@@ -27,13 +26,11 @@ class Gap(NamedTuple):
 
 class Table:
     def __init__(self, slots: pl.DataFrame) -> None:
-        """Takes the rows of `paradigms.slots` for one word class."""
-        fullest = slots.sort("lexemes", "slot", descending=[True, False]).head(_MOST_SLOTS)
-        self._is_complete = slots.height <= _MOST_SLOTS
-        self._tags = {meant_tags(text) for text in fullest["bundle"]}
+        """Takes the rows of `paradigms.slots` that make up one table."""
+        self._tags = {meant_tags(text) for text in slots["bundle"]}
         rivals: dict[tuple[str, str | None], dict[str, int]] = defaultdict(dict)
-        common = fullest.filter(20 * pl.col("lexemes") >= pl.col("lexemes").max())
-        for slot, text in common.select("slot", "bundle").iter_rows():
+        fullest = slots.sort("lexemes", "slot", descending=[True, False])
+        for slot, text in fullest.select("slot", "bundle").iter_rows():
             for place, tag in enumerate(slot_texts(text)):
                 kind = dimension(tag.partition("/")[0])
                 if kind not in _NO_CONTRASTS:
@@ -47,7 +44,7 @@ class Table:
 
     def gaps(self, text: str) -> Iterator[Gap]:
         """The bundles that differ from this one in one contrast, and that no bundle covers."""
-        for place, tag in enumerate(slot_texts(text)) if self._is_complete else ():
+        for place, tag in enumerate(slot_texts(text)):
             for other, sisters in self._contrasts[tag].items():
                 gap = replace_slot(text, place, other)
                 if not self._covers(meant_tags(gap), meant_tags(text)):

@@ -10,7 +10,6 @@ LEXEME = ("lemma", "pos")
 _SAMPLE_ROWS = 20_000
 _FORMS_HEARD = 16  # of one lemma; more only repeat them
 _LONGEST_WORD = 80
-_TRUSTED = 0.5
 _TRIALS = 400
 
 
@@ -27,8 +26,8 @@ def citation_forms(rows: pl.DataFrame) -> pl.DataFrame:
         .lazy()
         .with_columns(repeats=repeats, exact=lemma == form)
         .group_by("pos", "cell")
-        .agg(pl.col("repeats").mean(), exact.filter("repeats").mean(), rows=pl.len())
-        .filter(pl.col("repeats") >= 0.8, pl.col("rows") >= 3)
+        .agg(pl.col("repeats").mean(), exact.filter("repeats").mean())
+        .filter(pl.col("repeats") >= 0.8)
         # A cell that adds a mark, as the Latin ablative does, matches less often than the true one.
         .filter(exact >= exact.max().over("pos") - 0.15)
         .collect()
@@ -54,44 +53,30 @@ def restore(rows: pl.DataFrame, cited: pl.DataFrame, marks: str) -> pl.DataFrame
     """Puts `marks` back on the lemmas of `rows`, which have no citation form.
 
     A letter of the ending is marked as in the `cited` forms that end alike. A letter of the stem
-    is marked as in the lemma's own forms, or else as in the lemmas that rhyme with it.
+    is marked as in the lemma's own forms, or else as in the lemmas that end alike.
     Has lemma, pos, restored and `guessed`: whether any letter rests on other lemmas' stems.
     """
     known = _letters(cited.select("pos", word="cited"), marks)
-    bearers = known.filter(pl.col("mark") != "")["letter"].unique()
+    bearers = known.filter(pl.col("mark") != "")["letter"].unique().implode()
     rows = rows.filter(pl.col("lemma").str.len_chars() <= _LONGEST_WORD)
-    heard = _heard(rows, marks)
-    bearers = pl.concat([bearers, heard.filter(pl.col("mark") != "")["letter"]]).unique().implode()
-    heard = _with_trust(heard.filter(pl.col("letter").is_in(bearers)))
-    known = known.filter(pl.col("letter").is_in(bearers))
-
     lemmas = rows.select(LEXEME).unique(maintain_order=True).with_columns(word="lemma")
     letters = _letters(lemmas, marks).rename({"mark": "present"})
-    own = _vote(heard, [*LEXEME, "at"], "own", pl.col("trust"))
-    letters = letters.join(own, on=[*LEXEME, "at"], how="left", maintain_order="left")
-    sure = letters.filter(pl.col("own_votes") >= _TRUSTED).with_columns(mark="own")
-    relatives = pl.concat([part.select("pos", "tail", "rhyme", "mark") for part in (known, sure)])
-    for name, source, key in (
-        ("ending", known, "tail"),
-        ("kin", relatives, "rhyme"),
-        ("alike", relatives, "tail"),
+    # The last letter of the stem often takes a mark from the ending.
+    trust = pl.when(pl.col("depth") > 1).then(1).otherwise(0.01)
+    for name, source, key, weight in (
+        ("own", _heard(rows, marks), [*LEXEME, "at"], trust),
+        ("ending", known, ["pos", "tail"], pl.lit(1)),
     ):
-        votes = _vote(source, ["pos", key], name, pl.lit(1.0))
-        letters = letters.join(votes, on=["pos", key], how="left", maintain_order="left")
+        votes = _vote(source.filter(pl.col("letter").is_in(bearers)), key, name, weight)
+        letters = letters.join(votes, on=key, how="left", maintain_order="left")
 
-    def agreed(name: str, votes: int, share: float) -> pl.Expr:
-        agree = (pl.col(f"{name}_votes") >= votes) & (pl.col(f"{name}_share") >= share)
-        return pl.when(agree).then(name)
-
-    size = pl.col("tail").str.len_chars()
+    is_usual = (pl.col("ending_votes") >= 2) & (pl.col("ending_share") >= 0.9)
     direct = pl.coalesce(
         pl.when(pl.col("present") != "").then("present"),
-        pl.when(size <= 2).then(agreed("ending", 2, 0.95)),
-        pl.when(size == 3, pl.col("ending") == "").then(agreed("ending", 5, 0.95)),
-        pl.when(pl.col("own_votes") >= _TRUSTED).then("own"),
-        pl.when(size <= 2).then(agreed("ending", 2, 0.85)),
+        pl.when(pl.col("tail").str.len_chars() <= 2, is_usual).then("ending"),
+        pl.when(pl.col("own_votes") >= 1).then("own"),
     )
-    mark = pl.coalesce(direct, agreed("kin", 2, 0.9), "own", "kin", "ending", "alike", pl.lit(""))
+    mark = pl.coalesce(direct, "own", "ending", pl.lit(""))
     bears = pl.col("letter").is_in(bearers)
     return (
         letters.with_columns(
@@ -151,7 +136,6 @@ def _letters(words: pl.DataFrame, marks: str) -> pl.DataFrame:
             pl.col("letter").str.head(1),
             mark=pl.col("letter").str.slice(1),
             tail=word.str.slice(at),
-            rhyme=word.str.slice((at - 1).clip(0)),
         )
         .collect()
     )
@@ -169,28 +153,9 @@ def _heard(rows: pl.DataFrame, marks: str) -> pl.DataFrame:
     )
     into_stem = pl.col("at") - pl.col("add_start")
     return (
-        _letters(rows.select(*LEXEME, "cell", word="form").hstack(sizes), marks)
+        _letters(rows.select(*LEXEME, word="form").hstack(sizes), marks)
         .filter(into_stem.is_between(0, pl.col("stem"), closed="left"))
         .with_columns(at=into_stem + pl.col("cut_start"), depth=pl.col("stem") - into_stem)
-    )
-
-
-def _with_trust(heard: pl.DataFrame) -> pl.DataFrame:
-    """Distrusts the letter before the ending, and marks near it in cells that add marks there."""
-    marked, place, depth = pl.col("mark") != "", [*LEXEME, "at"], pl.col("depth")
-    inner = depth > 1
-    near = marked & inner & (depth <= 3)
-    compared = near & (inner.sum().over(place) > 1)
-    heard = heard.with_columns(
-        compared=compared, added=compared & (inner & ~marked).any().over(place)
-    )
-    rate = pl.col("added").sum().over("cell") / (pl.col("compared").sum().over("cell") + 2)
-    return heard.with_columns(
-        trust=pl.when(near & (rate > 0.15))
-        .then(0.01)
-        .when(~inner)
-        .then(pl.when(marked).then(0.02).otherwise(0.03))
-        .otherwise(pl.when(marked).then(0.9).otherwise(1))
     )
 
 

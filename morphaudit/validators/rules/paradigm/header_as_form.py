@@ -14,7 +14,7 @@ Right:
 import polars as pl
 
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.validators.evidence.table_labels import MANY_LEMMAS, labels
+from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, findings
 
 
@@ -51,11 +51,8 @@ def find(subject: Subject) -> pl.DataFrame:
         evidence=pl.when(lemmas > 1)
         .then(recurs)
         .otherwise(pl.lit("It is an English term of grammar, and does not resemble the lemma.")),
-        confidence=pl.when(is_certain)
-        .then(0.999)
-        .when(lemmas >= MANY_LEMMAS)
-        .then(0.97)
-        .otherwise(0.85),
+        # All 15 uncertain forms in UniMorph are labels: (15 + 1) / (15 + 2).
+        confidence=pl.when(is_certain).then(0.999).otherwise(0.94),
         action=Action.DROP,
         safe=is_certain,
     )

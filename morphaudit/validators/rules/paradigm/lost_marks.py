@@ -25,7 +25,7 @@ from morphaudit.text.letters import ACCENTS, decomposed_without, marks_of
 from morphaudit.validators.evidence.marks import LEXEME, citation_forms, restore, trial
 from morphaudit.validators.rule import Subject, findings, nothing
 
-_GRAVE, _MACRON, _BREVE = "\u0300", "\u0304", "\u0306"
+_MACRON, _BREVE = "\u0304", "\u0306"
 _STRESS_MARKS = "\u0300\u0301\u0303\u030f\u0311"  # those that dictionaries use for stress and tone
 _FEWEST_LEMMAS = 3
 _MOST_CHECKED = 5000
@@ -76,11 +76,9 @@ def _is_convention(lost: list[str], cited: pl.DataFrame, profile: Profile) -> bo
         return chief == _BREVE and _MACRON in lost
     if unicodedata.name(chief) in profile.title_drops:
         return True
-    # Stress falls once in every word, while an accent of the spelling is in some, and can recur.
-    words = cited.filter(~pl.col("cited").str.contains("[ -]"))["cited"].str.normalize("NFD")
-    accents = words.str.count_matches(f"[{_STRESS_MARKS}]")
-    once, twice = int((accents == 1).sum()), int((accents > 1).sum())
-    return twice <= 0.05 * once and (_GRAVE in lost or once >= 0.6 * len(words))
+    # Stress falls once in every word, while an accent of the spelling is only in some.
+    accents = cited["cited"].str.normalize("NFD").str.count_matches(f"[{_STRESS_MARKS}]")
+    return (accents == 1).sum() >= 0.6 * cited.height
 
 
 def _kept_by_forms(rows: pl.DataFrame, richer: pl.DataFrame) -> pl.DataFrame:
@@ -164,8 +162,7 @@ def _nearest_citation(rows: pl.DataFrame, cited: pl.DataFrame) -> pl.DataFrame:
 
 def _single_lemmas(rows: pl.DataFrame, cited: pl.DataFrame, kept: pl.DataFrame) -> pl.DataFrame:
     """Where lemmas are marked as a rule, the few that lack a mark which every form has."""
-    matching = cited.filter(pl.col("exact").mean().over("pos") >= 0.9)
-    lone = matching.filter(pl.len().over(LEXEME) == 1).join(kept, on=[*LEXEME, "cited"])
+    lone = cited.filter(pl.len().over(LEXEME) == 1).join(kept, on=[*LEXEME, "cited"])
     lone = lone.filter(pl.col("kept") >= 3, pl.col("kept") == pl.col("forms"))
     return findings(
         rows.join(lone, on=LEXEME, maintain_order="left"),

@@ -1,7 +1,9 @@
-"""A paradigm lacks a few cells that nearly all others of its word class have.
+"""A paradigm lacks cells that nearly all others of its word class have.
 
-A cell may have been lost in extraction. But many words are defective, so this is only a note, and
-a lemma that lacks much of its paradigm, such as its plural, is not reported. Nor is a sample.
+A cell, or all but a fragment of the table, may have been lost in extraction. But many words are
+defective, so this is only a note. A lemma that lacks just a whole number, person or gender, as a
+plurale tantum or an impersonal verb does, is not reported. Nor is a sample. Where a source has the
+missing forms, the fix adds them, and is never safe.
 
 Wrong:
     alma | almát | N;ACC;SG
@@ -11,58 +13,67 @@ Right:
     alma | almákat | N;ACC;PL
 """
 
+from collections.abc import Iterator
+
 import polars as pl
 
-from morphaudit.schema.enums import Category, Severity
-from morphaudit.validators.evidence.paradigms import marked, pair, slots
+from morphaudit.schema.bundle import meant_tags
+from morphaudit.schema.cells import split_bundles
+from morphaudit.schema.enums import Action, Category, Severity
+from morphaudit.schema.frames import among
+from morphaudit.schema.inventory import dimension
+from morphaudit.validators.evidence.paradigm_sizes import LEAST_LEMMAS, core_slots, paradigm_sizes
+from morphaudit.validators.evidence.paradigms import marked, pair
 from morphaudit.validators.rule import Subject, findings
 
-_LEAST_LEMMAS = 10
 _SHOWN_CELLS = 4
+_AGREEMENT = ("number", "person", "gender")
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    rows = marked(subject)
-    lexemes = rows.filter(pl.col("row") == pl.col("lexeme")).select(
-        "line", "lemma", "pos", "lexeme", "word_class", total=pl.len().over("word_class")
-    )
-    core = (
-        slots(subject)
-        .join(lexemes.select("word_class", "total").unique(), on="word_class")
-        .filter(pl.col("total") >= _LEAST_LEMMAS, pl.col("lexemes") >= 0.9 * pl.col("total"))
-        .select("word_class", "slot", "cell", "bundle", "lexemes", core=pl.len().over("word_class"))
-    )
-    filled = (
-        rows.filter("is_first", pl.col("slot").is_in(core["slot"].implode()))
-        .group_by("lexeme")
-        .agg(filled=(1 / pl.col("forms")).sum().round())
-    )
+    gaps = _gaps(subject)
+    return pl.concat([_notes(gaps), *(_attested(subject, gaps) if subject.sources else ())])
+
+
+def _gaps(subject: Subject) -> pl.DataFrame:
+    """Each lexeme beside each core slot that it lacks."""
+    filled, core = pl.col("filled"), pl.col("core")
+    # A full table with few of the usual cells is only tagged in another way.
+    is_usual = (3 * filled >= 2 * core) | (pl.col("cells") < core)
+    lexemes = paradigm_sizes(subject).filter(filled < core, is_usual)
+    rows = marked(subject).filter(among("lexeme", lexemes["lexeme"]))
+    own = rows.select("lexeme", own=_agreement(rows["cell"]))
     gaps = (
-        lexemes.join(filled, on="lexeme")
-        .join(core.select("word_class", "core").unique(), on="word_class")
-        .filter(pl.col("filled") < pl.col("core"), 3 * pl.col("filled") >= 2 * pl.col("core"))
-        .join(core.drop("core"), on="word_class")
+        lexemes.join(core_slots(subject).drop("pos"), on="word_class")
+        .filter(~among(pair("lexeme", "slot"), rows["place"]))
+        .join(own.group_by("lexeme").agg(pl.col("own").explode().unique()), on="lexeme")
     )
-    theirs = rows.filter(pl.col("lexeme").is_in(gaps["lexeme"].implode()))["place"]
-    found = (
-        gaps.filter(~pair("lexeme", "slot").is_in(theirs.implode()))
-        .sort("lexeme", "cell")
-        .group_by("lexeme", maintain_order=True)
-        .agg(
-            pl.col("line", "lemma", "total").first(),
-            pl.col("pos").first().fill_null("untagged"),
-            pl.col("lexemes").min(),
-            cells=pl.col("cell").str.join(" "),
-            shown=pl.col("bundle").head(_SHOWN_CELLS).str.join(", "),
-            more=pl.len().cast(pl.Int64) - _SHOWN_CELLS,
-        )
+    unused = pl.lit(_agreement(gaps["cell"])).list.set_difference("own")
+    gaps = gaps.with_columns(is_defect=unused.list.len() > 0)
+    return gaps.filter(~pl.col("is_defect").all().over("lexeme")).sort("lexeme", "cell")
+
+
+def _agreement(cells: pl.Series) -> pl.Series:
+    return split_bundles(
+        cells, lambda cell: [t for t in meant_tags(cell) if dimension(t) in _AGREEMENT]
+    )
+
+
+def _notes(gaps: pl.DataFrame) -> pl.DataFrame:
+    found = gaps.group_by("lexeme", maintain_order=True).agg(
+        pl.col("line", "lemma", "total").first(),
+        pl.col("pos").first().fill_null("untagged"),
+        pl.col("lexemes").min(),
+        cells=pl.col("cell").str.join(" "),
+        shown=pl.col("bundle").head(_SHOWN_CELLS).str.join(", "),
+        more=pl.len().cast(pl.Int64) - _SHOWN_CELLS,
     )
     listed = (
         pl.when(pl.col("more") > 0)
         .then(pl.format("{} and {} more", "shown", "more"))
         .otherwise("shown")
     )
-    recurs = pl.len().over("cells") >= _LEAST_LEMMAS
+    recurs = pl.len().over("cells") >= LEAST_LEMMAS
     return findings(
         found,
         cause=pl.when(recurs).then("cells").otherwise("pos"),
@@ -78,3 +89,30 @@ def find(subject: Subject) -> pl.DataFrame:
         evidence=pl.format("{} of {} {} lemmas have what it lacks.", "lexemes", "total", "pos"),
         confidence=0.3,
     )
+
+
+def _attested(subject: Subject, gaps: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    from morphaudit.validators.evidence.crosscheck.comparison import comparisons
+
+    for comparison in comparisons(subject):
+        rows = comparison.rows
+        wanted = gaps.join(rows.select("line", "paradigm"), on="line").join(
+            rows.select("cell", "cell_id").unique(), on="cell"
+        )
+        yield findings(
+            comparison.offered(wanted).filter("complete", ~pl.col("vague")),
+            cause="attested",
+            title="Some paradigms lack cells that a source's tables have.",
+            support="At least nine in ten lemmas of the word class have each of these cells.",
+            against="The forms may be out of use, and left out on purpose.",
+            category=Category.EXTRACTION,
+            field="row",
+            severity=Severity.INFO,
+            message=pl.format("The paradigm of {} lacks its {}, {}.", "lemma", "bundle", "form"),
+            evidence=f"The form is in {comparison.name}.",
+            page=pl.col("page"),
+            confidence=0.97,  # 785 of 810 rows proposed for emptied Catalan and Danish cells
+            action=Action.ADD,
+            new_form=comparison.spelling.as_written(pl.col("form")),
+            new_features=pl.col("bundle"),
+        )

@@ -15,9 +15,8 @@ import polars as pl
 
 from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.text.edits import EDIT
-from morphaudit.validators.evidence.merged_pairs import lodgers, unlabelled
+from morphaudit.validators.evidence.merged_pairs import second_forms
 from morphaudit.validators.evidence.paradigms import marked
-from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, findings
 
 _LEAST_LEMMAS = 8
@@ -25,7 +24,7 @@ _MOST_FORMS = 4
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    merged = pl.concat([rows["slot"] for rows in (lodgers(subject), *unlabelled(subject))])
+    merged = second_forms(subject)["slot"]
     rows = marked(subject)
     counts = rows.filter(pl.col("forms") > 1).group_by("slot").len()
     varying = counts.filter(pl.col("len") >= 2 * _LEAST_LEMMAS)["slot"]
@@ -33,7 +32,6 @@ def find(subject: Subject) -> pl.DataFrame:
         "is_first",
         pl.col("slot").is_in(varying.implode()),
         ~pl.col("slot").is_in(merged.implode()),
-        ~pl.col("row").is_in(labels(subject)["row"].implode()),
     ).with_columns(way=pl.col("edit") ^ pl.col("slot") ^ pl.col("lemma").str.tail(2).hash())
     several = rows.filter(pl.col("forms").is_between(2, _MOST_FORMS))
     companions = (
@@ -52,9 +50,8 @@ def find(subject: Subject) -> pl.DataFrame:
         rows.filter(pl.col("forms") == 1)
         .drop(EDIT)
         .join(companions, on="way", maintain_order="left_right")
-        .filter(pl.concat_str("cut_start", stem, "cut_end") == lemma, stem != "")
+        .filter(pl.concat_str("cut_start", stem, "cut_end") == lemma)
         .with_columns(variant=pl.concat_str("add_start", stem, "add_end"))
-        .filter(pl.col("variant") != pl.col("form"))
     )
     return findings(
         found,
