@@ -32,6 +32,7 @@ def test_a_merged_cell_gets_no_bundle_whose_tags_never_go_together():
     assert moved(findings_of("merged-cells", rows)) == set(right) - set(rows)
 
 
+RARE_CASES = ("ESS", "PRIV", "TERM", "VOC")
 SHARES = st.sampled_from([0, 0.02, 0.25, 0.5, 0.75, 0.98, 1])
 
 
@@ -71,3 +72,11 @@ def test_the_azerbaijani_rows_that_a_maintainer_left_stay_flagged(corpus):
     (_, before), (rows, after) = flagged("before"), flagged("after")
     assert after == before & rows
     assert len(after) > 300
+
+
+def test_cells_that_few_lemmas_have_do_not_hide_a_half_mended_one():
+    lemmas = stems(60)
+    right = nouns(lemmas)
+    rare = [(a, f"{a}ler{c.lower()}", f"N;{c};PL") for a in lemmas[:12] for c in RARE_CASES]
+    rows = [(a, b, c.replace("DAT;PL", "ACC;PL") if a in lemmas[35:] else c) for a, b, c in right]
+    assert moved(findings_of("merged-cells", rows + rare)) == set(right) - set(rows)

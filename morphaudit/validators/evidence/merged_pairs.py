@@ -101,7 +101,7 @@ def _links(subject: Subject) -> pl.DataFrame:
         .join(homes, on="word_class")
         .filter(_is_most(pl.col("pairs") + pl.col("apart")), ~are_variants(subject))
         .join(filled, on=["slot", "home"], how="anti")
-        .sort("pairs", nearness(subject), "slot", "home", descending=True)
+        .sort("pairs", nearness(subject), "apart", "slot", "home", descending=True)
         .filter(pl.int_range(pl.len()).over("slot") < _MOST_GAPS)
         .head(_MOST_SLOTS * _MOST_GAPS)
         .with_row_index("rank")
