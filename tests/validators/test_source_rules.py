@@ -1,6 +1,7 @@
 """The source rules, on a made-up language with regular paradigms."""
 
 import json
+import re
 
 import polars as pl
 import pytest
@@ -318,3 +319,46 @@ def test_any_rows_give_the_same_claims_twice_and_none_against_themselves(rows, o
     assert claims(rows, said, lang="lat").equals(claims(rows, said, lang="lat"))
     own = claims(rows, attested(rows, source, "lat"), lang="lat")
     assert own.filter(pl.col("severity") != "info", pl.col("field") != "lemma").is_empty()
+
+
+@pytest.mark.parametrize("rule", rules("source"), ids=lambda rule: rule.name)
+def test_a_rules_own_example(rule):
+    def example(label):
+        block = re.search(rf"{label}:\n((?:    .*\n?)+)", rule.explanation)[1]
+        return [tuple(row.strip().split(" | ")) for row in block.splitlines()]
+
+    def fixed(rows):
+        lang = "lat" if rule.name == "unmarked-lemma" else None
+        data = dataset(rows, lang)
+        found = validate(data, [attested(right, lang=lang)])
+        text = b"".join(Audit(data, found, found, apply="all").rewrite.corrected()).decode()
+        return set(found["rule"]), [tuple(line.split("\t")) for line in text.splitlines()]
+
+    wrong, right = example("Wrong"), example("Right")
+
+    assert fixed(wrong) == ({rule.name}, right)
+    assert fixed(right) == (set(), right)
+
+
+def test_a_form_that_text_shows_in_both_cells_is_syncretic_though_the_file_lacks_one():
+    rows = paradigms(STEMS)
+    text = paradigms(STEMS[:30], {"N;ACC;SG": "ae"}) + paradigms(STEMS[:15], {"N;NOM;PL": "ae"})
+    text += paradigms(STEMS[40:43], {"N;NOM;PL": "i"})
+    rows = [row for row in rows if row[2] != "N;ACC;SG"]
+    assert claims(rows, attested(text, "treebank")).is_empty()
+
+
+def test_a_whole_column_under_another_case_is_only_a_suggestion():
+    rows = paradigms(STEMS, {"N;NOM;SG": "a", "N;GEN;SG": "i", "N;DAT;PL": "is"})
+    table = paradigms(STEMS, {"N;NOM;SG": "a", "N;GEN;SG": "ae", "N;DAT;SG": "i", "N;DAT;PL": "is"})
+
+    found = claims(rows, attested(table))
+
+    assert found["new_features"].to_list() == ["N;DAT;SG"] * 60
+    assert not found["safe"].any()
+
+
+def test_one_mood_under_anothers_name_is_no_convention():
+    right = paradigms(STEMS, {"V;IND;PRS;3;SG": "at", "V;SBJV;PRS;3;SG": "et"})
+    labels = {"V;IND;PRS;3;SG": "V;SBJV;PRS;3;SG", "V;SBJV;PRS;3;SG": "V;IND;PRS;3;SG"}
+    assert claims(relabelled(right, labels), attested(right)).height == 120

@@ -46,23 +46,13 @@ def _best(comparison: Comparison) -> pl.DataFrame:
         .filter(pl.int_range(pl.len()).over("paradigm") < _HEADWORDS_A_LEMMA)
     )
     # A row in the wrong cell still shows which lexeme it belongs to.
-    found = comparison.found.join(comparison.support, on=["line", "entry"], how="anti")
-    entries = pl.concat(
-        [
-            comparison.support.select("line", "entry", own=True),
-            found.select("line", "entry", own=False),
-        ]
-    )
+    entries = pl.concat(each["line", "entry"] for each in (comparison.support, comparison.found))
     support = (
-        entries.hstack(said.select(pl.col("theirs", "form").gather(entries["entry"])))
-        .with_columns(text=spelling.as_written(pl.col("form")))
+        entries.hstack(said["theirs", "form"][entries["entry"]])
         .join(comparison.rows.select("line", ours=pl.col("form").str.normalize("NFC")), on="line")
+        .with_columns(exact=spelling.as_written(pl.col("form")) == pl.col("ours"))
         .group_by("line", "theirs")
-        .agg(
-            pl.col("own").any(),
-            exact=(pl.col("text") == pl.col("ours")).any(),
-            has_form=pl.lit(True),
-        )
+        .agg(pl.col("exact").any(), has_form=pl.lit(True))
     )
     pairs = (
         comparison.rows.select(
@@ -70,28 +60,23 @@ def _best(comparison: Comparison) -> pl.DataFrame:
         )
         .join(lexemes, on="paradigm")
         .join(support, on=["line", "theirs"], how="left")
-        .with_columns(pl.col("own", "exact", "has_form").fill_null(False))
-        .filter(pl.col("sure") | pl.col("has_form").any().over("paradigm", "theirs"))
+        .with_columns(pl.col("exact", "has_form").fill_null(False))
     )
-    open_pairs = pairs.filter(~pl.col("exact") | (pl.len().over("line") > 1))
-    pairs = pairs.join(_stem_agreement(open_pairs, comparison), on=["line", "theirs"], how="left")
-    score = (
-        4000 * pl.col("exact")
-        + 1000 * pl.sum_horizontal("own", "has_form")
-        + pl.col("alike").fill_null(0)
+    agreement = _stem_agreement(pairs.filter(~pl.col("exact")), comparison)
+    score = pl.sum_horizontal("exact", "has_form")
+    leading = pairs.join(agreement, on=["line", "theirs"], how="left").filter(
+        score == score.max().over("line")
     )
-    several = pl.col("headword").n_unique().over("line") > 1
-    leading = pairs.with_columns(homographs=several).filter(score == score.max().over("line"))
     gains = _gains(pl.col("lemma"), pl.col("headword"))
     unchanged = pl.col("headword") == pl.col("lemma")
     return (
-        leading.with_columns(rivalled=several | (pl.col("homographs") & ~pl.col("has_form")))
+        leading.with_columns(rivalled=pl.col("headword").n_unique().over("line") > 1)
         .sort("line", ~unchanged, "entry")
         .unique("line", keep="first", maintain_order=True)
         .select(
             *("line", "lemma", "form", "pos", "headword", "page", "exact", "rivalled"),
             gains=gains,
-            mute=~pl.col("has_form") & (pl.col("stem") <= 1) & ~pl.col("homographs"),
+            mute=~pl.col("has_form") & (pl.col("stem") <= 1) & ~pl.col("rivalled"),
             fits=pl.col("exact") | pl.col("stem_agrees"),
             authoritative=pl.lit(comparison.is_wiktionary)
             & pl.col("sure")
@@ -111,7 +96,7 @@ def _stem_agreement(pairs: pl.DataFrame, comparison: Comparison) -> pl.DataFrame
     return pairs.with_columns(
         alike=shared_start(pairs["form"], pairs["headword"]),
         stem=shared_start(bare["form"], bare["headword"]),
-    ).select("line", "theirs", alike, stem, stem_agrees=(stem > 1) & (alike + excused >= stem))
+    ).select("line", "theirs", stem, stem_agrees=(stem > 1) & (alike + excused >= stem))
 
 
 def _gains(lemma: pl.Expr, headword: pl.Expr) -> pl.Expr:

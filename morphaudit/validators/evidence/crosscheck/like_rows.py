@@ -6,10 +6,9 @@ from morphaudit.text.edits import align
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison
 
 # A shape is described ever more closely, and each description refines the estimate of the last.
-_LEVELS = ("lead_in", "last", "last_two", "last_three", "edit")
-_MODELS_A_CELL = 1000
-_PRIOR_ROWS = 1.0
-_UNSEEN_ENDING = 0.4
+_LEVELS = ("lead_in", "last", "last_two", "edit")
+_SAMPLE_A_CELL = 1000
+_ALIKE = 3
 
 
 def with_shapes(rows: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
@@ -24,7 +23,6 @@ def with_shapes(rows: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
         lead_in=pl.concat_str("frame", prefix, separator=" ").str.strip_chars(),
         last=core.str.tail(1),
         last_two=core.str.tail(2),
-        last_three=core.str.tail(3),
         edit=pl.concat_str("cut_end", "add_end", separator=">"),
     )
     return rows.hstack(shapes)
@@ -47,59 +45,40 @@ def _by_inflected_word(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def regular_rows(comparison: Comparison, asked: pl.DataFrame) -> pl.Series:
-    """The lines among `asked` that end as confirmed rows of their cell do, for a like lemma."""
-    rows = comparison.rows.join(asked, on="line", how="semi")
-    models = comparison.rows.filter("confirmed").filter(
-        pl.col("cell_id").is_in(rows["cell_id"].implode())
+def with_oddness(rows: pl.DataFrame, comparison: Comparison) -> pl.DataFrame:
+    """Adds `odd`: the share that the source rejects of the cell's rows that are made in the same
+    way from a like lemma. Where that is low, a row may well be a variant that the source lacks."""
+    asked = comparison.rows.join(rows, on="line", how="semi")
+    judged = comparison.rows.filter(pl.col("filled") | pl.col("confirmed"))
+    judged = judged.join(asked, on="cell_id", how="semi", maintain_order="left")
+    judged = judged.filter(pl.int_range(pl.len()).over("cell_id") < _SAMPLE_A_CELL)
+    shapes = with_shapes(pl.concat([asked, judged]), comparison).select(
+        "line", kind=pl.struct("cell", "lead_in", "edit", pl.col("citation").str.tail(2)).hash()
     )
-    models = models.filter(pl.int_range(pl.len()).over("cell_id") < _MODELS_A_CELL)
-    shapes = with_shapes(pl.concat([rows, models]), comparison)
-    regular = []
-    for letters, share in ((1, 0.25), (2, 0.05)):
-        kinds = shapes.with_columns(kind=pl.col("citation").str.tail(letters))
-        keys = ["cell", "lead_in", "kind", "edit"]
-        usual = kinds.tail(models.height).group_by(keys).len()
-        usual = usual.filter(
-            pl.col("len") >= (share * pl.col("len").sum().over("cell", "kind")).clip(2)
-        )
-        regular.append(kinds.head(rows.height).join(usual, on=keys, how="semi")["line"])
-    return pl.concat(regular)
+    kinds = shapes.tail(judged.height).with_columns(judged["confirmed"]).group_by("kind")
+    shares = kinds.agg(odd=1 - pl.col("confirmed").sum() / (pl.len() + 1))
+    odd = shapes.head(asked.height).join(shares, on="kind").drop("kind")
+    rows = rows.join(odd, on="line", how="left", maintain_order="left")
+    return rows.with_columns(pl.col("odd").fill_null(1.0))
 
 
-def estimate(rows: pl.DataFrame, examples: pl.DataFrame, shifts: pl.DataFrame) -> pl.DataFrame:
-    """Each row with each `target` of its cell, and the `chance` that it belongs there.
+def with_chances(rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds the `chance` that each row belongs in its `target`: the smoothed share that do among
+    the rows of its shape that are an `example`, either way.
 
-    `examples` are rows with their `outcome`: a target, or null for those that stay. `alike` and
-    `alike_moved` count the examples of the closest shape that has several, and `precedent` says
-    that one has the very same shape.
+    `alike` and `alike_moved` count those of the closest shape that has several.
     """
-    outcomes = examples.join(rows, on="line").join(shifts.select("cell", "target"), on="cell")
-    result = rows.join(shifts.select("cell", "target"), on="cell").with_columns(
-        chance=0.0, alike=0, alike_moved=0
-    )
-    seen, moved = pl.col("seen"), pl.col("moved")
+    rows = rows.with_columns(chance=0.0, alike=0, alike_moved=0)
     for depth, level in enumerate(_LEVELS):
-        keys = ["cell", "target", *_LEVELS[: min(depth, 2)], level]
-        counts = outcomes.group_by(keys).agg(
-            seen=pl.len(), moved=pl.col("outcome").eq_missing(pl.col("target")).sum()
+        shape = ["cell", "target", *_LEVELS[: min(depth, 2)], level]
+        seen, moved = pl.col("example").count().over(shape), pl.col("example").sum().over(shape)
+        chance = (moved + pl.col("chance")) / (seen + (1 if depth else 0.1))
+        # A new ending is another kind of row, unless a particle or a prefix marks the cell.
+        is_like = (seen > 0) | (pl.col("lead_in") != "") | (level != "last")
+        closer = (seen >= _ALIKE) | ~is_like | (depth == 0)
+        rows = rows.with_columns(
+            chance=chance * is_like,
+            alike=pl.when(closer).then(seen).otherwise("alike"),
+            alike_moved=pl.when(closer).then(moved).otherwise("alike_moved"),
         )
-        refined = (moved + _PRIOR_ROWS * pl.col("chance")) / (seen + _PRIOR_ROWS)
-        if depth == 0:
-            refined = moved / (seen + 0.1)
-        # An ending unlike any example's is a sign of another kind of row, unless a particle or
-        # a prefix is what marks the cell.
-        novel = pl.lit(level == "last") & (pl.col("lead_in") == "")
-        unrefined = pl.col("chance") * pl.when(novel).then(_UNSEEN_ENDING).otherwise(1.0)
-        closer = seen >= 3
-        result = (
-            result.join(counts, on=keys, how="left")
-            .with_columns(
-                chance=refined.fill_null(unrefined),
-                alike=pl.when(closer).then(seen).otherwise("alike"),
-                alike_moved=pl.when(closer).then(moved).otherwise("alike_moved"),
-            )
-            .with_columns(precedent=seen.is_not_null())
-            .drop("seen", "moved")
-        )
-    return result
+    return rows

@@ -9,10 +9,8 @@ from morphaudit.schema.compatibility import ComparedBundle, compatible, vaguer
 from morphaudit.validators.evidence.crosscheck.bundle_writer import BundleWriter
 from morphaudit.validators.evidence.crosscheck.cell_alignment import Series
 from morphaudit.validators.evidence.crosscheck.comparison import Comparison
-from morphaudit.validators.evidence.crosscheck.like_rows import regular_rows
 
 _CELLS_A_BUNDLE = 16
-_VACANT_SHARE = 0.35
 _TARGETS = {
     "cell_id": pl.UInt32,
     "bundle_id": pl.UInt32,
@@ -25,73 +23,45 @@ _TARGETS = {
 }
 
 
-def other_cells(comparison: Comparison) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each row with each `target`, a bundle as the file would write it, where its form is found.
-
-    `vacant` says that the file has nothing which the source accepts for that target: it lacks the
-    cell (`new`), or fills it wrongly. `chances` counts the cell's paradigms for which the source
-    has any form there. A `regular` row is made as confirmed rows of its own cell are, so that it
-    may well be a variant that the source lacks.
-
-    The second frame has each `paradigm` for which the source has a form in a cell's `target`.
-    """
-    rows, said = comparison.rows, comparison.said
+def other_cells(comparison: Comparison) -> pl.DataFrame:
+    """Each row with each `target`, a bundle as the file would write it, where its form is found."""
     away = comparison.found.join(comparison.aligned, on=["cell_id", "bundle_id"], how="anti")
-    standing = rows.select("line", "frame", "confirmed", "firm", "filled", "listed")
+    standing = comparison.rows.select("line", "cell", "frame", "confirmed", "filled", "listed")
     away = away.join(standing, on="line").filter(pl.col("complete") | ~pl.col("listed"))
-    doubted = away.filter(~pl.col("confirmed"))
-    open_pairs = doubted.select("cell_id", "bundle_id").unique()
-    targets = _targets(comparison, open_pairs)
-    away = away.join(targets, on=["cell_id", "bundle_id"])
-    theirs = said.select(pl.col("frame", "page", "where", "origin").gather(away["entry"]))
-    their_frame = pl.col("their_frame")
-    away = away.hstack(theirs.rename({"frame": "their_frame"})).filter(
-        pl.col("same_series") | (their_frame == pl.col("frame"))
-    )
-    listed = said.select("paradigm", "bundle_id").unique()
-    held = rows.select("paradigm", "cell_id").unique()
-    reached = (
-        held.join(_bundles_of(comparison, targets), on="cell_id")
-        .join(listed, on=["paradigm", "bundle_id"], how="semi")
-        .select("paradigm", "cell_id", "target")
-        .unique()
-    )
-    chances = reached.group_by("cell_id", "target").agg(chances=pl.len())
-    tried, taken = pl.col("tried").fill_null(0), pl.col("taken").fill_null(0)
-    vacant = (taken <= _VACANT_SHARE * tried) & (pl.col("new") | (tried >= 3))
-    found = (
-        away.join(_occupancy(comparison, held, listed, targets), on="bundle_id", how="left")
-        .with_columns(
-            vacant=vacant, regular=pl.col("line").is_in(regular_rows(comparison, doubted).implode())
-        )
+    pairs = away.filter(~pl.col("confirmed")).select("cell_id", "bundle_id").unique()
+    away = away.join(_targets(comparison, pairs), on=["cell_id", "bundle_id"])
+    theirs = comparison.said.select("page", "where", "origin", their_frame="frame")[away["entry"]]
+    return (
+        away.hstack(theirs)
+        .filter(pl.col("same_series") | (pl.col("their_frame") == pl.col("frame")))
         .sort("line", ~pl.col("complete"), "entry")
         .unique(["line", "target"], keep="first", maintain_order=True)
-        .join(chances, on=["cell_id", "target"], maintain_order="left")
     )
-    return found, reached
 
 
-def _bundles_of(comparison: Comparison, targets: pl.DataFrame) -> pl.DataFrame:
-    """All bundles that answer to each cell's targets, and not only those that a row led to."""
-    names = pl.Series([cell.text for cell in comparison.cells], dtype=pl.String)
-    answering = comparison.aligned.select(
-        "bundle_id", target=names.gather(comparison.aligned["cell_id"])
-    )
-    pairs = targets.select("cell_id", "target", "bundle_id")
-    more = pairs.drop("bundle_id").unique().join(answering, on="target")
-    others = more.join(comparison.aligned, on=["cell_id", "bundle_id"], how="anti")
-    return pl.concat([pairs, others]).unique()
+def target_forms(comparison: Comparison, found: pl.DataFrame) -> pl.DataFrame:
+    """For each `cell` and `target` of `found`, each `paradigm` for which the source has a form in
+    the target. It is `held` if the file has any form there, and `taken` if it has that one."""
+    cells, aligned = comparison.cells, comparison.aligned.select("cell_id", "bundle_id")
+    texts = pl.Series([cell.text for cell in cells], dtype=pl.String)
+    named = aligned.select("bundle_id", target=texts.gather(aligned["cell_id"]))
+    pairs = found.select("cell", "cell_id", "target", "bundle_id").unique()
+    pairs = pl.concat([pairs, pairs.drop("bundle_id").join(named, on="target")]).unique()
+    pairs = pairs.join(aligned, on=["cell_id", "bundle_id"], how="anti").drop("cell_id")
 
-
-def _occupancy(
-    comparison: Comparison, held: pl.DataFrame, listed: pl.DataFrame, targets: pl.DataFrame
-) -> pl.DataFrame:
-    """For each bundle, in how many paradigms the file has it, and has it right."""
-    aligned = comparison.aligned.join(targets, on="bundle_id", how="semi")
-    tried = held.join(aligned, on="cell_id").join(listed, on=["paradigm", "bundle_id"], how="semi")
-    paradigms = pl.col("paradigm").n_unique()
-    taken = comparison.support.group_by("bundle_id").agg(taken=paradigms)
-    return tried.group_by("bundle_id").agg(tried=paradigms).join(taken, on="bundle_id", how="left")
+    # A bundle that leaves the case open answers to cells of every case, and only one is meant.
+    read = BundleWriter(cells).read
+    holders = pairs.select("target", "bundle_id").unique().join(aligned, on="bundle_id")
+    meant = [compatible(read(text).values, cells[at].values) for text, _, at in holders.rows()]
+    holders = holders.filter(pl.Series(meant, dtype=pl.Boolean))
+    held = holders.join(comparison.rows.select("paradigm", "cell_id", held=True), on="cell_id")
+    taken = holders.join(comparison.support.with_columns(taken=True), on=["cell_id", "bundle_id"])
+    forms = pairs.join(comparison.said.select("paradigm", "bundle_id").unique(), on="bundle_id")
+    forms = forms.drop("bundle_id").unique()
+    for name, frame in {"held": held, "taken": taken}.items():
+        place = ["target", "paradigm"]
+        forms = forms.join(frame.select(*place, name).unique(), on=place, how="left")
+    return forms.fill_null(False)
 
 
 def _only_as_told(cell: ComparedBundle, option: ComparedBundle, theirs: ComparedBundle) -> bool:

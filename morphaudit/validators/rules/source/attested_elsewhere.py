@@ -8,10 +8,12 @@ already filled. It is made by default only where the pattern is
 systematic, no source disagrees and the source can't be the one at fault.
 
 Wrong:
+    lup | lup | N;NOM/ACC;SG;INDF
     lup | lupul | N;NOM/ACC;PL;DEF
     lup | lupii | N;NOM/ACC;PL;DEF
 
 Right:
+    lup | lup | N;NOM/ACC;SG;INDF
     lup | lupul | N;NOM/ACC;SG;DEF
     lup | lupii | N;NOM/ACC;PL;DEF
 """
@@ -54,6 +56,11 @@ def find(subject: Subject) -> pl.DataFrame:
     )
 
 
+def _confidence(share: pl.Expr, either_side: pl.Expr) -> pl.Expr:
+    """Where two sources, or two releases, contradict each other, the odds are even."""
+    return share.clip(0, 0.999) / (1 + (either_side | pl.col("objector").is_not_null()))
+
+
 def _with_own_forms(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     """Where the right cell already holds the form, new tags would only leave a gap in the
     paradigm, so the row takes the form that the table has for it."""
@@ -90,12 +97,12 @@ def _of_whole_cells(subject: Subject, found: Moves) -> pl.DataFrame:
     rows = found.shifted.drop("cell").join(subject.rows, on="line")
     if rows.is_empty():
         return nothing()
-    sizes = subject.rows.group_by("cell").agg(lemmas=pl.col("lemma").n_unique())
+    sizes = subject.rows.group_by("cell").agg(lemmas=pl.col("lemma").n_unique(), rows=pl.len())
     patterns = (
         rows.group_by("cell", "target")
-        .agg(pl.col("features").min(), moved=pl.col("lemma").n_unique())
+        .agg(pl.col("features").min(), pl.len(), moved=pl.col("lemma").n_unique())
         .join(sizes, on="cell")
-        .join(found.shifts, on=["cell", "target"])
+        .join(found.shifts.drop("features"), on=["cell", "target"])
     )
     wording = pl.DataFrame([_wording(pattern) for pattern in patterns.iter_rows(named=True)])
     inferred = pl.format(
@@ -112,9 +119,7 @@ def _of_whole_cells(subject: Subject, found: Moves) -> pl.DataFrame:
         severity=pl.when("sure").then(pl.lit(Severity.ERROR)).otherwise(pl.lit(Severity.WARNING)),
         message=_MESSAGE,
         evidence=pl.coalesce(sentence(_SEEN), inferred) + _OBJECTION,
-        confidence=pl.col("chance").clip(0, 0.999)
-        * pl.col("trust")
-        * pl.when(pl.col("objector").is_null()).then(1).otherwise(0.6),
+        confidence=_confidence(pl.col("chance"), pl.col("either_side")),
         action=Action.REPLACE,
         new_features=pl.col("target"),
         safe=pl.col("sure"),
@@ -123,30 +128,32 @@ def _of_whole_cells(subject: Subject, found: Moves) -> pl.DataFrame:
 
 def _wording(pattern: dict[str, Any]) -> dict[str, Any]:
     target, source_name = pattern["target"], pattern["source_name"]
-    tally = f"{pattern['agreeing']:,} of {pattern['chances']:,}"
-    support = f"Where {source_name} has a lemma's {target}, this cell holds that form in {tally}."
     against = None
     if pattern["borrowed"]:
         proof = "its sibling cells are shifted in the same way"
         support = f"These lemmas show the same change of tags in sibling cells, by {source_name}."
         against = f"This cell itself is too rare in {source_name} to be judged."
-    elif pattern["agreeing"] > pattern["chances"] / 2:
+    elif 2 * pattern["agreeing"] > max(pattern["chances"], pattern["hits"]):
+        tally = f"{pattern['agreeing']:,} of {pattern['chances']:,}"
         proof = f"{source_name} agrees in {tally}"
+        support = f"Where {source_name} has {target} and the file lacks it, it is here in {tally}."
     else:
         proof = f"{source_name} shows it in {pattern['hits']:,}"
+        support = f"In {pattern['hits']:,} lemmas, {source_name} has this cell's form as {target}."
     if pattern["contested"]:
         against = f"Of these rows, {pattern['disputer']} has {pattern['disputed']:,} as they stand."
     elif not pattern["sure"]:
         against = f"The fault may lie with {source_name}, or it may analyse these forms otherwise."
+    mostly = pattern["len"] > 2 * (pattern["rows"] - pattern["len"])
     return {
         "cell": pattern["cell"],
         "target": target,
         "cause": f"{pattern['cell']} > {bundle.cell(target)}",
-        "title": f"{pattern['features']} {'holds' if pattern['whole'] else 'also holds'} the forms"
+        "title": f"{pattern['features']} {'holds' if mostly else 'also holds'} the forms"
         f" of {target}, in {pattern['moved']:,} of {pattern['lemmas']:,} lemmas; {proof}.",
         "support": support,
         "against": against,
-        "trust": 1.0 if pattern["sure"] else 0.6 if pattern["source"] == "reference" else 0.95,
+        "either_side": pattern["source"] == "reference" and not pattern["vacant"],
     }
 
 
@@ -160,8 +167,7 @@ def _of_single_rows(subject: Subject, found: Moves) -> pl.DataFrame:
         f"{comparison.rows['filled'].sum():,}."
         for comparison in comparisons(subject)
     }
-    weak = pl.col("regular") | pl.col("objector").is_not_null()
-    by_source = pl.when(pl.col("source") == "reference").then(0.6).when("listed").then(0.95)
+    weak = (pl.col("odd") <= 0.5) | pl.col("objector").is_not_null()
     which = pl.concat_str(pl.lit("Single"), "pos", pl.lit("rows"), separator=" ", ignore_nulls=True)
     return findings(
         rows,
@@ -178,7 +184,9 @@ def _of_single_rows(subject: Subject, found: Moves) -> pl.DataFrame:
         severity=pl.when(weak).then(pl.lit(Severity.INFO)).otherwise(pl.lit(Severity.WARNING)),
         message=_MESSAGE,
         evidence=sentence(_SEEN) + _OBJECTION,
-        confidence=pl.when(weak).then(0.3).otherwise(by_source.otherwise(0.7)),
+        confidence=_confidence(
+            pl.col("odd") * pl.col("agreement"), pl.col("source") == "reference"
+        ),
         action=Action.REPLACE,
         new_features=pl.col("target"),
     )

@@ -12,12 +12,9 @@ Right:
     amō | amāvēre | V;IND;PST;3;PL;PFV
 """
 
-from collections import defaultdict
-
 import polars as pl
 
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.validators.evidence.crosscheck.cell_alignment import UNMARKED
 from morphaudit.validators.evidence.crosscheck.comparison import (
     Comparison,
     citation,
@@ -54,6 +51,7 @@ def _find(comparison: Comparison) -> pl.DataFrame:
         scope=pl.when(is_common).then("cell").otherwise("word_class"),
         place=pl.when(is_common).then(pl.col("features").min().over("cell")),
     )
+    compared = comparison.rows.filter("filled")
     group = ("scope", "qualifier")
     kind = pl.format("a variant that {} marks as {}", pl.lit(name), qualifier)
     kind = kind.fill_null(f"a variant that {name} lists")
@@ -74,7 +72,7 @@ def _find(comparison: Comparison) -> pl.DataFrame:
         severity=Severity.INFO,
         message=pl.format("{} can also be {}.", "form", "variant"),
         evidence=sentence(pl.format("{} has both as {}, {}.", pl.lit(name), "features", "cited")),
-        confidence=pl.when(qualifier.is_null() & comparison.is_wiktionary).then(0.9).otherwise(0.7),
+        confidence=(compared.filter("confirmed").height + 1) / (compared.height + 2),
         action=Action.ADD,
         new_form=pl.col("variant"),
     )
@@ -91,8 +89,7 @@ def _variants(comparison: Comparison) -> pl.DataFrame:
     shared = shared.filter(pl.int_range(pl.len()).over(_TABLE_CELL) < _VARIANTS_A_CELL)
     support = comparison.support.filter(pl.col("exact") | ~pl.col("exact").any().over("line"))
     anchors = (
-        support.join(_unambiguous(comparison), on=["cell_id", "bundle_id"], how="semi")
-        .select("line", "entry", "exact")
+        support.select("line", "entry", "exact")
         .join(
             shared.select("entry", *_TABLE_CELL, own_frame="frame", own_qualifier="qualifier"),
             on="entry",
@@ -101,7 +98,7 @@ def _variants(comparison: Comparison) -> pl.DataFrame:
     )
     others = shared.select(
         *_TABLE_CELL, "entry", "qualifier", "cited", "key", "page",
-        their_frame="frame", their_core="core",
+        their_frame="frame",
         variant=comparison.spelling.as_written(pl.col("form")),
     )  # fmt: skip
     ours = comparison.rows.drop("page")
@@ -110,18 +107,11 @@ def _variants(comparison: Comparison) -> pl.DataFrame:
         .join(ours.drop("paradigm", "key"), on="line")
         .filter(
             pl.col("their_frame") == pl.col("own_frame"),
+            pl.col("their_frame") == pl.col("frame"),
             pl.col("qualifier").str.contains(_REGISTER).fill_null(True)
             | pl.col("qualifier").eq_missing(pl.col("own_qualifier")),
         )
     )
-    # The file's particles go around the variant, where the source writes none.
-    reframed = pl.concat_str("frame", "variant", separator=" ")
-    rows = rows.with_columns(
-        variant=pl.when(pl.col("frame") == pl.col("own_frame"))
-        .then("variant")
-        .when(pl.col("own_frame") == "", pl.col("form").str.starts_with(pl.col("frame") + " "))
-        .then(reframed)
-    ).drop_nulls("variant")
     # Two lengths of one vowel are two variants only where the row has exactly one of them.
     present = ours.select("paradigm", "cell_id", "key", variant=pl.col("form").str.normalize("NFC"))
     loosely = ours.filter(~pl.col("exact")).select("cell_id", "key")
@@ -130,23 +120,6 @@ def _variants(comparison: Comparison) -> pl.DataFrame:
         .join(loosely, on=["cell_id", "key"], how="anti")
         .sort("line", "entry")
         .unique(["paradigm", "cell_id", "variant"], keep="first", maintain_order=True)
-    )
-
-
-def _unambiguous(comparison: Comparison) -> pl.DataFrame:
-    """The aligned pairs, less those where the source lumps together what the file tells apart."""
-    cells, bundles = comparison.cells, comparison.bundles
-    pairs = comparison.support.select("cell_id", "bundle_id").unique()
-    series = defaultdict(set)
-    for cell_id, bundle_id in pairs.iter_rows():
-        series[bundle_id].add(cells[cell_id].series)
-
-    def is_clear(cell_id: int, bundle_id: int) -> bool:
-        ours, theirs = cells[cell_id].series - UNMARKED, bundles[bundle_id].series - UNMARKED
-        return len(series[bundle_id]) == 1 and len(ours - theirs) <= len(theirs - ours)
-
-    return pairs.filter(
-        pl.Series([is_clear(*pair) for pair in pairs.iter_rows()], dtype=pl.Boolean)
     )
 
 

@@ -5,10 +5,10 @@ difference in vowel lengths is not reported, and one that recurs from lemma to l
 a whole paradigm or looks like another accepted ending is only a note.
 
 Wrong:
-    cantar | cantavamos | V;IND;PST;1;PL;IPFV
+    cantar | cantavan | V;IND;PST;3;PL;IPFV
 
 Right:
-    cantar | cantábamos | V;IND;PST;1;PL;IPFV
+    cantar | cantaban | V;IND;PST;3;PL;IPFV
 """
 
 import polars as pl
@@ -21,7 +21,7 @@ from morphaudit.validators.evidence.crosscheck.comparison import (
     comparisons,
     sentence,
 )
-from morphaudit.validators.evidence.crosscheck.like_rows import regular_rows
+from morphaudit.validators.evidence.crosscheck.like_rows import with_oddness
 from morphaudit.validators.rule import Subject, findings, nothing
 
 _RELIABLE = 0.8
@@ -43,13 +43,14 @@ def _find(comparison: Comparison) -> pl.DataFrame:
     ).filter(~known, (known.sum() + 1).over("cell_id") >= _RELIABLE * pl.len().over("cell_id"))
     if absent.is_empty():
         return nothing()
-    rows = _with_nearest(comparison, absent)
+    rows = with_oddness(_with_nearest(comparison, absent), comparison)
     recurs = pl.col("paradigm").n_unique().over("ours", "instead") >= _RECURRING_LEMMAS
     others = pl.col("compared") - 1
     lone = pl.col("agreeing") >= _RELIABLE * others
-    irregular = ~pl.col("line").is_in(regular_rows(comparison, absent).implode())
+    irregular = pl.col("odd") > 0.5
     is_slip = irregular | ((pl.col("distance") == 1) & (pl.col("agreeing") >= 2))
     weighty = lone & is_slip & ~recurs & pl.lit(comparison.is_wiktionary)
+    overall = listed.filter(known).height / listed.height
     name, tally = comparison.name, f"{listed['known'].sum():,} of the {listed.height:,}"
     return findings(
         rows.with_columns(weighty=weighty),
@@ -67,7 +68,8 @@ def _find(comparison: Comparison) -> pl.DataFrame:
         + pl.when(others > 0)
         .then(pl.format(" Of the lemma's {} other rows, it has {}.", others, "agreeing"))
         .otherwise(pl.lit("")),
-        confidence=pl.when("weighty").then(0.7).otherwise(0.25),
+        # The share of the paradigm that agrees; a note may as well be the source's fault.
+        confidence=(pl.col("agreeing") + overall) / (others + 1) / (2 - pl.col("weighty")),
         action=pl.when(pl.col("frame") == pl.col("frame_theirs")).then(pl.lit(Action.REPLACE)),
         new_form=pl.when(pl.col("frame") == pl.col("frame_theirs")).then("expected"),
     )

@@ -29,6 +29,8 @@ def find(subject: Subject) -> pl.DataFrame:
         return nothing()
     lemmas, lacking = rows["lemma"].n_unique(), unmarked["lemma"].n_unique()
     sure, fits = pl.col("sure"), pl.col("fits")
+    borne_out = rows.filter(sure).height
+    fitting = (borne_out + 1) / (rows.height + 2)
     return findings(
         unmarked,
         cause=pl.when(sure).then(pl.lit("")).otherwise(pl.lit("doubtful")),
@@ -55,11 +57,7 @@ def find(subject: Subject) -> pl.DataFrame:
         .when("mute")
         .then(pl.lit("."))
         .otherwise(pl.format(", though {} is marked otherwise.", "form")),
-        confidence=pl.when(sure)
-        .then(0.999)
-        .when(fits & ~pl.col("rivalled"))
-        .then(0.985)
-        .otherwise(0.93),
+        confidence=pl.when(sure).then((borne_out + 1) / (borne_out + 2)).otherwise(fitting),
         action=Action.REPLACE,
         new_lemma=pl.col("headword"),
         safe=sure,
