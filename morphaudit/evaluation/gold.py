@@ -8,8 +8,16 @@ import polars as pl
 from morphaudit.curation.audit.result import Audit
 from morphaudit.schema import bundle
 from morphaudit.schema.cells import cells_in
-from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Change
-from morphaudit.schema.frames import ADDS, FIELDS, IS_FAULT, NEW_FIELDS, by_distinct, with_cells
+from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Category, Change, Status
+from morphaudit.schema.frames import (
+    ADDS,
+    FIELDS,
+    IS_DOUBT,
+    IS_FAULT,
+    NEW_FIELDS,
+    by_distinct,
+    with_cells,
+)
 from morphaudit.text.letters import tidy, without_marks
 
 CellOf = Callable[[str], str]
@@ -92,7 +100,7 @@ def corrected_gold(rows: pl.DataFrame, audit: Audit) -> Gold:
     return Gold(items, accepted, evidence, unaudited.height, cell)
 
 
-def _doubts(findings: pl.DataFrame) -> pl.DataFrame:
+def _faults(findings: pl.DataFrame) -> pl.DataFrame:
     """The findings that bear on a test item. How a bundle is spelt, or a repeated row, does not."""
     category, field = pl.col("category"), pl.col("field")
     is_same = pl.all_horizontal(
@@ -103,6 +111,7 @@ def _doubts(findings: pl.DataFrame) -> pl.DataFrame:
     return findings.filter(
         pl.col("line").is_not_null(),
         IS_FAULT,
+        ~IS_DOUBT | (pl.col("status") == Status.ACCEPTED),
         pl.col("action").ne_missing(Action.ADD),
         category.is_in(TARGET_CATEGORIES) | field.is_in(["lemma", "form"]),
         ~(pl.col("action").eq_missing(Action.REPLACE) & is_same),
@@ -110,14 +119,14 @@ def _doubts(findings: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_faults_and_fixes(data: pl.DataFrame, audit: Audit, cell: CellOf) -> pl.DataFrame:
-    doubts, category = _doubts(audit.findings), pl.col("category")
+    found, category = _faults(audit.findings), pl.col("category")
     marks = (
-        doubts.filter("of_marks")
+        found.filter("of_marks")
         .group_by("line")
         .agg(marked_lemma=tidy(pl.col("new_lemma").first()))
     )
     faults = (
-        doubts.filter(~pl.col("of_marks"))
+        found.filter(~pl.col("of_marks"))
         .with_columns(
             fault=pl.when(category.is_in(TARGET_CATEGORIES))
             .then(category)

@@ -240,3 +240,21 @@ def slot_dimension(slot: str) -> str | None:
     """The dimension of a slot's text: case for `NOM/ACC`. `(non)NOM` is left without one."""
     options = () if "(non)" in slot else _options(slot)
     return dimension(options[0]) if options else None
+
+
+def inverts_roles(one: str, other: str) -> bool:
+    """Whether two bundles give an argument different roles, as experiencer verbs' forms do."""
+
+    def arguments(bundle: str) -> dict[str, set[str]]:
+        roles: dict[str, set[str]] = {}
+        for role, _, tag in (tag.partition(">") for tag in meant_tags(bundle) if ">" in tag):
+            roles.setdefault(role, set()).add(tag)
+        return {role: who for role, who in roles.items() if any(map(str.isdigit, who))}
+
+    before, after = arguments(one), arguments(other)
+    return any(
+        who == whom != before.get(other_role)
+        for role, who in before.items()
+        for other_role, whom in after.items()
+        if other_role != role
+    )

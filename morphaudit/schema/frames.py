@@ -15,6 +15,7 @@ WHOLE_FIELD = r"^[^\t\r\n]*\S[^\t\r\n]*$"  # text that can stand as one field of
 
 # Of a finding: whether it is more than a note, whether its fix adds a row, and its row as fixed.
 IS_FAULT = pl.col("severity") != Severity.INFO
+IS_DOUBT = pl.col("confidence") < 0.5  # the row is still likelier right than wrong
 ADDS = pl.col("action").eq_missing(Action.ADD)
 FIXED = [pl.coalesce(f"new_{name}", name).alias(name) for name in FIELDS]
 HAS_NEW_VALUE = pl.any_horizontal(pl.col(*NEW_FIELDS, "new_text").is_not_null())

@@ -2,17 +2,20 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import polars as pl
 
 from morphaudit.schema.dataset import Dataset, Layout, Source, SpellChecker
 from morphaudit.schema.enums import Action, Category, Severity, Status
 from morphaudit.schema.frames import (
+    ADDS,
     FIELDS,
     FINDINGS,
     FIXED,
+    IS_FAULT,
     by_distinct,
     conform,
     with_cells,
@@ -33,13 +36,26 @@ def check(dataset: Dataset) -> pl.DataFrame:
     return _as_findings(_row_claims(dataset), dataset)
 
 
+class Assessment(NamedTuple):
+    findings: pl.DataFrame  # by line, and within a line the most likely first
+    p_right: pl.DataFrame  # `line` and `p_right`: the chance that nothing is wrong with the row
+
+
 def validate(
     dataset: Dataset, sources: Sequence[Source] = (), spell_checker: SpellChecker | None = None
 ) -> pl.DataFrame:
-    """The findings of all rules, by line, and within a line the most likely first."""
+    """The findings of all rules."""
+    return assess(dataset, sources, spell_checker).findings
+
+
+def assess(
+    dataset: Dataset, sources: Sequence[Source] = (), spell_checker: SpellChecker | None = None
+) -> Assessment:
+    from morphaudit.validators.model.faults import chances_of_rows, rule_tests
     from morphaudit.validators.weighing import weigh
 
     claims = [_row_claims(dataset)]
+    chances = [pl.DataFrame(schema={"line": pl.UInt32, "chance": pl.Float32})]
     chosen = rules("paradigm", "source") if sources else rules("paradigm")
     profile = load_profile(dataset.lang)
     with progress(f"Auditing {dataset.name}", dataset.rows.height) as advance:
@@ -48,10 +64,29 @@ def validate(
                 rows = _in_own_order(with_cells(rows))
                 ranked = rows.with_columns(line=pl.int_range(pl.len(), dtype=pl.UInt32))
                 subject = Subject(dataset, ranked, profile, tuple(sources), spell_checker)
-                found = _with_thousands(weigh(_claims(chosen, subject), subject))
+                found = _with_thousands(weigh(_claims(chosen, subject, rule_tests()), subject))
                 claims.append(found.with_columns(rows["line"].gather(found["line"])))
+                chances.append(rows.select("line", chance=chances_of_rows(subject)))
             advance(part.height)
-    return _as_findings(pl.concat(claims, how="diagonal"), dataset)
+    findings = _as_findings(pl.concat(claims, how="diagonal"), dataset)
+    return Assessment(findings, _p_right(dataset, findings, pl.concat(chances)))
+
+
+def sound_rows(dataset: Dataset) -> pl.DataFrame:
+    """The rows that the paradigm rules would learn from."""
+    rows = dataset.rows.select("line", *FIELDS)
+    return _well_formed(rows, _row_claims(dataset), dataset.layout)
+
+
+def _p_right(dataset: Dataset, findings: pl.DataFrame, chances: pl.DataFrame) -> pl.DataFrame:
+    """A flagged row goes by its likeliest fault, and any other by the model."""
+    faults = findings.filter(IS_FAULT, ~ADDS).drop_nulls("line")
+    faults = faults.group_by("line").agg(chance=pl.col("confidence").max().cast(pl.Float32))
+    lines = dataset.rows["line"]
+    wrong = pl.zeros(int(lines.to_numpy().max(initial=0)) + 1, pl.Float32, eager=True)
+    for known in (chances, faults):
+        wrong.scatter(known["line"], known["chance"])
+    return pl.DataFrame({"line": lines, "p_right": 1 - wrong.gather(lines)})
 
 
 def _in_own_order(rows: pl.DataFrame) -> pl.DataFrame:
@@ -64,13 +99,15 @@ def _row_claims(dataset: Dataset) -> pl.DataFrame:
     return _claims(rules("row"), Subject(dataset, dataset.rows, load_profile(dataset.lang)))
 
 
-def _claims(chosen: Sequence[Rule], subject: Subject) -> pl.DataFrame:
+def _claims(
+    chosen: Sequence[Rule], subject: Subject, of_model: Container[str] = ()
+) -> pl.DataFrame:
     def run_in_turn(turn: Sequence[Rule]) -> list[pl.DataFrame]:
         return [rule.find(subject).with_columns(rule=pl.lit(rule.name)) for rule in turn]
 
-    # The source rules all wait for one long comparison, so they take one turn, and the first.
-    of_sources = [rule for rule in chosen if rule.group == "source"]
-    turns = [of_sources, *([rule] for rule in chosen if rule.group != "source")]
+    # The rules that wait for one long analysis, the sources' or the model's, take one early turn.
+    long = [[r for r in chosen if r.group == "source"], [r for r in chosen if r.name in of_model]]
+    turns = [*long, *([rule] for rule in chosen if not any(rule in turn for turn in long))]
     # One rule's Python runs while polars works for another.
     with ThreadPoolExecutor(min(pl.thread_pool_size(), _RULES_AT_ONCE)) as pool:
         found = [claims for of_turn in pool.map(run_in_turn, turns) for claims in of_turn]

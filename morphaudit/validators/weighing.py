@@ -6,7 +6,7 @@ its cell lack a variant? Claims on one question compete, and the likeliest speak
 
 import polars as pl
 
-from morphaudit.schema.enums import Severity
+from morphaudit.schema.enums import Category, Severity
 from morphaudit.schema.frames import ADDS, NEW_FIELDS
 from morphaudit.validators.rule import Subject
 
@@ -59,8 +59,10 @@ def _likeliest(claims: pl.DataFrame) -> pl.DataFrame:
     if rivals.is_empty():
         return claims
     confidence, sourced = pl.col("confidence"), pl.col("sourced")
+    # A source, or a fault of a whole table, explains a row better than a guess at that row alone.
     # A source that is nearly as sure names the cause better than the data alone can.
-    rank = confidence + 0.1 * (sourced & (confidence > 0.8)) + 0.05 * pl.col("safe")
+    is_wider = sourced | pl.col("category").is_in([Category.EXTRACTION, Category.FREE_VARIATION])
+    rank = is_wider + confidence + 0.1 * (sourced & (confidence > 0.8)) + 0.05 * pl.col("safe")
     ranked = rivals.sort("line", _IS_NOTE, -rank, "rule", "cause", maintain_order=True)
     best = ranked.unique(_QUESTION, keep="first", maintain_order=True)
     fix = ("action", *NEW_FIELDS)

@@ -50,7 +50,7 @@ class Project:
         self.is_bare = False  # whether decisions lack the optional neighbours and sample
         for lemma in NOUNS:
             self.add_noun(lemma)
-        monkeypatch.setattr("morphaudit.steps.audit.run.validate", self._validate)
+        monkeypatch.setattr("morphaudit.steps.audit.run.assess", self._assess)
 
     def add_noun(self, lemma, **changes):
         self.rows += paradigm(lemma)
@@ -61,6 +61,9 @@ class Project:
             self.rows.append(row)
         claimed = {"rule": pattern, "pattern": pattern, "title": f"A case of {pattern}."}
         self.claims.append((row, claimed | {"category": "unattributed", "field": "form"} | values))
+
+    def _assess(self, dataset, *_):
+        return self._validate(dataset), None
 
     def _validate(self, dataset, *_):
         lines = {row[1:]: row[0] for row in dataset.rows.select("line", *FIELDS).iter_rows()}

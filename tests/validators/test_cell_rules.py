@@ -112,7 +112,7 @@ def test_a_swap_is_found_where_no_lemma_shows_both_halves(audit):
     assert corrected == rows
 
 
-def test_two_minor_classes_with_each_others_endings_are_no_swap(audit):
+def test_two_minor_classes_with_each_others_endings_are_no_shift(audit):
     lemmas = stems(1200)
     endings = dict.fromkeys(lemmas[:50], "mi") | dict.fromkeys(lemmas[50:100], "nak")
     rows = [
@@ -120,7 +120,10 @@ def test_two_minor_classes_with_each_others_endings_are_no_swap(audit):
         for a, b, c in nouns(lemmas)
         if "SG" in c
     ]
-    assert audit(random.Random(1).sample(rows, 2400))[0] == []
+    rows = random.Random(1).sample(rows, 2400)
+    found, corrected = audit(rows)
+    assert "shifted-cells" not in {f["rule"] for f in found}
+    assert corrected == rows
 
 
 def test_a_swap_in_one_lemma_is_only_suggested(audit):
@@ -133,13 +136,13 @@ def test_a_swap_in_one_lemma_is_only_suggested(audit):
     assert corrected == rows
 
 
-def test_a_minor_class_with_its_own_syncretism_is_left_alone(audit):
+def test_a_minor_class_with_its_own_syncretism_is_at_most_a_doubt(audit):
     lemmas = stems(80)
     rows = [
         (lemma, form[:-2] + "ov" if lemma in lemmas[:8] and "ACC" in bundle else form, bundle)
         for lemma, form, bundle in nouns(lemmas)
     ]
-    assert audit(rows)[0] == []
+    assert all(finding["confidence"] < 0.5 for finding in audit(rows)[0])
 
 
 def test_verbs_that_invert_their_arguments_are_left_alone(audit):
@@ -163,10 +166,22 @@ def test_one_form_of_another_cell_is_suggested(audit):
     lemma = rows[0][0]
     rows[2] = (lemma, lemma + "mi", "N;DAT;SG")
     found, corrected = audit(rows)
-    assert [(f["rule"], f["line"], f["new_features"]) for f in found] == [
-        ("wrong-cell", 3, "N;INS;SG")
+    assert [(f["rule"], f["line"], f["new_form"]) for f in found] == [
+        ("wrong-cell", 3, lemma + "nak")
     ]
+    assert "N;INS;SG" in found[0]["message"]
     assert corrected == rows
+
+
+def test_a_form_is_not_moved_to_a_cell_that_the_lemma_fills_with_a_phrase(audit):
+    lemmas = stems(120)
+    rows = [
+        (a, f"bu {b}" if c == "N;DAT;PL" and a in lemmas[:48] else b, c)
+        for a, b, c in nouns(lemmas)
+    ]
+    rows[9] = (lemmas[0], f"{lemmas[0]}lernak", "N;GEN;PL")
+    found, _ = audit(rows)
+    assert [(f["new_form"], f["new_features"]) for f in found] == [(f"{lemmas[0]}lerov", None)]
 
 
 def test_a_cell_merged_in_some_lemmas_is_told_by_the_others(audit):

@@ -10,7 +10,8 @@ LEMMAS = stems(200)
 
 
 def renamed(rows):
-    return {(f["lemma"], f["new_lemma"]) for f in findings_of("split-lemma", rows)}
+    found = findings_of("split-lemma", rows) + findings_of("misspelt-lemma", rows)
+    return {(f["lemma"], f["new_lemma"]) for f in found}
 
 
 @pytest.mark.parametrize("count", [1, 6, 10])

@@ -43,6 +43,8 @@ def save_audit(audit: Audit, folder: Path) -> None:
     with xopen(folder / parts.INPUT, "wb", compresslevel=1, threads=0) as packed:
         packed.write(audit.dataset.content)
     write_frame(audit.found, folder / parts.FOUND, compression="lz4", statistics=False)
+    if audit.p_right is not None:
+        write_frame(audit.p_right, folder / parts.P_RIGHT, compression="lz4", statistics=False)
     for number, source in enumerate(audit.sources):
         write_frame(
             source.attestations, folder / parts.ATTESTATIONS.format(number), compression="lz4"
@@ -139,7 +141,9 @@ def _load(folder: Path, sealed: dict[str, str]) -> Audit:
         for source in sources:
             models.enforce(models.Attestations, source.attestations)
         dataset = load_input(folder, summary)
-        audit = Audit(dataset, found, found, sources, summary["speller"], summary["apply"])
+        p_right = read_frame(folder / parts.P_RIGHT) if parts.P_RIGHT in sealed else None
+        speller, apply = summary["speller"], summary["apply"]
+        audit = Audit(dataset, found, found, sources, speller, apply, p_right=p_right)
     if summary.get("sealed"):
         names = [name for name in sealed if name != parts.CORRECTED]
         strays = parts.altered(folder, sealed, names) if sealed else [parts.SEAL]

@@ -12,6 +12,7 @@ FINDINGS_LIST = "findings.jsonl"
 PATTERNS_LIST = "patterns.jsonl"
 SUMMARY = "summary.json"
 FOUND = "state/findings.parquet"
+P_RIGHT = "state/p_right.parquet"
 INPUT = "state/input.zst"
 ATTESTATIONS = "state/source-{}.parquet"
 OPTIONS = "state/options.json"
@@ -24,7 +25,7 @@ def parts_in(folder: Path) -> list[str]:
     """All other files in the folder are someone else's."""
     names = (f"state/{path.name}" for path in folder.glob("state/*"))
     sources = sorted(name for name in names if re.fullmatch(ATTESTATIONS.format(r"\d+"), name))
-    known = (*READABLE, FOUND, INPUT, *sources, OPTIONS, STAMP, SEAL)
+    known = (*READABLE, FOUND, P_RIGHT, INPUT, *sources, OPTIONS, STAMP, SEAL)
     return [name for name in known if (folder / name).is_file()]
 
 

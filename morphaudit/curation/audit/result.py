@@ -32,6 +32,7 @@ class Audit:
     spell_checker: str | None = None
     apply: Apply = "safe"
     left_alone: pl.Series | None = None  # lines on which only accepted fixes are made
+    p_right: pl.DataFrame | None = None  # by `line`, before any decision; older audits have none
 
     @cached_property
     def _chosen(self) -> pl.DataFrame:

@@ -5,19 +5,29 @@ from typing import Literal
 import polars as pl
 
 from morphaudit.schema.enums import TARGET_CATEGORIES, Action, Status
-from morphaudit.schema.frames import IS_FAULT, NEW_FIELDS
+from morphaudit.schema.frames import IS_DOUBT, IS_FAULT, NEW_FIELDS
 
 Apply = Literal["none", "safe", "all"]
 _VALUES = (*NEW_FIELDS, "new_text")
-_CONSIDERED = ("line", "action", "status", "safe", "severity", "category", "field", *_VALUES)
+_CONSIDERED = (
+    "line",
+    "action",
+    "status",
+    "safe",
+    "severity",
+    "confidence",
+    "category",
+    "field",
+    *_VALUES,
+)
 
 
 def choose(findings: pl.DataFrame, apply: Apply) -> pl.DataFrame:
     """Sets `applied`, so that the fixes made to any one row agree with each other."""
     action, accepted = pl.col("action"), pl.col("status") == Status.ACCEPTED
     unasked = pl.col("safe")
-    if apply == "all":
-        unasked |= IS_FAULT | (action == Action.ADD)
+    if apply == "all":  # but for doubts, whose fix is likelier to harm a row than to mend it
+        unasked |= (IS_FAULT & ~IS_DOUBT) | (action == Action.ADD)
     wanted = accepted | ((pl.col("status") == Status.OPEN) & unasked)
     is_target = pl.col("category").is_in(TARGET_CATEGORIES)
     # A paradigm or source rule saw the row already mended, so its value includes the mending.

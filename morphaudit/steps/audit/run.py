@@ -29,7 +29,7 @@ from morphaudit.system.files import refuse_foreign_files, scratch_folder, whole_
 from morphaudit.system.folder_swap import locked
 from morphaudit.system.progress import progress
 from morphaudit.system.workers import ordered_map
-from morphaudit.validators.run import validate
+from morphaudit.validators.run import assess
 
 _SMALL_BYTES = 50 << 20
 _WORTH_SPREADING = 10
@@ -48,9 +48,15 @@ def audit_dataset(
     models.enforce(models.Rows, dataset.rows)
     for source in sources:
         models.enforce(models.Attestations, source.attestations)
-    found = validate(dataset, sources, spell_checker)
+    found, p_right = assess(dataset, sources, spell_checker)
     audit = Audit(
-        dataset, found, found, sources, spell_checker.name if spell_checker else None, apply
+        dataset,
+        found,
+        found,
+        sources,
+        spell_checker.name if spell_checker else None,
+        apply,
+        p_right=p_right,
     )
     if decisions:
         from morphaudit.curation.decisions.apply import apply_decisions

@@ -10,8 +10,8 @@ from itertools import chain, islice
 
 import polars as pl
 
+from morphaudit.inflection.paradigms import pair
 from morphaudit.validators.evidence.markers import homes, judged, strays
-from morphaudit.validators.evidence.paradigms import pair
 from morphaudit.validators.rule import Subject, shared
 
 _MOST_SEEDS = 40

@@ -7,8 +7,9 @@ failing that the outermost letters of what is added.
 
 import polars as pl
 
-from morphaudit.text.code_points import letter_sums
-from morphaudit.validators.evidence.paradigms import are_variants, marked, of_slot, pair, sampled
+from morphaudit.inflection.paradigms import pair
+from morphaudit.text.code_points import letter_bags
+from morphaudit.validators.evidence.paradigms import are_variants, marked, of_slot, sampled
 from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, shared
 
@@ -86,7 +87,7 @@ def _judgement(subject: Subject) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def _rough_markers(rows: pl.DataFrame) -> pl.DataFrame:
     """Each row's rougher markers, the finest first."""
-    gained = pl.lit(pl.Series(letter_sums(rows["form"]) - letter_sums(rows["lemma"])))
+    gained = pl.lit(letter_bags(rows["form"])["letters"] - letter_bags(rows["lemma"])["letters"])
     edges = (
         pl.col("add_start").str.head(size).hash(size)
         ^ pl.col("add_end").str.tail(size).hash(size << 8)

@@ -11,12 +11,13 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from morphaudit.inflection.paradigms import pair
 from morphaudit.schema.frames import among
 from morphaudit.text.edits import EDIT, align
 from morphaudit.validators.evidence.cell_fit import Scores, lean, likeness
 from morphaudit.validators.evidence.gaps import Gap, Table
 from morphaudit.validators.evidence.paradigm_sizes import LEAST_LEMMAS, core_slots
-from morphaudit.validators.evidence.paradigms import are_variants, marked, nearness, pair, slots
+from morphaudit.validators.evidence.paradigms import are_variants, marked, nearness, slots
 from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, shared
 

@@ -1,23 +1,11 @@
-"""Rows as paradigms: numbered lexemes and slots, which group and join faster than text."""
+"""A subject's rows as paradigms, and what is known of each slot."""
 
 import polars as pl
 
+from morphaudit.inflection.paradigms import as_paradigms
 from morphaudit.schema.cells import split_bundles
 from morphaudit.schema.tokens import slot_texts
-from morphaudit.text.edits import EDIT
-from morphaudit.validators.evidence.stems import aligned
 from morphaudit.validators.rule import Subject, shared
-
-
-def numbered(key: str | pl.Expr) -> pl.Expr:
-    """A number for each value of a key: the first `row` that has it."""
-    return pl.col("row").first().over(key)
-
-
-def pair(high: str | pl.Expr, low: str | pl.Expr) -> pl.Expr:
-    """Two numbers as one key, which groups and joins faster."""
-    first, second = (pl.col(part) if isinstance(part, str) else part for part in (high, low))
-    return first.cast(pl.UInt64) * (1 << 32) + second
 
 
 def sampled(share: pl.Expr) -> pl.Expr:
@@ -27,28 +15,9 @@ def sampled(share: pl.Expr) -> pl.Expr:
 
 @shared
 def marked(subject: Subject) -> pl.DataFrame:
-    """The aligned rows, with numbers for `row`, `word_class`, `lexeme`, `slot`, `place` and `edit`.
-
-    A lexeme is a lemma in one word class, a slot is a cell, and a place is one lexeme's slot, which
-    holds `forms` different forms. `is_first` is false for a repeated row. Tokens of running text
-    make no paradigms, so such a file has no rows here.
-    """
-    rows = aligned(subject)
-    word_class = pl.col("word_class")
-    return (
-        (rows.clear() if subject.dataset.layout.kind == "sentences" else rows)
-        .lazy()
-        .with_row_index("row")
-        .with_columns(slot=numbered("cell"), word_class=numbered("pos"))
-        .with_columns(
-            lexeme=numbered(pl.col("lemma").hash() ^ word_class),
-            edit=pl.concat_str(*EDIT, separator="\t").hash() ^ pair(word_class, pl.lit(0)),
-        )
-        .with_columns(place=pair("lexeme", "slot"))
-        .with_columns(is_first=(pl.col("form").hash() ^ pl.col("place")).is_first_distinct())
-        .with_columns(forms=pl.col("is_first").sum().over("place"))
-        .collect()
-    )
+    """The rows `as_paradigms`. Running text makes none, so such a file has no rows here."""
+    rows = subject.rows
+    return as_paradigms(rows.clear() if subject.dataset.layout.kind == "sentences" else rows)
 
 
 @shared

@@ -1,17 +1,17 @@
 """Groups of lemmas whose forms stand in each other's cells, all in the same way."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 
 import polars as pl
 
-from morphaudit.schema.bundle import meant_tags, parse_leniently
+from morphaudit.inflection.paradigms import pair
+from morphaudit.schema.bundle import inverts_roles, parse_leniently
 from morphaudit.validators.evidence.cell_fit import lean
 from morphaudit.validators.evidence.cell_moves import IS_CLEAR, Moves, candidates, census
 from morphaudit.validators.evidence.markers import judged, uses
-from morphaudit.validators.evidence.paradigms import of_slot, pair, slots
+from morphaudit.validators.evidence.paradigms import of_slot, slots
 from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, shared
 
@@ -90,24 +90,8 @@ def _is_chain(links: int, moves: Moves) -> bool:
 
 
 def _inverts_roles(moves: Moves, bundles: Mapping[int, str]) -> bool:
-    """Whether the moves hand an argument to another role, as experiencer verbs rightly do."""
-
-    def arguments(slot: int) -> dict[str, set[str]]:
-        roles = defaultdict(set)
-        for role, _, tag in (tag.partition(">") for tag in meant_tags(bundles[slot]) if ">" in tag):
-            roles[role].add(tag)
-        return {role: who for role, who in roles.items() if any(map(str.isdigit, who))}
-
-    def inverts(slot: int, home: int) -> bool:
-        before, after = arguments(slot), arguments(home)
-        return any(
-            who == whom != before.get(other)
-            for role, who in before.items()
-            for other, whom in after.items()
-            if other != role
-        )
-
-    return 2 * sum(inverts(*move) for move in moves.items()) > len(moves)
+    inverted = (inverts_roles(bundles[slot], bundles[home]) for slot, home in moves.items())
+    return 2 * sum(inverted) > len(moves)
 
 
 def _is_right(subject: Subject, shift: Shift, bundles: Mapping[int, str]) -> bool:

@@ -18,7 +18,7 @@ def labels(subject: Subject) -> pl.DataFrame:
     """The marked rows whose form `is_term` of grammar, or is shared by many `lemmas`."""
     rows = marked(subject)
     stem, lemma, form = (pl.col(name).str.len_chars() for name in ("stem", "lemma", "form"))
-    is_apart = (2 * stem <= form) & (2 * stem <= lemma)
+    is_apart = (2 * stem <= form) & ((2 * stem <= lemma) | (stem < 3)) & (stem < lemma)
     unlike = rows.filter(is_apart).select("form", "lemma")
     words = pl.col("form").str.to_lowercase().str.extract_all(r"[\p{L}\p{M}\d]+")
     forms = (
@@ -31,7 +31,8 @@ def labels(subject: Subject) -> pl.DataFrame:
     )
     found = rows.join(forms, on="form", maintain_order="left").with_columns(is_apart=is_apart)
     is_own = (2 * stem > form) & (2 * stem > lemma)
-    is_label = pl.when(pl.col("lemmas") < _LEAST_LEMMAS).then(stem < 3).otherwise(~is_own)
+    by_chance = (stem < 3) | ((4 * stem <= form) & (stem < lemma))  # a long label shares letters
+    is_label = pl.when(pl.col("lemmas") < _LEAST_LEMMAS).then(by_chance).otherwise(~is_own)
     # Lemmas that are forms of one suppletive word share many forms that they do not resemble.
     others = rows.filter(
         pl.col("lexeme").is_in(found["lexeme"].implode()),

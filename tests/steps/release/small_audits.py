@@ -38,7 +38,9 @@ class Project:
     def __init__(self, cli, write_rows, monkeypatch, home):
         self.cli, self.write_rows, self.claims = cli, write_rows, []
         self.audits, self.out = home / "audit", home / "releases"
-        monkeypatch.setattr("morphaudit.steps.audit.run.validate", self._validate)
+        monkeypatch.setattr(
+            "morphaudit.steps.audit.run.assess", lambda *a: (self._validate(*a), None)
+        )
 
     def claim(self, row, pattern, **values):
         self.claims.append((row, CLAIM | {"pattern": pattern} | values))

@@ -17,10 +17,19 @@ Right:
 import polars as pl
 
 from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.validators.evidence.lodgers import in_some
+from morphaudit.schema.frames import among
 from morphaudit.validators.evidence.merged_pairs import second_forms
 from morphaudit.validators.evidence.paradigms import of_slot
-from morphaudit.validators.rule import Subject, findings
+from morphaudit.validators.model.wording import claims, faults_under, made_as_home, sentences
+from morphaudit.validators.rule import Subject, findings, nothing
+
+_MESSAGE = pl.format("{} is the {} of {}, not a second {}.", "form", "right", "lemma", "features")
+_FIX: dict[str, pl.Expr | str] = {
+    "category": Category.EXTRACTION,
+    "field": "features",
+    "action": Action.REPLACE,
+    "new_features": pl.col("right"),
+}
 
 
 def find(subject: Subject) -> pl.DataFrame:
@@ -48,18 +57,23 @@ def find(subject: Subject) -> pl.DataFrame:
         ),
         confidence=0.96,  # all 22 of its patterns in UniMorph are real: (22 + 1) / (22 + 2)
     )
-    return pl.concat(_claims(found) for found in (rows, in_some(subject)))
+    in_most = findings(rows, severity=Severity.WARNING, message=_MESSAGE, **_FIX)
+    return pl.concat([in_most, _in_some(subject, in_most["line"])])
 
 
-def _claims(rows: pl.DataFrame) -> pl.DataFrame:
-    return findings(
-        rows,
-        category=Category.EXTRACTION,
-        field="features",
-        severity=Severity.WARNING,
-        message=pl.format(
-            "{} is the {} of {}, not a second {}.", "form", "right", "lemma", "features"
-        ),
-        action=Action.REPLACE,
-        new_features=pl.col("right"),
+def _in_some(subject: Subject, explained: pl.Series) -> pl.DataFrame:
+    """The model's finds, where the other lemmas show what the missing cell is like."""
+    if (faults := faults_under(subject, "merged-cells")) is None:
+        return nothing()
+    faults = faults.with_columns(right="home_bundle").filter(~among("line", explained))
+    return claims(
+        faults,
+        _MESSAGE,
+        cause=pl.format("{} > {}", "cell", "right"),
+        title=pl.format("{} also holds the {} in some lemmas.", "features", "right"),
+        support=pl.format("These lemmas have two forms here, and no {}.", "right"),
+        against="The lemmas may be defective, with a variant that resembles the lost cell.",
+        recurs=True,
+        evidence=sentences(made_as_home(), pl.col("why")),
+        **_FIX,
     )

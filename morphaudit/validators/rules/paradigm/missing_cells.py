@@ -17,13 +17,14 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from morphaudit.inflection.paradigms import pair
 from morphaudit.schema.bundle import meant_tags
 from morphaudit.schema.cells import split_bundles
 from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import among
 from morphaudit.schema.inventory import dimension
 from morphaudit.validators.evidence.paradigm_sizes import LEAST_LEMMAS, core_slots, paradigm_sizes
-from morphaudit.validators.evidence.paradigms import marked, pair
+from morphaudit.validators.evidence.paradigms import marked
 from morphaudit.validators.rule import Subject, findings
 
 _SHOWN_CELLS = 4

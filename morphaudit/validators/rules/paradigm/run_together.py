@@ -15,9 +15,11 @@ Right:
 import polars as pl
 
 from morphaudit.schema.enums import Action, Category, Severity
+from morphaudit.schema.frames import among
 from morphaudit.text.edits import EDIT, align, likeness
-from morphaudit.validators.evidence.stems import aligned
-from morphaudit.validators.rule import Subject, findings, nothing
+from morphaudit.validators.evidence.paradigms import marked
+from morphaudit.validators.model.wording import claims, faults_under
+from morphaudit.validators.rule import Subject, nothing
 
 _LONGEST_FORM = 80
 
@@ -25,38 +27,46 @@ _LONGEST_FORM = 80
 def find(subject: Subject) -> pl.DataFrame:
     if subject.dataset.layout.kind != "paradigms":
         return nothing()
-    rows = aligned(subject)
-    doubled = _doubled(rows)
-    if doubled.is_empty():
-        return nothing()
-    plain = rows.filter(
-        pl.col("cell").is_in(doubled["cell"].unique().implode()),
-        ~pl.col("line").is_in(doubled["line"].implode()),
-    )
-    split = _believable(doubled, plain)
-    said = {
-        "cause": "variants",
-        "title": "Two variants of a form are run together as one word.",
-        "support": f"{split.height:,} forms of {split['lemma'].n_unique():,} lemmas split into two "
-        "words that each fit the cell, where other lemmas have one word.",
-        "against": "A language can repeat a stem to inflect a few of its words.",
-        "category": Category.EXTRACTION,
-        "field": "form",
-        "severity": Severity.ERROR,
-    }
-    both = split.with_columns(
-        message=pl.format("{} is two variants run together: {} and {}.", "form", "first", "second"),
-        evidence=pl.format(
-            "Each half is built on the lemma and ends as other forms of {} do; "
-            "{} rows of that cell have the stem once.",
-            "features",
-            "plain",
-        ),
-        confidence=pl.when("certain").then(0.99).otherwise(0.9),
-    )
+    splits = _searched(marked(subject))
+    # The model adds the forms whose halves are less alike, or less regular.
+    if (faults := faults_under(subject, "run-together")) is not None:
+        more = faults.filter(~among("line", splits["line"])).with_columns(certain=False)
+        splits = pl.concat([splits, more.select(splits.columns)], how="vertical_relaxed")
     return pl.concat(
-        findings(both, **said, action=action, new_form=pl.col(half), safe=pl.col("certain"))
+        claims(
+            splits,
+            pl.format("{} is two variants run together: {} and {}.", "form", "first", "second"),
+            cause=pl.lit("variants"),
+            title=pl.lit("Two variants of a form are run together as one word."),
+            support="Each form splits into two like words, where other lemmas have one.",
+            against="A language can repeat a stem to inflect a few of its words.",
+            category=Category.EXTRACTION,
+            severity=pl.when("certain")
+            .then(pl.lit(Severity.ERROR))
+            .otherwise(pl.lit(Severity.WARNING)),
+            evidence=pl.col("why"),
+            action=action,
+            new_form=pl.col(half),
+            safe=pl.col("certain"),
+        )
         for action, half in ((Action.REPLACE, "first"), (Action.ADD, "second"))
+    )
+
+
+def _searched(rows: pl.DataFrame) -> pl.DataFrame:
+    """Where a file has many such forms they vouch for each other, so they are sought outright."""
+    doubled = _doubled(rows)
+    plain = rows.filter(among("cell", doubled["cell"].unique()), ~among("line", doubled["line"]))
+    why = pl.format(
+        "Each half is built on the lemma and ends as other forms of {} do; "
+        "{} rows of that cell have the stem once.",
+        "features",
+        "plain",
+    )
+    return _believable(doubled, plain).select(
+        *("line", "form", "first", "second", "certain"),
+        why=why,
+        chance=pl.when("certain").then(0.99).otherwise(0.9),
     )
 
 

@@ -8,10 +8,12 @@ header or the displaced lemma shows that it is this group that is wrong, and not
 Wrong:
     alma | alma | N;ACC;SG
     alma | almát | N;DAT;SG
+    alma | almának | N;GEN;SG
 
 Right:
     alma | alma | N;NOM;SG
     alma | almát | N;ACC;SG
+    alma | almának | N;DAT;SG
 """
 
 import polars as pl

@@ -16,12 +16,13 @@ Right:
 
 import polars as pl
 
+from morphaudit.inflection.paradigms import pair
 from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import among
 from morphaudit.text.edits import align, differences
 from morphaudit.validators.evidence.merged_pairs import doubled
 from morphaudit.validators.evidence.paradigm_sizes import paradigm_sizes
-from morphaudit.validators.evidence.paradigms import marked, pair
+from morphaudit.validators.evidence.paradigms import marked
 from morphaudit.validators.rule import Subject, findings
 
 # A table has at least so many cells.

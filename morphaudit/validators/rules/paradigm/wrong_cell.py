@@ -1,175 +1,65 @@
-"""One form is made as the lemma's class makes another cell.
+"""The form is made as another cell is.
 
-Lemmas that end alike make this cell in one other way, and make that other cell in this way.
-The lemma is otherwise regular. Several such forms count where as many go the other way, as when
-two cells are exchanged in a sample. Rare syncretism looks the same, so the fix is never safe.
+Where the lemma lacks that cell, or its form has moved too, the fix gives the row that cell's
+bundle. Where the lemma has that cell already, the fix gives this one the form that it should have.
+A verb that exchanges its subject and object, as experiencer verbs do, is left alone.
 
 Wrong:
-    okno | oknie | N;VOC;SG
+    cartografiar | cartografiaban | V;IND;PRS;1;PL
 
 Right:
-    okno | oknie | N;ESS;SG
+    cartografiar | cartografiamos | V;IND;PRS;1;PL
 """
 
 import polars as pl
 
-from morphaudit.schema.enums import Action, Category, Severity
-from morphaudit.validators.evidence.markers import judged, strays
-from morphaudit.validators.evidence.paradigms import nearness, of_slot, pair
-from morphaudit.validators.evidence.shifted_lemmas import shifts
-from morphaudit.validators.rule import Subject, findings
-
-_LEAST_PEERS = 10
-_ENDINGS = (2, 1)
-_LEAST_SWAPPED = 4
-_IS_LONE = pl.col("count") <= 1 + pl.col("home_count") // 100
+from morphaudit.schema.bundle import inverts_roles
+from morphaudit.schema.enums import Action
+from morphaudit.validators.model.wording import (
+    claims,
+    faults_under,
+    made_as_home,
+    recurring,
+    sentences,
+)
+from morphaudit.validators.rule import Subject, nothing
 
 
 def find(subject: Subject) -> pl.DataFrame:
-    lone = _lone_strays(subject)
-    slots = pl.concat([lone["slot"], lone["home"]]).implode()
-    peers = judged(subject).filter("is_first", pl.col("slot").is_in(slots))
-    odd = pl.concat(_among_peers(lone, peers, size) for size in _ENDINGS)
-    odd = odd.filter("is_likely", ~pl.col("is_class").any().over("row"))
-    is_swap = pl.col("is_swap")
-    cells = [of_slot(subject, "cell", name) for name in ("slot", "home")]
-    swapped = [pl.min_horizontal(cells), pl.max_horizontal(cells)]
-    found = (
-        _with_swaps(odd)
-        .filter(is_swap | (_IS_LONE & pl.col("is_clear")))
-        .with_columns(
-            right=of_slot(subject, "bundle", "home"),
-            near=nearness(subject),
-        )
-        .sort(
-            "row",
-            "is_swap",
-            "near",
-            "home_alike",
-            "home",
-            "ending",
-            descending=[False, True, True, True, False, False],
-        )
-        .filter(pl.col("row").is_first_distinct())
+    if (faults := faults_under(subject, "wrong-cell")) is None:
+        return nothing()
+    pairs = faults.select("features", "home_bundle").unique().rows()
+    inverted = ["\t".join(pair) for pair in pairs if inverts_roles(*pair)]
+    is_inverted = pl.concat_str("features", "home_bundle", separator="\t").is_in(inverted)
+    faults = faults.filter(~(is_inverted & pl.col("is_chained")))
+    relabels = ~pl.col("has_home") | pl.col("is_chained") | pl.col("rival").is_null()
+    ends = (pl.col("features"), pl.col("home_bundle"))
+    faults = faults.with_columns(
+        relabels=relabels, one=pl.min_horizontal(ends), other=pl.max_horizontal(ends)
     )
-    return findings(
-        found,
-        cause=pl.when(is_swap).then(pl.format("{} <> {}", *swapped)).otherwise("pos"),
-        title=pl.when(is_swap)
-        .then(pl.format("Some lemmas have the forms of {} and {} exchanged.", *swapped))
-        .otherwise(
-            pl.format(
-                "Single {} forms are made as another cell is.", pl.col("pos").fill_null("untagged")
-            )
+    faults = faults.with_columns(recurs=recurring("one", "other", "relabels"))
+    recurs = pl.col("recurs")
+    field = pl.when("relabels").then(pl.lit("features")).otherwise(pl.lit("form"))
+    return claims(
+        faults,
+        pl.format(
+            "{} looks like the {} of {}, not its {}.", "form", "home_bundle", "lemma", "features"
         ),
-        support="Nearly all lemmas that end alike make the cell in another way.",
-        against="A word may have a rare syncretism, or be the only one of its class in the file.",
-        category=Category.UNATTRIBUTED,
-        field="features",
-        severity=Severity.WARNING,
-        message=pl.format(
-            "{} looks like the {} of {}, not its {}.", "form", "right", "lemma", "features"
+        cause=pl.concat_str(
+            field, pl.when(recurs).then(pl.format(" {} <> {}", "one", "other")), ignore_nulls=True
         ),
-        evidence=pl.format(
-            "Of the lemmas in -{}, {} of {} make {} in this way, and {} of {} others make {} so.",
-            "ending",
-            "home_alike",
-            "home_peers",
-            "right",
-            pl.col("alike") - 1,
-            pl.col("peers") - 1,
-            "features",
-        ),
-        confidence=pl.when(is_swap).then(0.75).otherwise(0.55),
+        title=pl.when(recurs)
+        .then(pl.format("Some lemmas fill {} and {} otherwise than the rest.", "one", "other"))
+        .when("relabels")
+        .then(pl.lit("Single forms are labelled as another cell."))
+        .otherwise(pl.lit("Single forms are copies of another cell's.")),
+        support="Similar lemmas make the cell in another way, and make the other cell in this way.",
+        against="A word may have a rare syncretism. Where many agree, it may be the rest that are "
+        "wrong.",
+        recurs=recurs,
+        field=field,
+        evidence=sentences(made_as_home(), pl.col("why")),
         action=Action.REPLACE,
-        new_features=pl.col("right"),
-    )
-
-
-def _lone_strays(subject: Subject) -> pl.DataFrame:
-    """Rows with an edit that their slot all but lacks, in lexemes with nothing else odd."""
-    rows = judged(subject)
-    shifted = pl.concat([rows["lexeme"].clear(), *(s.rows["lexeme"] for s in shifts(subject))])
-    lone = strays(subject).filter(
-        "is_exact",
-        pl.col("forms") == 1,
-        pl.col("form") != pl.col("lemma"),
-        pl.col("home_count") >= _LEAST_PEERS // 2,
-        ~pl.col("lexeme").is_in(shifted.implode()),
-    )
-    is_odd = ~pl.col("is_exact") | (pl.col("is_foreign") & (pl.col("count") < _LEAST_PEERS))
-    odd = (
-        rows.filter(pl.col("lexeme").is_in(lone["lexeme"].implode()))
-        .group_by("lexeme")
-        .agg(odd=is_odd.sum(), foreign=pl.col("is_foreign").sum(), rows=pl.len())
-    )
-    # Both halves of a swap may be in one lexeme, and neither counts against it.
-    halves = 1 + pair("lexeme", "home").is_in(lone["place"].implode())
-    lone = lone.join(odd, on="lexeme").with_columns(pl.col("foreign", "rows") - halves)
-    return _with_swaps(lone).filter(_IS_LONE | pl.col("is_swap"), pl.col("odd") <= 1)
-
-
-def _with_swaps(rows: pl.DataFrame) -> pl.DataFrame:
-    """Adds `is_swap`: about as many lemmas make this move as make the move back.
-
-    A sample seldom shows both halves of a swap in one lemma. Two minor classes can make such a
-    pair too, but their lemmas have `foreign` forms among their other `rows`.
-    """
-    moves = (
-        rows.group_by("slot", "home")
-        .agg(pl.col("foreign", "rows").sum(), lemmas=pl.col("lexeme").n_unique())
-        .filter(pl.col("foreign") <= 0.35 * pl.col("rows"))
-    )
-    lemmas, back = pl.col("lemmas"), pl.col("lemmas_right")
-    fewer, more = pl.min_horizontal(lemmas, back), pl.max_horizontal(lemmas, back)
-    swaps = moves.join(moves, left_on=["slot", "home"], right_on=["home", "slot"]).filter(
-        fewer >= _LEAST_SWAPPED, more <= 4 * fewer
-    )
-    known = swaps.select(pair("slot", "home")).to_series()
-    return rows.with_columns(is_swap=pair("slot", "home").is_in(known.implode()))
-
-
-def _among_peers(lone: pl.DataFrame, rows: pl.DataFrame, size: int) -> pl.DataFrame:
-    """The strays, and whether their peers, the lemmas that end alike, use the edit at its home.
-
-    That `is_likely` where they mostly do, and `is_clear` where they are all but unanimous, as they
-    can't be in a swap. A stray `is_class` where they often use the edit here.
-    """
-    ending = pl.col("lemma").str.tail(size).alias("ending")
-    lone = lone.with_columns(ending)
-    ways = (
-        rows.lazy()
-        .select("row", "slot", "edit", ending)
-        .filter(pl.col("ending").is_in(lone["ending"].implode()))
-        .group_by("slot", "edit", "ending")
-        .agg(alike=pl.len(), first=pl.col("row").min())
-        .with_columns(
-            peers=pl.col("alike").sum().over("slot", "ending"),
-            usual=pl.col("alike").max().over("slot", "ending"),
-            usual_edit=pl.col("edit").sort_by("alike", "first").last().over("slot", "ending"),
-        )
-        .collect()
-    )
-    at_home = ways.select("edit", "ending", home="slot", home_alike="alike", home_peers="peers")
-    alike, usual, home_alike = pl.col("alike"), pl.col("usual"), pl.col("home_alike")
-    peers, home_peers, syncretic = pl.col("peers"), pl.col("home_peers"), pl.col("syncretic")
-    return (
-        lone.join(ways, on=["slot", "edit", "ending"])
-        .join(at_home, on=["home", "edit", "ending"], how="left")
-        # Where the peers make the two cells alike, an odd word may well do so too.
-        .join(
-            at_home.select("ending", "home", usual_edit="edit", syncretic="home_alike"),
-            on=["home", "usual_edit", "ending"],
-            how="left",
-        )
-        .with_columns(
-            is_class=(alike >= 3) & (2 * alike >= usual),
-            is_likely=(4 * syncretic.fill_null(0) <= home_peers)
-            & (usual > 2 * alike)
-            & (home_alike >= 2)
-            & (home_alike / home_peers >= 4 * (alike - 1) / peers),
-            is_clear=syncretic.is_null()
-            & (usual >= (0.8 * (peers - 1)).clip(_LEAST_PEERS))
-            & (home_alike >= (0.3 * home_peers).clip(3)),
-        )
+        new_features=pl.when("relabels").then("home_bundle"),
+        new_form=pl.when(~pl.col("relabels")).then("rival"),
     )

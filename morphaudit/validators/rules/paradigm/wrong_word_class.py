@@ -6,21 +6,28 @@ correspond, is left alone. The fix gives each row the bundle that such a form ha
 class, and is never safe. A row whose own cell corresponds may be right, and gets only a note.
 
 Wrong:
+    hestur | hesturinn | V;IND;PRS;1;PL
     hestur | hestinum | V;IND;PST;1;SG
+    hestur | hestarnir | V;IND;PST;2;SG
+    hestur | hestanna | V;IND;PRS;2;PL
 
 Right:
+    hestur | hesturinn | N;DEF;NOM;SG
     hestur | hestinum | N;DEF;DAT;SG
+    hestur | hestarnir | N;DEF;NOM;PL
+    hestur | hestanna | N;DEF;GEN;PL
 """
 
 import polars as pl
 
+from morphaudit.inflection.paradigms import pair
 from morphaudit.schema.bundle import meant_tags
 from morphaudit.schema.cells import split_bundles
 from morphaudit.schema.enums import Action, Category, Severity
 from morphaudit.schema.frames import among
 from morphaudit.validators.evidence.merged_pairs import second_forms
 from morphaudit.validators.evidence.paradigm_sizes import LEAST_LEMMAS, paradigm_sizes
-from morphaudit.validators.evidence.paradigms import marked, of_slot, pair, slots
+from morphaudit.validators.evidence.paradigms import marked, of_slot, slots
 from morphaudit.validators.evidence.table_labels import labels
 from morphaudit.validators.rule import Subject, findings, nothing
 

@@ -5,9 +5,11 @@ difference in vowel lengths is not reported, and one that recurs from lemma to l
 a whole paradigm or looks like another accepted ending is only a note.
 
 Wrong:
+    cantar | cantaba | V;IND;PST;3;SG;IPFV
     cantar | cantavan | V;IND;PST;3;PL;IPFV
 
 Right:
+    cantar | cantaba | V;IND;PST;3;SG;IPFV
     cantar | cantaban | V;IND;PST;3;PL;IPFV
 """
 

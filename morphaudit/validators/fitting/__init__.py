@@ -1,0 +1,1 @@
+"""Fits the scorer on errors that are planted in real data."""

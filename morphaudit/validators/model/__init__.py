@@ -1,0 +1,1 @@
+"""The learnt model: evidence on each row, a fitted scorer, and the story that explains a fault."""
