@@ -1,7 +1,8 @@
 """The form is made as another cell is.
 
-Where the lemma lacks that cell, or its form has moved too, the fix gives the row that cell's
-bundle. Where the lemma has that cell already, the fix gives this one the form that it should have.
+The fix gives the row the form that its cell should have. It gives the other cell's bundle instead
+where that cell's form has moved too, or where the lemma lacks that cell and the move recurs or no
+form is likely.
 A verb that exchanges its subject and object, as experiencer verbs do, is left alone.
 
 Wrong:
@@ -32,7 +33,9 @@ def find(subject: Subject) -> pl.DataFrame:
     inverted = ["\t".join(pair) for pair in pairs if inverts_roles(*pair)]
     is_inverted = pl.concat_str("features", "home_bundle", separator="\t").is_in(inverted)
     faults = faults.filter(~(is_inverted & pl.col("is_chained")))
-    relabels = ~pl.col("has_home") | pl.col("is_chained") | pl.col("rival").is_null()
+    # A lone form may suit several cells, so a likely form for this one is the surer fix.
+    is_movable = ~pl.col("has_home") & (recurring("slot", "home") | (pl.col("rival_chance") < 0.6))
+    relabels = is_movable | pl.col("is_chained") | pl.col("rival").is_null()
     ends = (pl.col("features"), pl.col("home_bundle"))
     faults = faults.with_columns(
         relabels=relabels, one=pl.min_horizontal(ends), other=pl.max_horizontal(ends)
