@@ -1,10 +1,13 @@
 """Rows as paradigms: numbered lexemes and slots, which group and join faster than text."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import polars as pl
 
 from morphaudit.text.edits import EDIT, align
 
+_SLICE = 100_000
 _SAMPLE = 60_000  # of the first rows, which come in a shuffled order of lemmas
 
 
@@ -45,9 +48,15 @@ def as_paradigms(rows: pl.DataFrame) -> pl.DataFrame:
     def numbered(key: str | pl.Expr) -> pl.Expr:
         return pl.col("row").first().over(key)
 
+    # Every other analysis waits for this one, and NumPy uses one core, so it is done in slices.
+    slices = list(rows.iter_slices(_SLICE)) or [rows]
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        edits = pl.concat(
+            pool.map(lambda part: align(part["lemma"], part["form"]), slices), rechunk=True
+        )
     word_class = pl.col("word_class")
     return (
-        rows.hstack(align(rows["lemma"], rows["form"]))
+        rows.hstack(edits)
         .lazy()
         .with_row_index("row")
         .with_columns(slot=numbered("cell"), word_class=numbered("pos"))

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from morphaudit.inflection.paradigms import looked_up
 from morphaudit.schema import bundle
 from morphaudit.schema.bundle import meant_tags
 from morphaudit.validators.evidence.paradigms import marked, of_slot, sampled, slots
@@ -14,6 +15,7 @@ from morphaudit.validators.rule import Subject, shared
 
 Scores = NDArray[np.float64]
 
+_AFFIXES = ("add_start", "add_end")
 _SLOT_SAMPLE = 240
 
 
@@ -40,7 +42,8 @@ def lean(subject: Subject, rows: pl.DataFrame, own: str, other: str) -> Scores:
 
 def likeness(rows: pl.DataFrame, examples: pl.DataFrame, sides: Scores) -> Scores:
     """Above 0 where a row is more like the examples on side 1 than those on side -1."""
-    return _scores(rows, _grams(examples.with_columns(weight=_balanced(sides), share=1)))
+    edits = examples.with_columns(weight=_balanced(sides)).group_by(_AFFIXES, maintain_order=True)
+    return _scores(rows, _grams(edits.agg(pl.col("weight").sum(), share=1)))
 
 
 def _balanced(sides: Scores) -> pl.Series:
@@ -52,8 +55,10 @@ def _balanced(sides: Scores) -> pl.Series:
 
 def _scores(rows: pl.DataFrame, weighted: pl.DataFrame) -> Scores:
     weights = weighted.group_by("gram").agg((pl.col("weight") * pl.col("share")).sum())
-    found = _grams(rows.with_row_index()).join(weights, on="gram", maintain_order="left")
-    return np.bincount(found["index"], found["weight"], rows.height).round(9).astype(np.float64)
+    affixes = rows.select(_AFFIXES).unique().with_row_index()
+    found = _grams(affixes).join(weights, on="gram", maintain_order="left")
+    scores = np.bincount(found["index"], found["weight"], affixes.height).round(9)
+    return np.asarray(scores[looked_up(rows, affixes, *_AFFIXES)["index"]], np.float64)
 
 
 @shared

@@ -38,7 +38,7 @@ class Judgement(NamedTuple):
 @shared
 def judgement(subject: Subject) -> Judgement:
     """Clauses and running text follow their syntax, so only paradigms are judged."""
-    every, scorer = marked(subject), shipped_scorer()
+    scorer, every = shipped_scorer(), marked(subject)
     size = pl.col("lemma").str.len_bytes() + pl.col("form").str.len_bytes()
     rows = every.filter(
         "is_first",
