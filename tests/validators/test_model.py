@@ -18,8 +18,10 @@ from morphaudit.sources.unimorph.read import read_dataset
 from morphaudit.validators.model.faults import rule_tests
 from morphaudit.validators.registry import rules
 from morphaudit.validators.rule import Subject
+from morphaudit.validators.run import assess
 from morphaudit.validators.weighing import weigh
 from tests.support.invented_verbs import STEMS, language, marked, paradigm, stripped
+from tests.support.made_up_language import attested, dataset
 
 WORD_RULES = rule_tests().keys()
 
@@ -149,6 +151,12 @@ def test_every_row_has_a_chance_of_being_right(cli, write_rows, tmp_path):
     chances = dict(audit.p_right.iter_rows())
     assert chances.pop(finding["line"]) == pytest.approx(1 - finding["confidence"], abs=1e-4)
     assert len(chances) == len(rows) - 1 and all(0.9 < p < 1 for p in chances.values())
+
+
+def test_a_row_that_a_treebank_clears_is_likely_to_be_right():
+    rows = miswritten(language("pristolad"), {"pristolado": "pristolgo"})
+    alone, cleared = (assess(dataset(rows), s) for s in ([], [attested(rows[-7:], "treebank")]))
+    assert alone.p_right["p_right"].min() < 0.9 < cleared.p_right["p_right"].min()
 
 
 def test_a_doubt_is_worded_as_one_and_never_applied_unasked(cli, corpus, tmp_path):

@@ -15,9 +15,9 @@ from morphaudit.validators.model.scorer import shipped_scorer
 from morphaudit.validators.model.stories import Story
 from morphaudit.validators.rule import Subject, shared
 
-# About three unplanted rows in a thousand reach the first score. A spell checker clears so many
-# that the second is as strict. Without one, rows down to the second are flagged only to make up a
-# share of the data set, so that an audit looks harder as the plain errors are mended.
+# About three unplanted rows in a thousand reach the first score. A spell checker that has the
+# lemma clears so many that the second is as strict. Other rows down to the second are flagged only
+# to make up a share of the data set, so that an audit looks harder as the plain errors are mended.
 _FLAGGED, _DOUBTED, _DOUBTED_SHARE = 1.1, -1.15, 0.003
 _LONGEST_ROW = 320  # bytes of lemma and form
 # A second form beside the expected one may be a free variant, and a copy of another cell that many
@@ -31,7 +31,7 @@ _MAY_BE_GRAMMAR = (
 class Judgement(NamedTuple):
     examination: Examination | None
     faults: pl.DataFrame  # the flagged suspects, with `chance`, `story` and `rule`
-    chances: pl.DataFrame  # `line` and `chance`, of each suspect
+    chances: pl.DataFrame  # `line` and `chance`, of each other suspect
     chance_of_rest: float
 
 
@@ -39,10 +39,10 @@ class Judgement(NamedTuple):
 def judgement(subject: Subject) -> Judgement:
     """Clauses and running text follow their syntax, so only paradigms are judged."""
     scorer, every = shipped_scorer(), marked(subject)
-    size = pl.col("lemma").str.len_bytes() + pl.col("form").str.len_bytes()
+    length = pl.col("lemma").str.len_bytes() + pl.col("form").str.len_bytes()
     rows = every.filter(
         "is_first",
-        size <= _LONGEST_ROW,
+        length <= _LONGEST_ROW,
         ~among("row", labels(subject)["row"]),
         pl.lit(subject.dataset.layout.kind == "paradigms"),
     )
@@ -61,7 +61,7 @@ def judgement(subject: Subject) -> Judgement:
     suspects = pl.concat([suspects, suspects.drop("line").join(copies, on=key)], how="diagonal")
     score = pl.col("score")
     has_room = score.rank("max", descending=True) <= _DOUBTED_SHARE * rows.height
-    is_doubted = (score >= _DOUBTED) & (has_room | pl.col("spelt").is_not_null())
+    is_doubted = (score >= _DOUBTED) & (has_room | pl.col("lemma_spelt"))
     faults = suspects.filter((score >= _FLAGGED) | is_doubted)
     rule = pl.coalesce(pl.when(test).then(pl.lit(name)) for name, test in rule_tests().items())
     faults = (
@@ -70,11 +70,13 @@ def judgement(subject: Subject) -> Judgement:
         .with_columns(rule=rule)
         .sort("line")
     )
-    return Judgement(examination, faults, suspects.select("line", "chance"), chance_of_rest)
+    # A fault's chance is that of its finding, which a source may yet lower or refute.
+    chances = suspects.filter(~among("line", faults["line"])).select("line", "chance")
+    return Judgement(examination, faults, chances, chance_of_rest)
 
 
 def chances_of_rows(subject: Subject) -> pl.Series:
-    """For each of the subject's rows, the model's chance that it is wrong."""
+    """For each of the subject's rows, the chance that it is wrong if it ends with no fault."""
     _, _, chances, chance_of_rest = judgement(subject)
     rest = pl.repeat(chance_of_rest, subject.rows.height, dtype=pl.Float32, eager=True)
     return rest.scatter(chances["line"], chances["chance"])
