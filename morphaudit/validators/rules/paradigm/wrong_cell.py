@@ -14,8 +14,10 @@ Right:
 
 import polars as pl
 
+from morphaudit.inflection.paradigms import pair
 from morphaudit.schema.bundle import inverts_roles
 from morphaudit.schema.enums import Action
+from morphaudit.schema.frames import among
 from morphaudit.validators.model.wording import (
     claims,
     faults_under,
@@ -30,12 +32,14 @@ def find(subject: Subject) -> pl.DataFrame:
     if (faults := faults_under(subject, "wrong-cell")) is None:
         return nothing()
     pairs = faults.select("features", "home_bundle").unique().rows()
-    inverted = ["\t".join(pair) for pair in pairs if inverts_roles(*pair)]
+    inverted = ["\t".join(move) for move in pairs if inverts_roles(*move)]
     is_inverted = pl.concat_str("features", "home_bundle", separator="\t").is_in(inverted)
     faults = faults.filter(~(is_inverted & pl.col("is_chained")))
     # A lone form may suit several cells, so a likely form for this one is the surer fix.
     is_movable = ~pl.col("has_home") & (recurring("slot", "home") | (pl.col("rival_chance") < 0.6))
     relabels = is_movable | pl.col("is_chained") | pl.col("rival").is_null()
+    # A form whose place is being taken makes way, or the cell would get its form twice.
+    relabels |= among("place", faults.filter(relabels).select(pair("lexeme", "home")).to_series())
     ends = (pl.col("features"), pl.col("home_bundle"))
     faults = faults.with_columns(
         relabels=relabels, one=pl.min_horizontal(ends), other=pl.max_horizontal(ends)
